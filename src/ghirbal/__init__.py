@@ -1,0 +1,1 @@
+"""Sort short Arabic texts into topics."""

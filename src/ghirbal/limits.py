@@ -1,0 +1,5 @@
+"""Sizes past which input is refused. Each is well above real use."""
+
+MAX_TEXT_BYTES = 2**20
+MAX_TOPICS = 1_000
+MAX_MODEL_BYTES = 2**30
