@@ -1,0 +1,58 @@
+"""Turn every way a command can stop into one line and an exit code."""
+
+import os
+import signal
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+
+from typer import TyperException
+
+from ghirbal.errors import GhirbalError
+
+_INTERRUPTED = 130
+_CLOSED_PIPE = 1  # As Typer ends, when the pipe closes inside a command.
+
+
+def run_to_end(command: Callable[[], int | None]) -> int:
+    """Run a command and give its exit code. Only a fault in Ghirbal itself leaves a traceback."""
+    # Stopping by an exception lets half-written files remove themselves.
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    try:
+        code = command() or 0
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        _drop_unwritten_output()
+        return _CLOSED_PIPE
+    except TyperException as error:
+        context = getattr(error, "ctx", None)
+        advice = f" See '{context.command_path} --help'." if context else ""
+        return _fail(error.format_message().rstrip(".") + "." + advice, error.exit_code)
+    except GhirbalError as error:
+        return _fail(str(error))
+    except OSError as error:
+        return _fail(
+            f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}."
+        )
+    except MemoryError:
+        return _fail("There is not enough memory for this. Try a smaller file.")
+    return code
+
+
+def _fail(message: str, code: int = 1) -> int:
+    from ghirbal.cli.terminal import say
+
+    try:
+        sys.stdout.flush()
+    except OSError:
+        _drop_unwritten_output()
+    with suppress(OSError):
+        say(f"Error: {message}", "red")
+    return code
+
+
+def _drop_unwritten_output() -> None:
+    """Python flushes standard output as it exits, and would report the same failure again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
