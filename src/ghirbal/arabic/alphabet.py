@@ -1,0 +1,68 @@
+"""The normaliser's table: what each Unicode character is, and what it folds to."""
+
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+import numpy as np
+from numpy.typing import NDArray
+
+# Kinds of character. A word is a run of one of the first two, one emoji, or two halves of a flag.
+ARABIC, ALPHANUMERIC, EMOJI, FLAG_HALF, SEPARATOR, MARK, HAMZA_MARK, TATWEEL, LIGATURE = range(9)
+
+KIND_BITS = 8
+CODE_POINTS = 0x110000
+LONGEST_LIGATURE = 18
+
+
+@dataclass(frozen=True, eq=False)
+class Alphabet:
+    """One entry per code point: its kind in the low bits and a number above them.
+
+    For a ligature that number is a place in `ligatures`, where its letters stand before a zero.
+    For other kinds it is the distance to the character that it folds to.
+    """
+
+    entries: NDArray[np.int32]
+    ligatures: NDArray[np.int32]
+
+    def arrays(self) -> dict[str, NDArray[np.int32]]:
+        """The table as runs of equal entries, which is some thousand times shorter."""
+        starts = np.flatnonzero(np.diff(self.entries, prepend=~self.entries[0]))
+        lengths = np.diff(starts, append=CODE_POINTS).astype(np.int32)
+        return {"entries": self.entries[starts], "lengths": lengths, "ligatures": self.ligatures}
+
+    @classmethod
+    def from_arrays(cls, arrays: dict[str, NDArray]) -> "Alphabet":
+        """Rebuild a table, refusing any that could lead the scanner outside its arrays."""
+        entries, lengths, ligatures = (
+            np.array(arrays[name], np.int32).ravel() for name in ("entries", "lengths", "ligatures")
+        )
+        if len(entries) != len(lengths) or lengths.min() < 1 or lengths.sum(dtype=np.int64) != CODE_POINTS:
+            raise ValueError("the alphabet does not cover Unicode")
+        kinds, numbers = entries & (2**KIND_BITS - 1), entries >> KIND_BITS
+        ends = np.cumsum(lengths)
+        folds, places = kinds != LIGATURE, numbers[kinds == LIGATURE]
+        table = np.repeat(entries, lengths)
+        if (
+            kinds.max() > LIGATURE
+            or ((ends - lengths + numbers)[folds] < 0).any()
+            or ((ends + numbers)[folds] > CODE_POINTS).any()
+            or ((places < 1) | (places >= len(ligatures) - 1)).any()
+            or ((ligatures < 0) | (ligatures >= CODE_POINTS)).any()
+            or (ligatures[places] == 0).any()
+            or ligatures[0] != 0
+            or ligatures[-1] != 0
+            or (np.diff(np.flatnonzero(ligatures == 0)) > LONGEST_LIGATURE + 1).any()
+            or (table[ligatures] & (2**KIND_BITS - 1) == LIGATURE).any()
+            or table[ord(" ")] != SEPARATOR
+        ):
+            raise ValueError("the alphabet points outside itself")
+        return cls(table, ligatures)
+
+
+@cache
+def default_alphabet() -> Alphabet:
+    """The table that `scripts/build_alphabet.py` derives from Unicode's own data."""
+    with (files("ghirbal") / "data" / "alphabet.npz").open("rb") as file:
+        return Alphabet.from_arrays(dict(np.load(file)))

@@ -1,0 +1,90 @@
+"""Kernels that recognise what stands in a post without being its words: links, mentions, escapes."""
+
+from numpy.typing import NDArray
+
+from ghirbal.compiling import inlined, kernel
+
+LONGEST_HOST = 80
+LONGEST_ENTITY = 8
+SPACE, DOT, SLASH, COLON, AT_SIGN, UNDERSCORE, HYPHEN, AMPERSAND, SEMICOLON, BACKSLASH = b" ./:@_-&;\\"
+LOWER_CASE_BIT = 0x20
+
+
+@inlined
+def _is_letter(byte: int) -> bool:
+    return 97 <= byte | LOWER_CASE_BIT <= 122
+
+
+@inlined
+def _is_alphanumeric(byte: int) -> bool:
+    return _is_letter(byte) or 48 <= byte <= 57
+
+
+@inlined
+def _is_name_part(byte: int) -> bool:
+    return _is_alphanumeric(byte) or byte == UNDERSCORE
+
+
+@kernel
+def _has(buffer: NDArray, at: int, end: int, pattern: tuple[int, int, int, int]) -> bool:
+    """Whether `pattern` stands at `at`, in either letter case. A zero matches anything."""
+    if at + len(pattern) > end:
+        return False
+    for offset in range(len(pattern)):
+        wanted = pattern[offset]
+        if wanted and buffer[at + offset] | LOWER_CASE_BIT != wanted | LOWER_CASE_BIT:
+            return False
+    return True
+
+
+WWW, SCHEME_END, RETWEET = tuple(b"www."), tuple(b"://\0"), tuple(b"rt @")
+
+
+@kernel
+def _starts_link(buffer: NDArray, at: int, end: int) -> bool:
+    """Whether `scheme://`, `www.` or `host.name/` starts here."""
+    place, named_host = at, False
+    while place < min(end, at + LONGEST_HOST):
+        if buffer[place] == DOT:
+            named_host = place + 2 < end and _is_letter(buffer[place + 1]) and _is_letter(buffer[place + 2])
+            if not named_host:
+                break
+        elif not _is_alphanumeric(buffer[place]) and buffer[place] != HYPHEN:
+            break
+        place += 1
+    has_path = named_host and place < end and buffer[place] == SLASH
+    return has_path or _has(buffer, place, end, SCHEME_END) or _has(buffer, at, end, WWW)  # type: ignore[arg-type]
+
+
+@kernel
+def _end_of_link(buffer: NDArray, at: int, end: int) -> int:
+    """A link ends at a space, or where other script is typed straight after it. Its path may be Arabic."""
+    for place in range(at + 1, end):
+        byte = buffer[place]
+        # Bytes 0xD8 to 0xDB lead the Arabic letters; other non-ASCII leads are emoji, spaces and marks.
+        glued = byte >= 0xC0 and (_is_alphanumeric(buffer[place - 1]) or not 0xD8 <= byte <= 0xDB)
+        if byte <= SPACE or byte == BACKSLASH or glued:
+            return place
+    return end
+
+
+@kernel
+def end_of_markup(buffer: NDArray, at: int, end: int) -> int:
+    """Where the markup that starts at byte `at` ends, or `at` if none starts there."""
+    byte, place = buffer[at], at + 1
+    if byte == AT_SIGN:
+        while place < end and _is_name_part(buffer[place]):
+            place += 1
+        return place
+    if byte == BACKSLASH:
+        # Some exports write a line break as the two characters \n.
+        return place + 1 if place < end and buffer[place] in (110, 114) else at
+    if byte == AMPERSAND:
+        while place < min(end, at + LONGEST_ENTITY) and _is_letter(buffer[place]):
+            place += 1
+        return place + 1 if at + 2 < place < end and buffer[place] == SEMICOLON else at
+    if not _is_letter(byte):
+        return at
+    if _has(buffer, at, end, RETWEET):  # type: ignore[arg-type]
+        return at + 2
+    return _end_of_link(buffer, at, end) if _starts_link(buffer, at, end) else at

@@ -1,0 +1,137 @@
+"""The tokeniser: one pass over UTF-8 that folds letters, cuts words and hashes them."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ghirbal.arabic.alphabet import (
+    ALPHANUMERIC,
+    ARABIC,
+    CODE_POINTS,
+    FLAG_HALF,
+    HAMZA_MARK,
+    KIND_BITS,
+    LIGATURE,
+    MARK,
+    SEPARATOR,
+    TATWEEL,
+)
+from ghirbal.arabic.hashing import SEED, hash_span, mix
+from ghirbal.arabic.markup import SPACE, end_of_markup
+from ghirbal.compiling import inlined, kernel
+
+ALEF, LAM, WAW, YEH, WAW_WITH_HAMZA, YEH_WITH_HAMZA = map(ord, "الويؤئ")
+KIND_MASK = 2**KIND_BITS - 1
+
+
+@inlined
+def _decode(buffer: NDArray, at: int, end: int) -> tuple[int, int]:
+    """The code point at byte `at`, and where the next one starts."""
+    lead = np.int64(buffer[np.uint64(at)])
+    if lead < 0xC0:
+        return int(lead), at + 1
+    if lead < 0xE0 and at + 1 < end:
+        return int((lead & 0x1F) << 6 | buffer[np.uint64(at + 1)] & 0x3F), at + 2
+    size = 3 if lead < 0xF0 else 4
+    if at + size > end:
+        return SPACE, end
+    code = lead & (0x7F >> size)
+    for place in range(at + 1, at + size):
+        code = code << 6 | buffer[np.uint64(place)] & 0x3F
+    return min(int(code), CODE_POINTS - 1), at + size
+
+
+@kernel
+def _unstretch(letters: NDArray, start: int, end: int) -> int:
+    """Shorten each run of three or more letters to one, in place, and return the word's new end."""
+    kept = place = start
+    while place < end:
+        letter, run = letters[place], 1
+        while place + run < end and letters[place + run] == letter:
+            run += 1
+        place += run
+        if run > 2 and not 48 <= letter <= 57:
+            # The article before a lam, as in الله and الليل, is no stretch.
+            run = 2 if letter == LAM and kept == start + 1 and letters[start] == ALEF and place < end else 1
+        for _ in range(run):
+            letters[kept] = letter
+            kept += 1
+    return kept
+
+
+@kernel
+def scan(
+    buffer: NDArray, offsets: NDArray, entries: NDArray, ligatures: NDArray, spare: int, locate: bool
+) -> tuple[bool, NDArray, NDArray, NDArray, NDArray, NDArray]:
+    """Read the texts `buffer[offsets[i]:offsets[i + 1]]`.
+
+    Returns whether `spare` was room enough for the letters that ligatures add; the letters, starts and
+    hashes of every occurrence of a word; each text's first occurrence; and, if `locate`, their byte spans.
+    """
+    room = offsets[-1] - offsets[0] + spare + 1
+    letters, starts, hashes = np.empty(room, np.uint32), np.empty(room, np.int64), np.empty(room, np.uint64)
+    text_starts = np.zeros(len(offsets), np.int64)
+    spans = np.empty((room if locate else 0, 2), np.int64)
+    length = count = starts[0] = 0
+
+    for text in range(len(offsets) - 1):
+        at, end = offsets[text], offsets[text + 1]
+        here = word_at = at
+        word_kind, pending, after_tatweel = SEPARATOR, 0, -1
+        state, last, before_last, stretched, rewritten = SEED, 0, 0, False, False
+        while at <= end:
+            in_ligature = pending > 0
+            if in_ligature:
+                code = int(ligatures[pending])
+                pending = pending + 1 if ligatures[pending + 1] else 0
+            elif at < end:
+                here = at
+                code, at = _decode(buffer, at, end)
+            else:
+                here, code, at = end, SPACE, end + 1
+            entry = entries[np.uint64(code)]
+            kind, letter = entry & KIND_MASK, code + (entry >> KIND_BITS)
+
+            if kind != word_kind or kind > ALPHANUMERIC:
+                if kind == LIGATURE:
+                    pending = place = entry >> KIND_BITS
+                    while ligatures[place]:
+                        place, spare = place + 1, spare - 1
+                    if spare < 0:
+                        return False, letters, starts, hashes, text_starts, spans
+                    continue
+                if kind == TATWEEL and word_kind == ARABIC:
+                    after_tatweel = length
+                if kind == HAMZA_MARK and word_kind == ARABIC and after_tatweel == length:
+                    # The Quran writes on a tatweel the hamza that others write on a yeh.
+                    kind, letter, after_tatweel = ARABIC, YEH_WITH_HAMZA, -1
+                elif kind >= MARK:
+                    if kind == HAMZA_MARK and word_kind == ARABIC and last in (WAW, YEH):
+                        last = letters[length - 1] = WAW_WITH_HAMZA if last == WAW else YEH_WITH_HAMZA
+                        rewritten = True
+                    continue
+                elif not (kind == word_kind == FLAG_HALF and length - starts[count] == 1):
+                    if word_kind != SEPARATOR:
+                        if stretched or rewritten:
+                            length = _unstretch(letters, starts[count], length)
+                            state = hash_span(letters, starts[count], length)
+                        if locate:
+                            spans[count, 0], spans[count, 1] = word_at, at if in_ligature else here
+                        hashes[np.uint64(count)] = state
+                        count += 1
+                        starts[np.uint64(count)] = length
+                        state, last, before_last, stretched, rewritten = SEED, 0, 0, False, False
+                    word_kind, word_at, after_tatweel = kind, here, -1
+                    if SPACE < code < 0x80 and not in_ligature:
+                        after_markup = end_of_markup(buffer, here, end)
+                        if after_markup > here:
+                            at, word_kind = after_markup, SEPARATOR
+                    if word_kind == SEPARATOR:
+                        continue
+
+            letters[np.uint64(length)] = letter
+            length += 1
+            stretched |= (letter == last) & (letter == before_last)
+            state, last, before_last = mix(state, letter), letter, last
+        text_starts[text + 1] = count
+
+    return True, letters[:length], starts[: count + 1], hashes[:count], text_starts, spans[:count]

@@ -1,0 +1,145 @@
+"""Words in bulk. Texts are read once into these, and all later work is done per distinct word."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ghirbal.arabic.hashing import find_words, hash_words, index_words, take_spans
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+ARABIC_BLOCK = (0x0600, 0x08FF)
+
+
+@dataclass(frozen=True, eq=False)
+class WordList:
+    """Words packed for kernels: word `i` is the code points `letters[starts[i]:starts[i + 1]]`.
+
+    Two words are the same if their 64-bit `hashes` are.
+    """
+
+    letters: NDArray[np.uint32]
+    starts: NDArray[np.int64]
+    hashes: NDArray[np.uint64]
+
+    @classmethod
+    def of(cls, words: Iterable[str]) -> "WordList":
+        """Pack strings as they are, without normalising them."""
+        words = list(words)
+        letters = np.frombuffer(bytearray("".join(words).encode("utf-32-le", "surrogatepass")), np.uint32)
+        return cls.packed(letters, starts_from(np.fromiter(map(len, words), np.int64, len(words))))
+
+    @classmethod
+    def packed(cls, letters: ArrayLike, starts: ArrayLike) -> "WordList":
+        letters, starts = np.require(letters, np.uint32, "CW"), np.require(starts, np.int64, "CW")
+        if letters.ndim != 1 or starts.ndim != 1 or len(starts) == 0:
+            raise ValueError("a word list has the wrong shape")
+        if starts[0] != 0 or starts[-1] > len(letters) or (starts[1:] < starts[:-1]).any():
+            raise ValueError("a word list points outside its letters")
+        return cls(letters[: starts[-1]], starts, hash_words(letters, starts))
+
+    @classmethod
+    def joined(cls, lists: Sequence["WordList"]) -> "WordList":
+        return cls(
+            np.concatenate([words.letters for words in lists]),
+            starts_from(np.concatenate([np.diff(words.starts) for words in lists])),
+            np.concatenate([words.hashes for words in lists]),
+        )
+
+    def __len__(self) -> int:
+        return len(self.hashes)
+
+    def tolist(self) -> list[str]:
+        text = self.letters.tobytes().decode("utf-32-le", "replace")
+        starts = self.starts.tolist()
+        return [text[start:end] for start, end in zip(starts, starts[1:], strict=False)]  # noqa: RUF007
+
+    def take(self, indices: ArrayLike) -> "WordList":
+        chosen = _positions(indices, len(self))
+        return WordList(*take_spans(self.letters, self.starts, chosen), self.hashes[chosen])
+
+    def distinct(self) -> tuple["WordList", NDArray[np.int32]]:
+        """Each word once, in order of first appearance, and where each of these words stands in that."""
+        _, firsts, ranks = index_words(self.hashes)
+        return WordList(*take_spans(self.letters, self.starts, firsts), self.hashes[firsts]), ranks
+
+    def is_arabic(self) -> NDArray[np.bool_]:
+        """The tokeniser never mixes Arabic with other characters, so the first letter tells."""
+        first = np.append(self.letters, 0)[self.starts[:-1]]
+        return (first >= ARABIC_BLOCK[0]) & (first <= ARABIC_BLOCK[1]) & (np.diff(self.starts) > 0)
+
+
+class WordIndex:
+    """Finds words in a list."""
+
+    def __init__(self, words: WordList) -> None:
+        self.hashes = words.hashes
+        self.slots = index_words(words.hashes)[0]
+
+    def find(self, words: WordList) -> NDArray[np.int32]:
+        """The place of each word in the indexed list, or -1."""
+        return find_words(words.hashes, self.slots, self.hashes)
+
+
+@dataclass(frozen=True, eq=False)
+class WordBatch:
+    """Texts as places in their distinct `words`: text `i` is `word_ids[text_starts[i]:text_starts[i + 1]]`."""
+
+    words: WordList
+    word_ids: NDArray[np.int32]
+    text_starts: NDArray[np.int64]
+
+    @classmethod
+    def joined(cls, batches: Sequence["WordBatch"]) -> "WordBatch":
+        words, ranks = WordList.joined([batch.words for batch in batches]).distinct()
+        firsts = starts_from([len(batch.words) for batch in batches])
+        word_ids = [ranks[first:][batch.word_ids] for first, batch in zip(firsts, batches, strict=False)]
+        lengths = np.concatenate([batch.lengths() for batch in batches])
+        return cls(words, np.concatenate(word_ids), starts_from(lengths))
+
+    def __len__(self) -> int:
+        return len(self.text_starts) - 1
+
+    def lengths(self) -> NDArray[np.int64]:
+        """The number of words in each text."""
+        return np.diff(self.text_starts)
+
+    def counts(self) -> "csr_array":
+        """How often each text has each word."""
+        from scipy.sparse import csr_array
+
+        ones = np.ones(len(self.word_ids), np.float32)
+        starts = self.text_starts.astype(np.int32 if len(ones) < 2**31 else np.int64)
+        counts = csr_array((ones, self.word_ids.copy(), starts), shape=(len(self), len(self.words)))
+        counts.sum_duplicates()
+        return counts
+
+    def take(self, rows: ArrayLike) -> "WordBatch":
+        """Some of the texts, over the same list of words."""
+        return WordBatch(
+            self.words, *take_spans(self.word_ids, self.text_starts, _positions(rows, len(self)))
+        )
+
+    def compact(self) -> "WordBatch":
+        """The same texts, without the words that none of them has."""
+        used = np.zeros(len(self.words), np.bool_)
+        used[self.word_ids] = True
+        new_ids = np.cumsum(used, dtype=np.int32) - 1
+        return WordBatch(self.words.take(used), new_ids[self.word_ids], self.text_starts)
+
+
+def starts_from(lengths: ArrayLike) -> NDArray[np.int64]:
+    """Where spans of these lengths start when laid end to end, and where the last one ends."""
+    starts = np.zeros(np.size(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=starts[1:])
+    return starts
+
+
+def _positions(indices: ArrayLike, size: int) -> NDArray[np.int64]:
+    """Indices or a mask as positions that a kernel can trust."""
+    chosen = np.asarray(indices)
+    return np.arange(size, dtype=np.int64)[chosen if chosen.size else []]
