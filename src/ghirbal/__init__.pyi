@@ -1,0 +1,14 @@
+from . import arabic as arabic
+from . import estimators as estimators
+from . import files as files
+from . import roughsets as roughsets
+from . import spark as spark
+from .errors import GhirbalError as GhirbalError
+from .evaluation.compare import compare as compare
+from .evaluation.evaluate import evaluate as evaluate
+from .model.explanation import Explanation as Explanation
+from .model.model import Model as Model
+from .model.prediction import Prediction as Prediction
+from .model.storage import load as load
+from .training.corrections import refine as refine
+from .training.train import train as train

@@ -1,0 +1,1 @@
+"""A trained model: scoring, decisions, explanations and its file."""

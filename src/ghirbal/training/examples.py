@@ -1,0 +1,116 @@
+"""Labelled texts, checked and read into words; and what a method makes of them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ghirbal.arabic.alphabet import Alphabet
+from ghirbal.arabic.buffers import Texts, is_null
+from ghirbal.arabic.texts import read_words
+from ghirbal.arabic.words import WordBatch
+from ghirbal.errors import InputError, LimitError
+from ghirbal.limits import MAX_TOPICS
+from ghirbal.model.prediction import Topic
+from ghirbal.model.scorer import Scorer
+from ghirbal.training.folds import repeat_groups
+
+# Up to this many topics may each have one row: that is a file of keywords.
+MOST_KEYWORD_ROWS = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    batch: WordBatch
+    targets: NDArray[np.int64]
+    """Places in `topics`."""
+    topics: list[Topic]
+    groups: NDArray[np.int64]
+    """Repeats of one text share an id."""
+    rows: NDArray[np.int64]
+    """Places in the input."""
+    skipped: int = 0
+    """Rows of the input with no label or no word."""
+
+    def __len__(self) -> int:
+        return len(self.targets)
+
+    def take(self, rows: ArrayLike) -> "Examples":
+        """Some of the rows. `topics` stays whole, so a topic may be left without any."""
+        chosen = np.asarray(rows)
+        return replace(
+            self,
+            batch=self.batch.take(chosen),
+            targets=self.targets[chosen],
+            groups=self.groups[chosen],
+            rows=self.rows[chosen],
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """A scorer, and scores that some rows got from a scorer fitted without them."""
+
+    scorer: Scorer
+    held_out_rows: NDArray[np.integer]
+    held_out_scores: NDArray[np.floating]
+    chosen: dict[str, Any] = field(default_factory=dict)
+    usual_sharpness: float | None = None
+    """What turns this method's scores into fair probabilities, for when few rows can tell."""
+
+
+def gather_examples(texts: Texts, labels: Iterable[Any]) -> Examples:
+    """Leave out rows with no label or no word, and refuse what no method can learn from."""
+    examples = read_examples(texts, labels)
+    if len(examples) == 0:
+        raise InputError(
+            "No row has both a label and a text with a word in it. There is nothing to learn from."
+        )
+    if len(examples.topics) == 1:
+        raise InputError(f'Every row has the label "{examples.topics[0]}". Give rows of two classes or more.')
+    return examples
+
+
+def read_examples(texts: Texts, labels: Iterable[Any], alphabet: Alphabet | None = None) -> Examples:
+    names = clean_labels(labels)
+    _refuse_identifiers(names)
+    batch = read_words(texts, alphabet)
+    if len(batch) != len(names):
+        raise InputError(f"There are {len(batch):,} texts and {len(names):,} labels. Give one label a text.")
+    rows = np.flatnonzero(np.array([name is not None for name in names], np.bool_) & (batch.lengths() > 0))
+    kept = [names[row] for row in rows.tolist()]
+    topics = sorted(set(kept) - {None}, key=lambda topic: (isinstance(topic, str), topic))
+    places = {topic: place for place, topic in enumerate(topics)}
+    batch = batch.take(rows).compact()
+    targets = np.array([places[name] for name in kept], np.int64)
+    return Examples(batch, targets, topics, repeat_groups(batch), rows, len(names) - len(rows))  # type: ignore[arg-type]
+
+
+def clean_labels(labels: Any) -> list[Topic | None]:
+    """Labels as plain values: no stray spaces, and None for a missing one."""
+    if isinstance(labels, str) or not isinstance(labels, Iterable):
+        raise InputError(f"Expected one label for each text, and got a {type(labels).__name__}.")
+    to_list = getattr(labels, "to_pylist", None) or getattr(labels, "tolist", None)
+    return [_clean_label(label) for label in (to_list() if to_list else labels)]
+
+
+def _clean_label(label: Any) -> Topic | None:
+    label = label.item() if isinstance(label, np.generic) else label
+    if isinstance(label, str):
+        return label.strip() or None
+    if is_null(label):
+        return None
+    if isinstance(label, int) or (isinstance(label, float) and np.isfinite(label)):
+        return label
+    raise InputError(f"The label {label!r:.60} is not a string or a number. Give each text one such label.")
+
+
+def _refuse_identifiers(names: list[Topic | None]) -> None:
+    count, rows = len(set(names) - {None}), len(names) - names.count(None)
+    if count > MAX_TOPICS or (count > MOST_KEYWORD_ROWS and count > 0.9 * rows):
+        raise LimitError(
+            f"The labels have {count:,} different values in {rows:,} rows, so they look like IDs or texts, "
+            f"not topics (the limit is {MAX_TOPICS:,}). Choose the column of topics with --label."
+        )

@@ -1,0 +1,36 @@
+"""Split labelled texts so that no text is tested on a repeat of itself."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ghirbal.arabic.hashing import hash_words
+from ghirbal.arabic.words import WordBatch
+
+# A retweet cut at 140 characters keeps at least this many words of its original.
+WORDS_THAT_IDENTIFY = 14
+
+
+def repeat_groups(batch: WordBatch) -> NDArray[np.int64]:
+    """One id for texts with the same words, or the same long beginning.
+
+    Links, mentions and the retweet marker are not words, so they make no difference.
+    """
+    starts = batch.text_starts
+    ends = np.minimum(starts[1:], starts[:-1] + WORDS_THAT_IDENTIFY)
+    # Hashing the stretches between the texts' beginnings too saves copying those out.
+    hashes = hash_words(batch.word_ids.astype(np.uint32) + 1, np.column_stack([starts[:-1], ends]).ravel())[
+        ::2
+    ]
+    _, firsts, groups = np.unique(hashes, return_index=True, return_inverse=True)
+    return np.argsort(np.argsort(firsts))[groups]
+
+
+def assign_folds(targets: NDArray, groups: NDArray, n_folds: int, seed: int = 0) -> NDArray[np.int64]:
+    """Each row's fold. A group stays whole, and each topic is spread as evenly as its groups allow."""
+    _, firsts, groups, sizes = np.unique(groups, return_index=True, return_inverse=True, return_counts=True)
+    shuffled = np.random.default_rng(seed).permutation(len(firsts))
+    # Dealt like cards, topic by topic and largest group first.
+    order = shuffled[np.lexsort((-sizes[shuffled], targets[firsts][shuffled]))]
+    folds = np.empty(len(firsts), np.int64)
+    folds[order] = np.arange(len(firsts)) % n_folds
+    return folds[groups]
