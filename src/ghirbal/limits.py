@@ -6,3 +6,9 @@ MAX_MODEL_BYTES = 2**30
 MAX_MODEL_HEADER_BYTES = 2**24
 # Related pairs of terms, and weights in one enriched matrix.
 MAX_TOLERANCE_ENTRIES = 50_000_000
+# The service and the page, which holds its posts in memory.
+MAX_REQUEST_BYTES = 2**24
+MAX_REQUEST_TEXTS = 50_000
+MAX_UPLOAD_BYTES = 2**30
+MAX_PAGE_POSTS = 2_000_000
+MAX_TOPIC_NAME_LENGTH = 100
