@@ -1,0 +1,91 @@
+"""QuickReduct's inner loops.
+
+A group of rows is tallied as its size, its decidable rows, and the sum of the squared sizes of its kins.
+Size² less that sum counts its conflicts: the ordered pairs of rows with different decisions.
+"""
+
+import numpy as np
+
+from ghirbal.compiling import kernel
+
+SETTLED = -1
+
+Columns = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]
+Rows = tuple[np.ndarray, np.ndarray, np.ndarray]
+
+
+@kernel
+def mark_attributes(rows: np.ndarray, starts: np.ndarray, attributes: np.ndarray, marks: np.ndarray) -> None:
+    for row in rows:
+        for entry in range(starts[row], starts[row + 1]):
+            marks[attributes[entry]] = True
+
+
+@kernel
+def rate_attributes(
+    attributes: np.ndarray, columns: Columns, members: Rows, tallies: np.ndarray, kin_sizes: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The rows that each attribute would add to the positive region, and the conflicts that it would end.
+
+    Settled rows are dropped from `columns` on the way. The tallies are left as they were found.
+    """
+    starts, ends, rows, values = columns
+    block_of, kin_of, _ = members
+    gains, parted = np.zeros(len(attributes), np.int64), np.zeros(len(attributes), np.int64)
+    cells, cell_kin_sizes = np.zeros_like(tallies), np.zeros_like(kin_sizes)
+    is_touched = np.zeros(len(tallies), np.bool_)
+    touched = np.empty(len(tallies), np.int64)
+    for place, attribute in enumerate(attributes):
+        start = end = starts[attribute]
+        n_touched = 0
+        for entry in range(start, ends[attribute]):
+            block = block_of[rows[entry]]
+            if block != SETTLED:
+                rows[end], values[end] = rows[entry], values[entry]
+                end += 1
+                if not is_touched[block]:
+                    is_touched[block] = True
+                    touched[n_touched] = block
+                    n_touched += 1
+                    parted[place] += tallies[block, 0] ** 2 - tallies[block, 2]
+        ends[attribute] = end
+
+        # The rows of each value leave their blocks for cells of their own.
+        first = start
+        while first < end:
+            last = first + 1
+            while last < end and values[last] == values[first]:
+                last += 1
+            _count(rows, first, last, members, tallies, kin_sizes, -1)
+            _count(rows, first, last, members, cells, cell_kin_sizes, 1)
+            for entry in range(first, last):
+                block = block_of[rows[entry]]
+                conflicts = cells[block, 0] ** 2 - cells[block, 2]
+                gains[place] += 0 if conflicts else cells[block, 1]
+                parted[place] -= conflicts
+                cells[block, 0] = cells[block, 1] = cells[block, 2] = 0
+                cell_kin_sizes[kin_of[rows[entry]]] = 0
+            first = last
+
+        # What stays behind has the value that is not stored.
+        for block in touched[:n_touched]:
+            conflicts = tallies[block, 0] ** 2 - tallies[block, 2]
+            gains[place] += 0 if conflicts else tallies[block, 1]
+            parted[place] -= conflicts
+            is_touched[block] = False
+        _count(rows, start, end, members, tallies, kin_sizes, 1)
+    return gains, parted
+
+
+@kernel
+def _count(
+    rows: np.ndarray, first: int, last: int, members: Rows, tallies: np.ndarray, kins: np.ndarray, step: int
+) -> None:
+    block_of, kin_of, decidable = members
+    for entry in range(first, last):
+        row = rows[entry]
+        block, kin = block_of[row], kin_of[row]
+        tallies[block, 0] += step
+        tallies[block, 1] += step * decidable[row]
+        tallies[block, 2] += 2 * step * kins[kin] + 1
+        kins[kin] += step
