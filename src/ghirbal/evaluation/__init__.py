@@ -1,0 +1,1 @@
+"""Score a model or a method against labelled texts."""

@@ -1,0 +1,77 @@
+"""Labelled rows made ready for testing. A row is always known by its position in the input."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ghirbal.arabic.buffers import Texts
+from ghirbal.errors import InputError
+from ghirbal.model.model import Model
+from ghirbal.model.prediction import Topic
+from ghirbal.training.examples import Examples, clean_labels, gather_examples, read_examples
+
+
+@dataclass(frozen=True, eq=False)
+class Cases:
+    texts: list[Any]
+    places: Sequence[int]
+    """What the user calls each row."""
+    topics: list[Topic]
+    """Those that can be answered, in the model's order, and then any other labels."""
+    truth: NDArray[np.int64]
+    """Places in `topics`; -1 for a row with no label."""
+    examples: Examples
+    """The rows that have a label and a word."""
+
+    @property
+    def labelled(self) -> NDArray[np.int64]:
+        return np.flatnonzero(self.truth >= 0)
+
+    def examples_without(self, tested: NDArray) -> Examples:
+        return self.examples.take(np.flatnonzero(~np.isin(self.examples.rows, tested)))
+
+
+def gather_cases(
+    texts: Texts, labels: Iterable[Any], places: Sequence[int] | None, model: Model | None = None
+) -> Cases:
+    column: Any = list(texts) if isinstance(texts, Iterator) else texts
+    names = clean_labels(labels)
+    if model is None:
+        examples = gather_examples(column, names)
+    else:
+        names = _as_topics_of(model, names)
+        examples = read_examples(column, names)
+    labelled = [name for name in names if name is not None]
+    if not labelled:
+        raise InputError("No row has a label, so there is nothing to score against.")
+    if places is not None and len(places) != len(names):
+        raise InputError(f"There are {len(names):,} texts and {len(places):,} row numbers. Give one a text.")
+    topics = list(dict.fromkeys([*(examples.topics if model is None else model.topics), *labelled]))
+    ids = {topic: place for place, topic in enumerate(topics)}
+    truth = np.array([-1 if name is None else ids[name] for name in names], np.int64)
+    listed = column.to_pylist() if hasattr(column, "to_pylist") else list(column)
+    return Cases(listed, range(len(names)) if places is None else list(places), topics, truth, examples)
+
+
+def _as_topics_of(model: Model, names: list[Topic | None]) -> list[Topic | None]:
+    """A file spells the topic 3 as "3" or "3.0", and may use another letter case or the Arabic name."""
+    spellings: dict[str, set[Topic]] = {}
+    for topic in model.topics:
+        for name in (topic, model.arabic_names.get(topic, topic)):
+            spellings.setdefault(_loosely(name), set()).add(topic)
+
+    def match(name: Topic) -> Topic:
+        exact = [topic for topic in model.topics if str(topic) == str(name)]
+        candidates = exact or list(spellings.get(_loosely(name), ()))
+        return candidates[0] if len(candidates) == 1 else name
+
+    matched = {name: match(name) for name in set(names) if name is not None}
+    return [None if name is None else matched[name] for name in names]
+
+
+def _loosely(name: Topic) -> str:
+    whole, _, fraction = str(name).casefold().partition(".")
+    return whole if whole.lstrip("-").isdecimal() and not fraction.strip("0") else str(name).casefold()
