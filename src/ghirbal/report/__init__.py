@@ -1,0 +1,1 @@
+"""Evaluation results as one self-contained HTML file."""
