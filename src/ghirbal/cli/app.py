@@ -115,9 +115,9 @@ def evaluate(
 ) -> None:
     """Score a model or a method against labelled texts."""
     from ghirbal.cli.evaluate import run
-    from ghirbal.cli.inputs import Inputs, given
+    from ghirbal.cli.inputs import Inputs, given, given_split
 
-    options = given(folds=folds, test_size=test_size, seed=seed)
+    options = given_split(folds, test_size, seed)
     options |= given(method=method, classifier=classifier, precision=precision, stemmer=stemmer)
     options |= given(theta=theta, rank=rank, smoothing=smoothing, C=cost)
     run(Inputs(file, text, label, encoding, unlabelled, stop_words), model, as_json, report, options)
@@ -149,9 +149,9 @@ def compare(
 ) -> None:
     """Score every method on the same folds of your file."""
     from ghirbal.cli.compare import run
-    from ghirbal.cli.inputs import Inputs, given
+    from ghirbal.cli.inputs import Inputs, given, given_split
 
-    options = given(folds=folds, test_size=test_size, seed=seed)
+    options = given_split(folds, test_size, seed)
     options |= given(methods=methods or None, classifiers=classifier and [classifier], stemmer=stemmer)
     options |= given(theta=theta, rank=rank, smoothing=smoothing, C=cost)
     run(Inputs(file, text, label, encoding, unlabelled, stop_words), as_json, report, options)

@@ -29,7 +29,8 @@ def run_to_end(command: Callable[[], int | None]) -> int:
     except TyperException as error:
         context = getattr(error, "ctx", None)
         advice = f" See '{context.command_path} --help'." if context else ""
-        return _fail(error.format_message().rstrip(".") + "." + advice, error.exit_code)
+        message = error.format_message()
+        return _fail(message + ("" if message.endswith((".", "?", "?)")) else ".") + advice, error.exit_code)
     except GhirbalError as error:
         return _fail(str(error))
     except OSError as error:

@@ -1,5 +1,6 @@
 """Everything that reaches the terminal. Users' text is shown here, and never acts on it."""
 
+import json
 import logging
 import re
 import sys
@@ -51,6 +52,31 @@ def bar(share: float, width: int = 20, style: str = "cyan") -> Text:
     '━━  '
     """
     return Text(("━" * round(share * width)).ljust(width), style=style)
+
+
+def facts(values: dict[str, str]) -> Table:
+    """Lay out named values, leaving out the empty ones."""
+    grid = Table.grid(padding=(0, 2))
+    grid.add_column(style="bold", no_wrap=True)
+    grid.add_column(overflow="fold")
+    for name, value in values.items():
+        if value:
+            grid.add_row(name, printable(value))
+    return grid
+
+
+def heading(title: str, aside: str = "") -> None:
+    """Start a section of standard output."""
+    stdout.print()
+    stdout.print(Text.assemble((printable(title), "bold cyan"), (f"  {printable(aside)}".rstrip(), "dim")))
+
+
+def print_json(data: object) -> None:
+    """Write JSON as UTF-8 whatever the locale, with Arabic readable and nothing left that could act."""
+    lines = json.dumps(data, ensure_ascii=False, indent=2).split("\n")
+    escaped = (_ACTING.sub(lambda found: f"\\u{ord(found[0]):04x}", line) for line in lines)
+    sys.stdout.buffer.write(("\n".join(escaped) + "\n").encode())
+    sys.stdout.buffer.flush()
 
 
 def say(message: object, style: str = "") -> None:

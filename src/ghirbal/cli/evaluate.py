@@ -1,0 +1,116 @@
+"""`ghirbal evaluate`: one model's or method's scores, as tables or JSON."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from rich.table import Table
+from rich.text import Text
+
+from ghirbal.cli.inputs import Inputs, given
+from ghirbal.cli.terminal import bar, facts, heading, print_json, printable, progress, say, stdout, table
+from ghirbal.evaluation.audit import findings
+from ghirbal.evaluation.evaluate import evaluate
+from ghirbal.evaluation.results import Evaluation
+from ghirbal.evaluation.scoring import commonest_confusions
+from ghirbal.evaluation.wording import headline, percent, sure_verdict
+from ghirbal.model.storage import load
+from ghirbal.report.pages import write_report
+
+MOST_TOPICS_IN_MATRIX = 14
+MOST_LISTED = 8
+LONGEST_EXCERPT = 90
+
+
+def run(
+    inputs: Inputs, model_path: Path | None, as_json: bool, report: Path | None, options: dict[str, Any]
+) -> None:
+    inputs.check_output(report, model_path)
+    model = None if model_path is None else load(model_path)
+    labelled = inputs.read_labelled()
+    options = options | given(stop_words=inputs.read_stop_words(), unlabelled=inputs.read_unlabelled())
+    with progress("Evaluating", "folds") as update:
+        result = evaluate(
+            labelled.texts,
+            labelled.labels,
+            model,
+            rows=labelled.rows,
+            detailed=bool(report),
+            progress=update,
+            **options,
+        )
+    if report:
+        write_report(result, report, inputs.name)
+    if as_json:
+        print_json(asdict(result))
+    else:
+        _show(result, inputs.name)
+    for sentence in findings(result.audit):
+        say(sentence, "yellow")
+    if report:
+        say(f"Wrote the report {report}", "green")
+
+
+def _show(result: Evaluation, name: str) -> None:
+    heading(name, headline(result))
+    certainty = result.certainty
+    summary = {
+        "Macro-F1": f"{percent(result.macro_f1)} ± {percent(result.spread.macro_f1)}",
+        "Accuracy": f"{percent(result.accuracy)} ± {percent(result.spread.accuracy)}",
+        "Sure": f"{certainty.sure_share:.1%} of rows. {sure_verdict(certainty)}",
+        "Unknown": f"{certainty.unknown_share:.1%} of rows, counted as misses"
+        if certainty.unknown_share
+        else "",
+    }
+    stdout.print(facts(summary))
+    heading("By topic")
+    stdout.print(_by_topic(result))
+    if len(result.topics) <= MOST_TOPICS_IN_MATRIX:
+        heading("Confusion", "labels down, answers across, ? for unknown")
+        stdout.print(_matrix(result))
+    elif (confusions := _confusions(result)).row_count:
+        heading("Commonest confusions", "the whole matrix is in --json and --report")
+        stdout.print(confusions)
+    if result.mislabelled:
+        heading("Most likely mislabelled", "rows count from 1, without the header")
+        stdout.print(_suspects(result))
+    stdout.print()
+
+
+def _by_topic(result: Evaluation) -> Table:
+    shown = table("Topic", "Rows", "Precision", "Recall", "F1", "")
+    for topic, scores in result.per_class.items():
+        figures = map(percent, (scores.precision, scores.recall, scores.f1))
+        shown.add_row(printable(topic), f"{scores.support:,}", *figures, bar(scores.f1, 15))
+    averages = map(percent, (result.precision, result.recall, result.macro_f1))
+    shown.add_row("Average", f"{result.tested:,}", *averages, style="bold")
+    return shown
+
+
+def _matrix(result: Evaluation) -> Table:
+    numbers = [str(number) for number in range(1, len(result.topics) + 1)]
+    shown = table("", *numbers, "?")
+    shown.padding = (0, 0, 0, 1)
+    for row, (topic, counts) in enumerate(zip(result.topics, result.confusion, strict=True)):
+        cells = (
+            Text(str(count), "bold green" if column == row else "") if count else Text("·", "dim")
+            for column, count in enumerate(counts)
+        )
+        shown.add_row(f"{numbers[row]:>2} {printable(topic)}", *cells)
+    return shown
+
+
+def _confusions(result: Evaluation) -> Table:
+    shown = table("Label", "Answer", "Rows", text_columns=2)
+    for label, answer, count in commonest_confusions(result, MOST_LISTED):
+        shown.add_row(printable(result.topics[label]), printable(result.topics[answer]), f"{count:,}")
+    return shown
+
+
+def _suspects(result: Evaluation) -> Table:
+    shown = table("Row", "Label", "Looks like", "Text", text_columns=4)
+    for suspect in result.mislabelled[:MOST_LISTED]:
+        excerpt = suspect.text[:LONGEST_EXCERPT] + "…" * (len(suspect.text) > LONGEST_EXCERPT)
+        answer = Text.assemble((printable(suspect.predicted), "cyan"), (f" {suspect.confidence:.0%}", "dim"))
+        shown.add_row(str(suspect.row), printable(suspect.label), answer, printable(excerpt))
+    return shown
