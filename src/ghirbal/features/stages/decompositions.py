@@ -1,0 +1,66 @@
+"""Fit the latent stages with scikit-learn. Prediction never imports this."""
+
+import numpy as np
+from scipy.sparse import csr_array
+from sklearn.decomposition import NMF, LatentDirichletAllocation
+from sklearn.utils.extmath import randomized_svd
+
+from ghirbal.features.stages.latent import LatentSpace, TopicMixture
+from ghirbal.features.stages.vocabulary import NoTermsError
+
+SVD_PASSES = 3
+PLSA_PASSES = 15
+LDA_PASSES = 5
+LDA_STEPS_PER_TEXT = 5
+# Topic models learn from at most this many texts, evenly spaced.
+MOST_TEXTS = 10_000
+
+
+def fit_lsa(weights: csr_array, rank: int) -> LatentSpace:
+    """The strongest right singular vectors: fewer than `rank` if the matrix has no more."""
+    rank = _possible_rank(weights, rank)
+    _, strengths, vectors = randomized_svd(
+        weights.astype(np.float32), rank, n_iter=SVD_PASSES, random_state=0
+    )
+    return LatentSpace(np.ascontiguousarray(vectors[strengths > 1e-4 * strengths[0]].T, np.float16))
+
+
+def fit_plsa(counts: csr_array, rank: int) -> TopicMixture:
+    """PLSA, as non-negative factors under the Kullback–Leibler loss."""
+    counts = _sample(counts)
+    factors = NMF(
+        _possible_rank(counts, rank),
+        init="nndsvda",
+        solver="mu",
+        beta_loss="kullback-leibler",
+        max_iter=PLSA_PASSES,
+        tol=0,
+        random_state=0,
+    )
+    topics = factors.fit(counts).components_
+    topics /= np.maximum(topics.sum(axis=1, keepdims=True), 1e-30)
+    return TopicMixture(np.ascontiguousarray(topics.T, np.float32), np.array(0.0))
+
+
+def fit_lda(counts: csr_array, rank: int) -> TopicMixture:
+    counts = _sample(counts)
+    model = LatentDirichletAllocation(
+        _possible_rank(counts, rank),
+        max_iter=LDA_PASSES,
+        max_doc_update_iter=LDA_STEPS_PER_TEXT,
+        random_state=0,
+    ).fit(counts)
+    weights = np.ascontiguousarray(model.exp_dirichlet_component_.T, np.float32)
+    return TopicMixture(weights, np.array(model.doc_topic_prior_, np.float64))
+
+
+def _sample(counts: csr_array) -> csr_array:
+    return counts[np.linspace(0, counts.shape[0] - 1, min(counts.shape[0], MOST_TEXTS)).astype(int)]
+
+
+def _possible_rank(matrix: csr_array, rank: int) -> int:
+    if not matrix.count_nonzero():
+        raise NoTermsError(
+            "Every text has the same terms, so there is nothing to decompose. Give varied texts."
+        )
+    return int(min(rank, *matrix.shape))

@@ -1,0 +1,98 @@
+"""Stages that choose terms and weigh them. They take counts and give sparse rows."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from ghirbal.features.stages.stage import Stage, require
+from ghirbal.features.stages.vocabulary import NoTermsError
+from ghirbal.roughsets import inverse_document_frequency, quickreduct, tolerance_classes
+from ghirbal.roughsets.tolerance import weigh
+
+# Thresholds that would add more terms than this to the average text are not tried.
+MOST_ADDED_TERMS = 150
+THRESHOLDS_TRIED = 4
+TEXTS_SAMPLED = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Selection(Stage):
+    """Keeps some columns."""
+
+    name = "selection"
+    columns: NDArray[np.int64]
+
+    @classmethod
+    def of_reduct(cls, counts: csr_array, decisions: Any) -> Self:
+        """RSAR: the QuickReduct of the table of which terms each text has."""
+        reduct = quickreduct(counts > 0, decisions)
+        if not reduct:
+            raise NoTermsError(
+                "No term tells the classes apart: there is one class, or texts with the same terms always "
+                "have different labels. Check the labels."
+            )
+        return cls(np.array(reduct, np.int64))
+
+    def transform(self, matrix: csr_array) -> csr_array:
+        return matrix[:, self.columns]
+
+    def check(self, n_inputs: int) -> int:
+        require(self.columns, np.int64, (None,), low=0, high=n_inputs - 1)
+        if len(np.unique(self.columns)) < len(self.columns):
+            raise ValueError("a term is selected twice")
+        return len(self.columns)
+
+
+@dataclass(frozen=True, eq=False)
+class Weighting(Stage):
+    """TF-IDF over each text's upper approximation. Plain TF-IDF is the case in which no term adds another.
+
+    Term `t` adds the terms `added[starts[t]:starts[t + 1]]`.
+    """
+
+    name = "weighting"
+    idf: NDArray[np.float64]
+    starts: NDArray[np.int64]
+    added: NDArray[np.int32]
+
+    @classmethod
+    def fit(cls, counts: csr_array, min_cooccurrence: int | None = None) -> Self:
+        related = csr_array((counts.shape[1],) * 2, dtype=bool)
+        if min_cooccurrence is not None:
+            related = tolerance_classes(counts, min_cooccurrence)
+            related.setdiag(False)
+            related.eliminate_zeros()
+        idf = inverse_document_frequency(counts)
+        return cls(idf, related.indptr.astype(np.int64), related.indices.astype(np.int32))
+
+    def transform(self, matrix: csr_array) -> csr_array:
+        return weigh(matrix, self.idf, self.starts, self.added)
+
+    def sources(self, terms: NDArray) -> dict[int, int]:
+        """Each term that is added to a text with these terms, and the rarest of them that adds it."""
+        sources: dict[int, int] = {}
+        for term in terms[np.argsort(self.idf[terms], kind="stable")].tolist():
+            sources |= dict.fromkeys(self.added[self.starts[term] : self.starts[term + 1]].tolist(), term)
+        own = set(terms.tolist())
+        return {term: source for term, source in sources.items() if term not in own}
+
+    def check(self, n_inputs: int) -> int:
+        require(self.idf, np.float64, (n_inputs,), low=0)
+        require(self.added, np.int32, (None,), low=0, high=n_inputs - 1)
+        require(self.starts, np.int64, (n_inputs + 1,), low=0, high=len(self.added))
+        require(np.diff(self.starts), np.int64, (n_inputs,), low=0, high=n_inputs)
+        return n_inputs
+
+
+def thresholds_to_try(counts: csr_array) -> list[int]:
+    """Values of θ, each half the last, down to the lowest that does not swamp the texts."""
+    sample = counts[:: -(-counts.shape[0] // TEXTS_SAMPLED)]
+    threshold = max(2, counts.shape[0] // 1000)
+    while True:
+        enriched = Weighting.fit(counts, threshold).transform(sample)
+        if enriched.nnz - sample.nnz <= MOST_ADDED_TERMS * sample.shape[0]:
+            return [threshold * 2**power for power in reversed(range(THRESHOLDS_TRIED))]
+        threshold += -(-threshold // 2)

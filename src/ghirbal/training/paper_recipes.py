@@ -1,0 +1,101 @@
+"""The stages of each of the papers' methods, fitted to one set of examples and shared among methods."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ghirbal.features.stages.decompositions import fit_lda, fit_lsa, fit_plsa
+from ghirbal.features.stages.latent import LatentSpace
+from ghirbal.features.stages.stage import Matrix, Stage
+from ghirbal.features.stages.vocabulary import Vocabulary
+from ghirbal.features.stages.weighting import Selection, Weighting, thresholds_to_try
+from ghirbal.model.chain import Chain
+from ghirbal.training.examples import Examples
+from ghirbal.training.options import Options
+from ghirbal.training.paper_classifiers import fit_classifier
+
+SETTING_OF = {"trsm": "theta", "lsa": "rank", "rsar-lsa": "rank", "plsa": "rank", "lda": "rank"}
+TOPIC_MODELS = {"plsa": fit_plsa, "lda": fit_lda}
+# The latent stages see only the commonest terms, since a model file holds terms × rank numbers.
+MOST_LATENT_TERMS = 10_000
+HIGHEST_LSA_RANK, HIGHEST_TOPIC_RANK = 300, 100
+
+
+@dataclass(frozen=True, eq=False)
+class Features:
+    """Some fitted stages, and what they make of the training texts."""
+
+    stages: tuple[Stage, ...]
+    matrix: Matrix
+
+    def then(self, fit: Callable[[Matrix], Stage]) -> Self:
+        stage = fit(self.matrix)
+        return type(self)((*self.stages, stage), stage.transform(self.matrix))
+
+
+class Recipes:
+    """A setting is a method's θ or rank. It is 0 for a method that has neither."""
+
+    def __init__(self, examples: Examples, options: Options, lsa_rank: int | None = None) -> None:
+        """Every LSA rank is cut from one SVD of `lsa_rank`."""
+        self.examples, self.options = examples, options
+        self.lsa_rank = (
+            lsa_rank or options.rank or int(np.clip(len(examples) // 40 * 8, 32, HIGHEST_LSA_RANK))
+        )
+        self.vocabulary = Vocabulary.fit(examples.batch, options.stemmer, options.stop_words)
+        self.counts = Features((), self.vocabulary.counts(examples.batch))
+        self._spaces: dict[str, tuple[Features, LatentSpace]] = {}
+        self._latest: tuple[str, int, Features] | None = None
+
+    def settings_to_try(self, method: str) -> list[int]:
+        """The simplest first."""
+        if method not in SETTING_OF:
+            return [0]
+        if given := getattr(self.options, SETTING_OF[method]):
+            return [int(given)]
+        if method == "trsm":
+            return thresholds_to_try(self.counts.matrix)
+        if method in TOPIC_MODELS:
+            highest = int(np.clip(len(self.examples) // 25, 16, HIGHEST_TOPIC_RANK))
+            return [highest // 2, highest]
+        return [self.lsa_rank // 4, self.lsa_rank // 2, self.lsa_rank]
+
+    def chain(self, method: str, setting: int, classifier: str) -> Chain:
+        # Only the latest are kept, since enriched or dense features can be large.
+        if self._latest is None or self._latest[:2] != (method, setting):
+            self._latest = method, setting, self._features(method, setting)
+        features, examples = self._latest[2], self.examples
+        signed = isinstance(features.stages[-1], LatentSpace)
+        fitted = fit_classifier(
+            classifier, features.matrix, examples.targets, len(examples.topics), self.options, signed
+        )
+        return Chain(self.vocabulary, features.stages, fitted)
+
+    def _features(self, method: str, setting: int) -> Features:
+        if method == "tfidf":
+            return self.counts.then(Weighting.fit)
+        if method == "trsm":
+            return self.counts.then(lambda counts: Weighting.fit(counts, setting))
+        if method == "rsar":
+            return self._reduct.then(Weighting.fit)
+        if method in TOPIC_MODELS:
+            return self.counts.then(_commonest).then(lambda counts: TOPIC_MODELS[method](counts, setting))
+        if method not in self._spaces:
+            weights = (self._reduct if method == "rsar-lsa" else self.counts.then(_commonest)).then(
+                Weighting.fit
+            )
+            self._spaces[method] = weights, fit_lsa(weights.matrix, self.lsa_rank)
+        weights, space = self._spaces[method]
+        return weights.then(lambda _: space.truncated(setting))
+
+    @cached_property
+    def _reduct(self) -> Features:
+        return self.counts.then(lambda counts: Selection.of_reduct(counts, self.examples.targets))
+
+
+def _commonest(counts: csr_array) -> Selection:
+    return Selection(np.arange(min(counts.shape[1], MOST_LATENT_TERMS), dtype=np.int64))
