@@ -57,6 +57,7 @@ def _show(comparison: Comparison, name: str) -> None:
         stdout.print(_selection(rows))
     stdout.print()
     stdout.print("± is one standard deviation. A gap smaller than that may be chance.", style="dim")
+    stdout.print("vs tfidf: with the same classifier, or for auto with the better one.", style="dim")
 
 
 def _with_spread(scores: Scores, measure: str) -> Text:

@@ -38,10 +38,11 @@ def printable(value: object) -> str:
 
 
 def table(*headings: str, text_columns: int = 1) -> Table:
-    """Start a table in the command's style. Columns after the first `text_columns` hold numbers."""
+    """Start a table in the command's style. Named columns after the first `text_columns` hold numbers."""
     started = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, header_style="bold")
     for place, heading in enumerate(headings):
-        started.add_column(heading, justify="left" if place < text_columns else "right", overflow="fold")
+        holds_numbers = heading and place >= text_columns
+        started.add_column(heading, justify="right" if holds_numbers else "left", overflow="fold")
     return started
 
 

@@ -30,7 +30,7 @@ class CoverageChart:
     """Axes of share answered and of precision, in the units of the SVG's view box."""
 
     lowest: float
-    left: int = 52
+    left: int = 60
     right: int = 776
     top: int = 16
     bottom: int = 276
@@ -43,7 +43,8 @@ class CoverageChart:
 
     @property
     def precision_ticks(self) -> list[float]:
-        return [self.lowest + step * (1 - self.lowest) / 5 for step in range(6)]
+        step = 10 if self.lowest < 0.7 else 5
+        return [tick / 100 for tick in range(round(self.lowest * 100), 101, step)]
 
 
 def coverage_chart(result: Evaluation) -> CoverageChart:
