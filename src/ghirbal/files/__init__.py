@@ -1,8 +1,18 @@
 """Read tables as users bring them, and write tables that open."""
 
+from ghirbal.files.cells import as_text
 from ghirbal.files.labelled import Labelled, read_labelled
 from ghirbal.files.predictions import with_predictions
 from ghirbal.files.source import Source, open_table
-from ghirbal.files.writing import write_table
+from ghirbal.files.writing import write_stream, write_table
 
-__all__ = ["Labelled", "Source", "open_table", "read_labelled", "with_predictions", "write_table"]
+__all__ = [
+    "Labelled",
+    "Source",
+    "as_text",
+    "open_table",
+    "read_labelled",
+    "with_predictions",
+    "write_stream",
+    "write_table",
+]

@@ -1,16 +1,103 @@
-"""Write a table."""
+"""Write a table in the format that its name asks for."""
 
+import codecs
+import io
+import json
 import os
 import sys
-from collections.abc import Iterable
-from contextlib import nullcontext
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import BinaryIO
 
 import polars as pl
 
 from ghirbal.atomic import atomic_write
+from ghirbal.errors import OutputError
+from ghirbal.files.cells import as_json, as_text, holds_json, without_bytes
+
+Writer = Callable[[Iterator[pl.DataFrame], BinaryIO], None]
+
+_FORMULA = r"^(?:[\t\r]|\s*[=+\-@])"
+_NUMBER = r"^ *[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)? *$"
 
 
-def write_table(frames: Iterable[pl.DataFrame], path: str | os.PathLike[str] | None) -> None:
-    with atomic_write(path) if path else nullcontext(sys.stdout.buffer) as file:
-        for number, frame in enumerate(frames):
-            frame.write_csv(file, include_header=number == 0)
+def write_table(frames: pl.DataFrame | Iterable[pl.DataFrame], path: str | os.PathLike[str] | None) -> None:
+    """Write a whole file or none. With no path, write exact CSV to standard output."""
+    batches = iter([frames] if isinstance(frames, pl.DataFrame) else frames)
+    if path is None:
+        _write_delimited(batches, sys.stdout.buffer, for_spreadsheets=False)
+        return
+    write = writer_for(path)
+    with atomic_write(path) as file:
+        write(batches, file)
+
+
+def write_stream(frames: Iterable[pl.DataFrame], file: BinaryIO, suffix: str) -> None:
+    """Write what a file with that extension would hold."""
+    writer_for(f"table{suffix}")(iter(frames), file)
+
+
+def writer_for(path: str | os.PathLike[str]) -> Writer:
+    target = Path(path).expanduser()
+    match target.suffix.lower():
+        case ".csv":
+            return _write_delimited
+        case ".tsv":
+            return partial(_write_delimited, separator="\t")
+        case ".jsonl" | ".ndjson":
+            return _write_json_lines
+        case ".parquet":
+            from ghirbal.files.parquet import write_parquet
+
+            return write_parquet
+        case ".xlsx":
+            from ghirbal.files.excel_writing import write_excel
+
+            return write_excel
+        case "" if target.exists() and not target.is_file():
+            return partial(_write_delimited, for_spreadsheets=False)
+    raise OutputError(
+        f"Cannot tell the format of {path}. End its name in .csv, .tsv, .jsonl, .parquet or .xlsx."
+    )
+
+
+def _write_delimited(
+    frames: Iterator[pl.DataFrame], file: BinaryIO, separator: str = ",", for_spreadsheets: bool = True
+) -> None:
+    first = next(frames)
+    header = pl.DataFrame([first.columns], orient="row")
+    if for_spreadsheets:
+        file.write(codecs.BOM_UTF8)  # Without it, Excel garbles Arabic.
+    for frame in chain([header, first], frames):
+        columns = [column if column.dtype.is_numeric() else as_text(column) for column in frame]
+        if for_spreadsheets:
+            columns = [_without_formulas(column) for column in columns]
+        if len(columns) == 1:
+            columns = [as_text(columns[0]).fill_null("")]  # A blank line would be no row.
+        _send(partial(pl.DataFrame(columns).write_csv, separator=separator, include_header=False), file)
+
+
+def _without_formulas(column: pl.Series) -> pl.Series:
+    if column.dtype != pl.String or not len(places := column.str.contains(_FORMULA).arg_true()):
+        return column
+    places = places.filter(~column.gather(places).str.contains(_NUMBER))
+    return column.clone().scatter(places, "'" + column.gather(places))
+
+
+def _write_json_lines(frames: Iterator[pl.DataFrame], file: BinaryIO) -> None:
+    for frame in frames:
+        if not any(map(holds_json, frame)):
+            _send(pl.DataFrame([without_bytes(column) for column in frame]).write_ndjson, file)
+        elif len(frame):
+            pairs = [json.dumps(column.name, ensure_ascii=False) + ":" + as_json(column) for column in frame]
+            lines = "{" + pl.select(pl.concat_str(pairs, separator=",")).to_series() + "}\n"
+            file.write(lines.str.join().cast(pl.Binary).item())
+
+
+def _send(write: Callable[[BinaryIO], object], file: BinaryIO) -> None:
+    """Write from Python, so that a full disk or a closed pipe raises its usual error."""
+    buffer = io.BytesIO()
+    write(buffer)
+    file.write(buffer.getbuffer())

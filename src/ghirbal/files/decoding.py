@@ -1,0 +1,112 @@
+"""From bytes to valid UTF-8, and from that to blocks of whole lines."""
+
+import codecs
+import re
+from collections.abc import Iterator
+from itertools import chain
+
+import polars as pl
+from charset_normalizer import from_bytes
+
+from ghirbal.errors import InputError, LimitError
+from ghirbal.limits import MAX_ROW_BYTES
+
+_SAMPLE_BYTES = 2**18
+
+
+def as_utf8(chunks: Iterator[bytes], name: str, encoding: str | None) -> Iterator[bytes]:
+    """Yield the text as UTF-8 chunks that end between letters, with no byte-order mark."""
+    head = next(chunks, b"")
+    decoded = _decode_strictly(chain([head], chunks), name, encoding or _find_encoding(head, name))
+    first = next(decoded).removeprefix(codecs.BOM_UTF8)
+    if first.count(b"\n\0", 0, _SAMPLE_BYTES) > first.count(b"\n", 0, _SAMPLE_BYTES) // 3 + 1:
+        raise InputError(
+            f"{name} has zero bytes at its line ends. If it is UTF-16 with no byte-order mark, "
+            "add --encoding utf-16-le."
+        )
+    return chain([first], decoded)
+
+
+def _find_encoding(head: bytes, name: str) -> str:
+    found = from_bytes(
+        _whole_lines(head), cp_isolation=["utf_8", "utf_16", "cp1256"], preemptive_behaviour=False
+    ).best()
+    if found is None:
+        raise InputError(
+            f"{name} is not text in UTF-8, UTF-16 or Windows-1256, or it is damaged. "
+            "Name its encoding with --encoding, which also finds the line of any damage."
+        )
+    return found.encoding
+
+
+def _whole_lines(head: bytes) -> bytes:
+    end = head.find(b"\n", _SAMPLE_BYTES) + 1 or head.rfind(b"\n") + 1 or head.rfind(b"\r") + 1
+    if not end and len(head) > _SAMPLE_BYTES:
+        end = head.rfind(b" ") + 1
+    if head.startswith(codecs.BOM_UTF16_LE):
+        end += end % 2  # Its line end has a second byte.
+    return head[: end or None]
+
+
+def _decode_strictly(chunks: Iterator[bytes], name: str, encoding: str) -> Iterator[bytes]:
+    try:
+        "".encode(encoding)  # Refuses codecs that are not for text, too.
+    except (LookupError, ValueError):
+        raise InputError(f'There is no encoding "{encoding}". Try utf-8, utf-16 or windows-1256.') from None
+    decoder = codecs.getincrementaldecoder(encoding)()
+    encoding = codecs.lookup(encoding).name
+    line, chunk, cut_letter = 1, b"", b""
+    try:
+        for chunk in chunks:
+            if encoding == "utf-8":
+                chunk, cut_letter = _checked_utf8(cut_letter + chunk)
+            else:
+                chunk = decoder.decode(chunk).encode()
+            yield chunk
+            line += chunk.count(b"\n")
+    except UnicodeError as error:
+        if isinstance(error, UnicodeDecodeError):
+            line += error.object[: error.start].decode(error.encoding, "replace").count("\n")
+        raise InputError(
+            f"{name}, line {line:,}: the bytes are not valid {encoding}. "
+            "Repair that line, or name the right encoding with --encoding."
+        ) from error
+    if cut_letter or decoder.getstate()[0]:
+        raise InputError(
+            f"{name}, line {line:,}: the file is cut off in the middle of a letter ({encoding}). "
+            "Copy it again, or remove that last line."
+        )
+
+
+def _checked_utf8(data: bytes) -> tuple[bytes, bytes]:
+    """Part valid UTF-8 from the start of a letter that the next chunk finishes."""
+    cut = re.search(rb"([\xc2-\xf4]|[\xe0-\xf4][\x80-\xbf]|[\xf0-\xf4][\x80-\xbf]{2})\Z", data[-3:])
+    whole = data[: -len(cut[0])] if cut else data
+    try:
+        as_series(whole)  # Fifteen times as fast as decoding.
+    except pl.exceptions.PolarsError:
+        whole.decode()  # Raises, with the place.
+    return whole, data[len(whole) :]
+
+
+def as_series(data: bytes) -> pl.Series:
+    """UTF-8 as one Polars string."""
+    return pl.Series([data], dtype=pl.Binary).cast(pl.String)
+
+
+def line_blocks(chunks: Iterator[bytes], name: str) -> Iterator[bytes]:
+    """Regroup chunks so that each ends with a line feed."""
+    first = next(chunks)
+    chunks = chain([first], chunks)
+    if re.match(rb"[^\r\n]*+\r[^\r\n]", first):  # The line ends of Excel for Mac.
+        chunks = (re.sub(rb"\r\n?", b"\n", chunk) for chunk in chunks)
+    rest = b""
+    for chunk in chunks:
+        if len(rest) > MAX_ROW_BYTES:
+            raise LimitError(f"{name} has a line of over {MAX_ROW_BYTES:,} bytes. Put one text on each line.")
+        if end := chunk.rfind(b"\n") + 1:
+            yield b"".join([rest, memoryview(chunk)[:end]])
+            rest = b""
+        rest += chunk[end:]
+    if rest:
+        yield rest + b"\n"

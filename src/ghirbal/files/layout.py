@@ -1,0 +1,119 @@
+"""Work out a text file's separator, header and quoting from its first lines."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from ghirbal.files.column_names import TEXT_NAMES, name_key
+from ghirbal.files.header import (
+    SAMPLE_ROWS,
+    column_contents,
+    count_filled,
+    find_header_by_contents,
+    find_named_header,
+)
+from ghirbal.files.records import Cells, Dialect
+from ghirbal.files.table import Request, check_width
+
+_SEPARATORS = "\t,;|؛،"
+_SAMPLE_BYTES = 2**18
+_TABLE_SUFFIXES = {".csv": ",;", ".tsv": "\t", ".tab": "\t"}
+
+
+@dataclass(frozen=True)
+class Layout:
+    dialect: Dialect
+    header: Cells | None
+    rows: list[Cells]
+    """The first rows of data."""
+    width: int
+    start: int
+    """Where the data starts, in bytes."""
+
+
+class _Sample:
+    """The first records that are not empty, as one separator would part them."""
+
+    def __init__(self, text: str, start: int, separator: str | None) -> None:
+        self.dialect = Dialect(separator)
+        filled = (record for record in self.dialect.records(text[start:]) if count_filled(record[2]))
+        records = list(islice(filled, SAMPLE_ROWS))
+        self.rows = [cells for _, _, cells in records]
+        self._ends = [start + end for _, end, _ in records]
+        self._text, self._start = text, start
+
+    def layout(self, header: int | None) -> Layout:
+        if header is None:
+            width = Counter(map(len, self.rows)).most_common(1)[0][0] if self.rows else 1
+            return Layout(self.dialect, None, self.rows, width, self._start)
+        start = len(self._text[: self._ends[header]].encode())
+        return Layout(self.dialect, self.rows[header], self.rows[header + 1 :], len(self.rows[header]), start)
+
+
+def find_layout(block: bytes, suffix: str, request: Request) -> Layout | None:
+    """None stands for plain lines, where each line is one text whatever it holds."""
+    text = block[: block.find(b"\n", _SAMPLE_BYTES) + 1 or None].decode()
+    declared = re.match(r'"?sep=([\t -/:-@|])"?[\t,;]*\r?\n', text)  # Excel's way to name the separator.
+    start = declared.end() if declared else 0
+    separators = declared[1] if declared else [mark for mark in _SEPARATORS if mark in text]
+    for mark in separators:
+        check_width(text.count(mark, 0, text.index("\n")) + 1, request.name)
+    samples = [_Sample(text, start, mark) for mark in separators]
+    named = [sample.layout(find_named_header(sample.rows, request.columns)) for sample in samples]
+    if tables := [layout for layout in named if layout.header and _is_table(layout, 0.5)]:
+        return _with_quoting(max(tables, key=lambda layout: layout.width), block)
+
+    one_column = _Sample(text, start, None)
+    names = {*TEXT_NAMES, *map(name_key, request.columns)}
+    headers = [place for place, row in enumerate(one_column.rows[:4]) if name_key(row[0] or "") in names]
+    if headers[:1] == [0]:
+        # A lone name is a header, unless it is the title of a table.
+        samples = [sample for sample in samples if find_header_by_contents(sample.rows)]
+    for sample in samples:
+        layout = sample.layout(find_header_by_contents(sample.rows))
+        if _has_columns(layout, _TABLE_SUFFIXES.get(suffix, "")):
+            return _with_quoting(layout, block)
+    if suffix in _TABLE_SUFFIXES:
+        titled = [place for place in headers if name_key(one_column.rows[place][0] or "") in ("text", "نص")]
+        return one_column.layout(0 if headers[:1] == [0] else titled[0] if titled else None)
+    return one_column.layout(0) if headers[:1] == [0] else None
+
+
+def _is_table(layout: Layout, share: float) -> bool:
+    """Say whether enough rows have the layout's width. Under a header on the first line, any may be broken."""
+    on_top = layout.header is not None and sum(name_key(cell or "") in TEXT_NAMES for cell in layout.header)
+    fitting = sum(len(row) == layout.width or (on_top and len(row) > 1) for row in layout.rows)
+    plain_names = on_top and all((cell or "").isascii() for cell in layout.header or [])
+    return layout.width > 1 and bool(plain_names or fitting >= share * len(layout.rows))
+
+
+def _has_columns(layout: Layout, expected_separators: str) -> bool:
+    """Tell a table with no usual names from sentences that happen to hold its separator."""
+    separator = layout.dialect.native_separator
+    if separator == "\t":
+        return _is_table(layout, 0.6)
+    rows = [row for row in layout.rows if len(row) == layout.width]
+    columns = column_contents(rows)
+    spaced = sum((row[-1] or "").startswith(" ") for row in rows) > len(rows) / 2
+    numbered = any(column.numeric for column in columns)
+    labelled = any(column.like_labels and column.repeats for column in columns)
+    if separator in expected_separators:
+        return _is_table(layout, 0.6 if numbered or labelled else 0.9) and (
+            numbered or labelled or not spaced
+        )
+    plausible = separator.isascii() and not spaced and (numbered or labelled or layout.header is not None)
+    return plausible and _is_table(layout, 0.9)
+
+
+def _with_quoting(layout: Layout, block: bytes) -> Layout:
+    """In a tab-separated file whose lines are whole rows, one invalid quote shows that all are text."""
+    data, literal = block[layout.start :], Dialect("\t", quoted=False)
+    if (
+        layout.dialect.separator == "\t"
+        and b'"' in data
+        and layout.dialect.regular_length(data, layout.width, tabs_in_quotes=True) < len(data)
+        and literal.regular_length(data, layout.width) == len(data)
+    ):
+        return replace(layout, dialect=literal)
+    return layout

@@ -1,0 +1,92 @@
+"""The grammar of delimited records, valid or as people really write them."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from ghirbal.files.decoding import as_series
+from ghirbal.limits import MAX_ROW_BYTES
+
+Cells = list[str | None]
+
+# Past this many columns, the pattern of a whole row is too large to run quickly.
+_MOST_PATTERN_COLUMNS = 150
+
+
+@dataclass(frozen=True)
+class Dialect:
+    separator: str | None
+    """None for a file of one column."""
+    quoted: bool = True
+    """False where quotes are just text."""
+
+    def regular_length(self, data: bytes, width: int, tabs_in_quotes: bool = False) -> int:
+        """How many leading bytes are plainly valid rows of `width` cells, which a native parser reads rightly."""
+        if width > _MOST_PATTERN_COLUMNS:
+            return 0
+        separator = rf"\x{ord(self.native_separator):02x}"
+        # A tab between quotes may be the end of a cell that has a stray quote.
+        inside = r'[^"\t]' if self.separator == "\t" and not tabs_in_quotes else '[^"]'
+        cell = rf'(?:"(?:{inside}|"")*"|[^"{separator}\r\n]*)' if self.quoted else rf"[^{separator}\r\n]*"
+        rows = rf"\A(?:(?:{cell}(?:{separator}{cell}){{{width - 1}}})?\r?\n)*"
+        return as_series(data).str.extract_all(rows).list.first().str.len_bytes().item()
+
+    @property
+    def native_separator(self) -> str:
+        return self.separator or "\x1f"
+
+    def records(self, text: str, width: int = 0, more: bool = False) -> Iterator[tuple[int, int, Cells]]:
+        """Yield each record's start, end and cells. With `more` text to come, stop at an unfinished one."""
+        start = 0
+        while start < len(text):
+            end = text.index("\n", start) + 1
+            cells = self._split(text[start:end])
+            if self.quoted and text.find('"', start, end) >= 0:
+                record = self._read_quoted(text, start, more and len(text) - start < MAX_ROW_BYTES)
+                if record is None:
+                    return
+                if not self._has_stray_quotes(text[start : record[0]], len(record[1]), width):
+                    end, cells = record
+            yield start, end, cells
+            start = end
+
+    def _split(self, line: str) -> Cells:
+        return [cell or None for cell in line.rstrip("\r\n").split(self.separator or "\n")]
+
+    def _read_quoted(self, text: str, position: int, more: bool) -> tuple[int, Cells] | None:
+        cells: Cells = []
+        while True:
+            if more and _UNCLOSED.match(text, position):
+                return None
+            found = self._cell.match(text, position)
+            assert found, "the last branch matches any line"
+            doubled, escaped, bare, ending = found.groups()
+            if doubled is not None:
+                cells.append(doubled.replace('""', '"'))
+            elif escaped is not None:
+                cells.append(re.sub(r'\\(["\\])', r"\1", escaped))
+            else:
+                cells.append((bare.rstrip("\r") if ending == "\n" else bare) or None)
+            position = found.end()
+            if ending != self.separator:
+                return position, cells
+
+    @cached_property
+    def _cell(self) -> re.Pattern[str]:
+        """Quotes doubled as in Excel, or escaped as in Spark; failing both, they are text."""
+        separator = re.escape(self.separator or "\n")
+        return re.compile(
+            rf'(?: *"((?:[^"]++|"")*+)" *| *"((?:[^"\\\n]++|\\.)*+)" *|([^{separator}\n]*))({separator}|\r*\n)'
+        )
+
+    def _has_stray_quotes(self, record: str, cells: int, width: int) -> bool:
+        """Say whether a tab-separated record's lines are whole rows that two quotes happen to enclose."""
+        if self.separator != "\t" or (cells == width and '""' in record):
+            return False
+        lines = [line for line in record.split("\n") if line.strip()]
+        whole = all(line.count("\t") == width - 1 for line in lines)
+        return whole and (len(lines) > 1 or cells != width)
+
+
+_UNCLOSED = re.compile(r' *"(?:[^"]++|"")*+\Z')
