@@ -11,6 +11,7 @@ from sklearn.svm import LinearSVC
 
 from ghirbal.features.stages.classifier import Classifier
 from ghirbal.features.stages.stage import Matrix
+from ghirbal.training.examples import Examples
 from ghirbal.training.options import Options
 
 # LIBLINEAR's own default. A finer one takes several times as long and changes almost no answer.
@@ -20,30 +21,30 @@ SPARE_VARIANCE = 0.05
 # The scores of the topics that have rows add up to 0, so this never wins.
 SCORE_OF_ABSENT_TOPIC = -1.0
 
-# LIBLINEAR has one random generator for all threads.
-_one_svm_at_a_time = threading.Lock()
+# All threads share LIBLINEAR's random generator, and the filters of warnings.
+_one_fit_at_a_time = threading.Lock()
 
 Parts = tuple[NDArray, NDArray, NDArray]
 
 
 def fit_classifier(
-    name: str, features: Matrix, targets: NDArray, n_topics: int, options: Options, signed: bool
+    name: str, features: Matrix, examples: Examples, options: Options, n_words: float | None
 ) -> Classifier:
-    """`nb` or `svm`. Naive Bayes is multinomial, or Gaussian if the features are `signed`."""
-    present = np.unique(targets)
-    with warnings.catch_warnings():
+    """`nb` or `svm`, on features that stand for `n_words` words in all; None for signed coordinates."""
+    present = np.unique(examples.targets)
+    with _one_fit_at_a_time, warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)
         # Keywords come as one row a topic, which scikit-learn takes for a mistake.
         warnings.filterwarnings("ignore", "The number of unique classes")
         if name == "svm" and len(present) > 1:
-            parts = _svm(features, targets, options.C)
+            parts = _svm(features, examples.targets, options.C)
+        elif n_words is None:
+            parts = _gaussian(features, examples.targets)
         else:
-            parts = (
-                _gaussian(features, targets) if signed else _multinomial(features, targets, options.smoothing)
-            )
+            parts = _multinomial(features, examples.targets, options.smoothing, n_words)
 
     def for_every_topic(part: NDArray, absent: float, dtype: type) -> NDArray:
-        whole: NDArray = np.full((n_topics, *part.shape[1:]), absent, dtype)
+        whole: NDArray = np.full((len(examples.topics), *part.shape[1:]), absent, dtype)
         whole[present] = part - part.mean(axis=0)
         return whole
 
@@ -55,17 +56,19 @@ def fit_classifier(
 
 
 def _svm(features: Matrix, targets: NDArray, cost: float) -> Parts:
-    with _one_svm_at_a_time:
-        svm = LinearSVC(C=float(cost), dual=True, tol=SVM_TOLERANCE, random_state=0).fit(features, targets)
+    svm = LinearSVC(C=float(cost), dual=True, tol=SVM_TOLERANCE, random_state=0).fit(features, targets)
     weights, offsets = svm.coef_, svm.intercept_
     if len(svm.classes_) == 2:
         weights, offsets = np.vstack([-weights, weights]), np.append(-offsets, offsets)
     return weights, weights[:, :0], offsets
 
 
-def _multinomial(features: Matrix, targets: NDArray, smoothing: float) -> Parts:
-    bayes = MultinomialNB(alpha=float(smoothing)).fit(features, targets)
-    return bayes.feature_log_prob_, bayes.feature_log_prob_[:, :0], bayes.class_log_prior_
+def _multinomial(features: Matrix, targets: NDArray, smoothing: float, n_words: float) -> Parts:
+    # λ is meant beside counts of words. Beside rows of length 1 it would drown every small class.
+    scale = float(n_words / (features.sum() or n_words))
+    bayes = MultinomialNB(alpha=float(smoothing)).fit(features * scale, targets)
+    weights = bayes.feature_log_prob_ * scale
+    return weights, weights[:, :0], bayes.class_log_prior_
 
 
 def _gaussian(features: NDArray, targets: NDArray) -> Parts:

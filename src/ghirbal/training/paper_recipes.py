@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from ghirbal.features.stages.decompositions import fit_lda, fit_lsa, fit_plsa
 from ghirbal.features.stages.latent import LatentSpace
 from ghirbal.features.stages.stage import Matrix, Stage
-from ghirbal.features.stages.vocabulary import Vocabulary
+from ghirbal.features.stages.vocabulary import NoTermsError, Vocabulary
 from ghirbal.features.stages.weighting import Selection, Weighting, thresholds_to_try
 from ghirbal.model.chain import Chain
 from ghirbal.training.examples import Examples
@@ -48,6 +48,10 @@ class Recipes:
         )
         self.vocabulary = Vocabulary.fit(examples.batch, options.stemmer, options.stop_words)
         self.counts = Features((), self.vocabulary.counts(examples.batch))
+        if self.vocabulary.frequencies.min() == len(examples):
+            raise NoTermsError(
+                "Every text has the same terms, so none tells topics apart. Give varied texts."
+            )
         self._spaces: dict[str, tuple[Features, LatentSpace]] = {}
         self._latest: tuple[str, int, Features] | None = None
 
@@ -68,11 +72,9 @@ class Recipes:
         # Only the latest are kept, since enriched or dense features can be large.
         if self._latest is None or self._latest[:2] != (method, setting):
             self._latest = method, setting, self._features(method, setting)
-        features, examples = self._latest[2], self.examples
-        signed = isinstance(features.stages[-1], LatentSpace)
-        fitted = fit_classifier(
-            classifier, features.matrix, examples.targets, len(examples.topics), self.options, signed
-        )
+        features = self._latest[2]
+        n_words = None if isinstance(features.stages[-1], LatentSpace) else self.counts.matrix.sum()
+        fitted = fit_classifier(classifier, features.matrix, self.examples, self.options, n_words)
         return Chain(self.vocabulary, features.stages, fitted)
 
     def _features(self, method: str, setting: int) -> Features:
@@ -85,9 +87,8 @@ class Recipes:
         if method in TOPIC_MODELS:
             return self.counts.then(_commonest).then(lambda counts: TOPIC_MODELS[method](counts, setting))
         if method not in self._spaces:
-            weights = (self._reduct if method == "rsar-lsa" else self.counts.then(_commonest)).then(
-                Weighting.fit
-            )
+            selected = self._reduct if method == "rsar-lsa" else self.counts.then(_commonest)
+            weights = selected.then(Weighting.fit)
             self._spaces[method] = weights, fit_lsa(weights.matrix, self.lsa_rank)
         weights, space = self._spaces[method]
         return weights.then(lambda _: space.truncated(setting))

@@ -5,13 +5,17 @@ from scipy.sparse import csr_array
 from sklearn.decomposition import NMF, LatentDirichletAllocation
 from sklearn.utils.extmath import randomized_svd
 
+from ghirbal.errors import LimitError
 from ghirbal.features.stages.latent import LatentSpace, TopicMixture
 from ghirbal.features.stages.vocabulary import NoTermsError
+from ghirbal.limits import MAX_RANK
 
 SVD_PASSES = 3
-PLSA_PASSES = 15
-LDA_PASSES = 5
+PLSA_PASSES = 20
+LDA_PASSES = 8
 LDA_STEPS_PER_TEXT = 5
+# α and η. With the usual 1 / rank, the words of short texts stay in the topics that they start in.
+LDA_TOPIC_PRIOR, LDA_TERM_PRIOR = 0.2, 0.1
 # Topic models learn from at most this many texts, evenly spaced.
 MOST_TEXTS = 10_000
 
@@ -46,12 +50,14 @@ def fit_lda(counts: csr_array, rank: int) -> TopicMixture:
     counts = _sample(counts)
     model = LatentDirichletAllocation(
         _possible_rank(counts, rank),
+        doc_topic_prior=LDA_TOPIC_PRIOR,
+        topic_word_prior=LDA_TERM_PRIOR,
         max_iter=LDA_PASSES,
         max_doc_update_iter=LDA_STEPS_PER_TEXT,
         random_state=0,
     ).fit(counts)
     weights = np.ascontiguousarray(model.exp_dirichlet_component_.T, np.float32)
-    return TopicMixture(weights, np.array(model.doc_topic_prior_, np.float64))
+    return TopicMixture(weights, np.array(LDA_TOPIC_PRIOR))
 
 
 def _sample(counts: csr_array) -> csr_array:
@@ -60,7 +66,7 @@ def _sample(counts: csr_array) -> csr_array:
 
 def _possible_rank(matrix: csr_array, rank: int) -> int:
     if not matrix.count_nonzero():
-        raise NoTermsError(
-            "Every text has the same terms, so there is nothing to decompose. Give varied texts."
-        )
+        raise NoTermsError("Every weight is 0, so there is nothing to decompose. Give varied texts.")
+    if min(rank, *matrix.shape) > MAX_RANK:
+        raise LimitError(f"The rank is {rank:,}, and the limit is {MAX_RANK:,}. A few hundred is usual.")
     return int(min(rank, *matrix.shape))

@@ -41,7 +41,7 @@ class LatentSpace(Stage):
 
 @dataclass(frozen=True, eq=False)
 class TopicMixture(Stage):
-    """PLSA or LDA: how many of each text's words each latent topic accounts for."""
+    """PLSA or LDA: the square root of each latent topic's share of a text, which gives rows of length 1."""
 
     name = "topic-mixture"
     term_weights: NDArray[np.float32]
@@ -51,7 +51,9 @@ class TopicMixture(Stage):
 
     def transform(self, matrix: csr_array) -> NDArray[np.float32]:
         starts, terms = matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32)
-        return fold_in(starts, terms, matrix.data, self.term_weights, float(self.prior), FOLD_IN_STEPS)
+        words = fold_in(starts, terms, matrix.data, self.term_weights, float(self.prior), FOLD_IN_STEPS)
+        scale_to_unit_length(np.sqrt(words, out=words))
+        return words
 
     def check(self, n_inputs: int) -> int:
         require(self.term_weights, np.float32, (n_inputs, None), low=0, high=1)
