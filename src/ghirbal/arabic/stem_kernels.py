@@ -139,13 +139,11 @@ def _stands_at(affixes: np.ndarray, affix: int, letters: np.ndarray, start: int)
 
 @inlined
 def _light_stem(tables: Tables, letters: np.ndarray, start: int, end: int, prefix: int) -> tuple[int, int]:
-    """Light10, cutting no more than `prefix` letters from the front."""
+    """Light10, but cutting no more from the front than the best reading's `prefix`: وزير keeps its و."""
     for affix in range(len(tables.light_prefixes)):
         remain, length = tables.light_prefixes[affix, 0], tables.light_prefixes[affix, 1]
-        if length <= min(prefix, end - start - remain) and _stands_at(
-            tables.light_prefixes, affix, letters, start
-        ):
-            start += length
+        if length <= end - start - remain and _stands_at(tables.light_prefixes, affix, letters, start):
+            start += min(length, prefix)
             break
     for affix in range(len(tables.light_suffixes)):
         remain, length = tables.light_suffixes[affix, 0], tables.light_suffixes[affix, 1]

@@ -53,7 +53,7 @@ LAYOUT: dict[str, tuple[type, tuple[int | str, ...]]] = {
 @cache
 def packaged_arrays() -> dict[str, np.ndarray]:
     """The root dictionary that scripts/build_roots.py made."""
-    with (files("ghirbal.arabic") / "roots.npz").open("rb") as file:
+    with (files("ghirbal") / "data" / "roots.npz").open("rb") as file:
         return dict(np.load(file))
 
 
