@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.sparse import csr_array
@@ -6,9 +8,11 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.svm import LinearSVC
 
 from ghirbal.arabic.texts import read_words
+from ghirbal.arabic.words import WordList
 from ghirbal.errors import LimitError
 from ghirbal.features.stages import decompositions
 from ghirbal.features.stages.latent import FOLD_IN_STEPS
+from ghirbal.features.stages.term_cache import SLOTS, TermCache
 from ghirbal.features.stages.vocabulary import Vocabulary
 from ghirbal.features.stages.weighting import MOST_ADDED_TERMS, Weighting, thresholds_to_try
 from ghirbal.training.examples import gather_examples
@@ -98,3 +102,17 @@ def test_the_stored_classifiers_answer_as_scikit_learn_does(n_topics):
     peer = GaussianNB(var_smoothing=SPARE_VARIANCE * variances.mean() / variances.max()).fit(points, targets)
     found = log_softmax(bayes.transform(points), axis=1)
     np.testing.assert_allclose(found, peer.predict_log_proba(points), atol=0.001)
+
+
+def test_the_cache_never_confuses_words_that_share_a_slot():
+    hashes = np.array([0, SLOTS, 2**63 + SLOTS, 5, 6], np.uint64)
+    terms = dict(zip(hashes.tolist(), [3, -1, 0, SLOTS, 7], strict=True))
+    words, cache, asked = replace(WordList.of("abcde"), hashes=hashes), TermCache(), []
+
+    def find(new):
+        asked.extend(new.tolist())
+        return [terms[word] for word in new.hashes.tolist()]
+
+    for _ in range(3):
+        assert cache.terms(words, find).tolist() == list(terms.values())
+    assert asked.count("e") == 1

@@ -22,6 +22,47 @@ def mark_attributes(rows: np.ndarray, starts: np.ndarray, attributes: np.ndarray
 
 
 @kernel
+def regroup(
+    open_rows: np.ndarray, members: Rows, n_blocks: int, n_kins: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """Number the blocks and kins afresh, tally them, and settle the rows of each block with one decision.
+
+    Gives the rows still open, the tallies, the kins' sizes, and each block's new number.
+    """
+    block_of, kin_of, decidable = members
+    old_kin_sizes, row_of_kin = np.zeros(n_kins, np.int64), np.zeros(n_kins, np.int64)
+    for row in open_rows:
+        old_kin_sizes[kin_of[row]] += 1
+        row_of_kin[kin_of[row]] = row
+
+    new_block, new_kin = np.full(n_blocks, SETTLED, np.int64), np.zeros(n_kins, np.int64)
+    tallies, kin_sizes = np.zeros((n_blocks, 3), np.int64), np.zeros(n_kins, np.int64)
+    n_blocks = n_kins = 0
+    for kin, size in enumerate(old_kin_sizes):
+        if size:
+            row = row_of_kin[kin]
+            if new_block[block_of[row]] == SETTLED:
+                new_block[block_of[row]] = n_blocks
+                n_blocks += 1
+            block = new_block[block_of[row]]
+            tallies[block, 0] += size
+            tallies[block, 1] += size * decidable[row]
+            tallies[block, 2] += size * size
+            new_kin[kin], kin_sizes[n_kins] = n_kins, size
+            n_kins += 1
+
+    n_open = 0
+    for row in open_rows:
+        block = new_block[block_of[row]]
+        if tallies[block, 0] ** 2 == tallies[block, 2]:
+            block_of[row] = SETTLED
+        else:
+            block_of[row], kin_of[row], open_rows[n_open] = block, new_kin[kin_of[row]], row
+            n_open += 1
+    return open_rows[:n_open], tallies[:n_blocks], kin_sizes[:n_kins], new_block
+
+
+@kernel
 def rate_attributes(
     attributes: np.ndarray, columns: Columns, members: Rows, tallies: np.ndarray, kin_sizes: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from ghirbal.roughsets.approximations import positive_region
-from ghirbal.roughsets.reduct_kernels import SETTLED, mark_attributes, rate_attributes
+from ghirbal.roughsets.reduct_kernels import SETTLED, mark_attributes, rate_attributes, regroup
 from ghirbal.roughsets.tables import coded_decisions, coded_table
 
 
@@ -55,7 +55,7 @@ class _Partition:
         self.gains = np.zeros(n_attributes, np.int64)
         self.pairs_parted = np.zeros(n_attributes, np.int64)
         self.stale = np.ones(n_attributes, bool)
-        self._count_and_settle()
+        self._regroup(1, n_rows + 1)
 
     def best_attribute(self) -> int:
         self._rate(np.flatnonzero(self.stale))
@@ -77,29 +77,25 @@ class _Partition:
         # Every row of a split block makes its attributes stale, but for those that stay in the largest.
         is_split = np.zeros(len(self.tallies), bool)
         is_split[split_blocks[split_blocks != largest]] = True
-        changed = np.concatenate([moved, self.open_rows[is_split[self.block_of[self.open_rows]]]])
-        mark_attributes(changed, self.row_starts, self.row_attributes, self.stale)
+        stayed = self.open_rows[is_split[self.block_of[self.open_rows]]] if is_split.any() else moved[:0]
+        mark_attributes(np.append(moved, stayed), self.row_starts, self.row_attributes, self.stale)
 
         for ids, n_ids in ((self.block_of, len(self.tallies)), (self.kin_of, len(self.kin_sizes))):
             ids[moved] = n_ids + np.unique(values * n_ids + ids[moved], return_inverse=True)[1]
-        self._count_and_settle()
+        largest = self._regroup(len(self.tallies) + len(moved), len(self.kin_sizes) + len(moved))[largest]
 
         # There, a gain changes only if the attribute can leave a single decision behind. Taking one row
         # out ends at most 2·size conflicts, so that takes an attribute with many rows.
-        size, _, squares = self.tallies[largest]
-        if size:
-            self.stale |= (self.ends - self.starts) * (2 * size) >= max(size * size - squares, 1)
+        if largest != SETTLED:
+            size, _, squares = self.tallies[largest]
+            self.stale |= self.ends - self.starts >= max((size * size - squares) // (2 * size), 1)
 
-    def _count_and_settle(self) -> None:
-        blocks, kins = self.block_of[self.open_rows], self.kin_of[self.open_rows]
-        self.kin_sizes = np.bincount(kins)
-        sizes = np.bincount(blocks)
-        decidable = np.bincount(blocks, weights=self.decidable[self.open_rows])
-        squares = np.bincount(blocks, weights=self.kin_sizes[kins])
-        self.tallies = np.column_stack([sizes, decidable, squares]).astype(np.int64)
-        is_mixed = (sizes * sizes > squares)[blocks]
-        self.block_of[self.open_rows[~is_mixed]] = SETTLED
-        self.open_rows = self.open_rows[is_mixed]
+    def _regroup(self, n_blocks: int, n_kins: int) -> np.ndarray:
+        members = self.block_of, self.kin_of, self.decidable
+        self.open_rows, self.tallies, self.kin_sizes, new_ids = regroup(
+            self.open_rows, members, n_blocks, n_kins
+        )
+        return new_ids
 
     def _rate(self, attributes: np.ndarray) -> None:
         self.gains[attributes], self.pairs_parted[attributes] = rate_attributes(

@@ -1,7 +1,7 @@
 """The papers' cleaning and stemming: from words to counts of terms."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Self
 
@@ -15,6 +15,7 @@ from ghirbal.arabic.texts import read_words
 from ghirbal.arabic.words import WordBatch, WordIndex, WordList, starts_from
 from ghirbal.errors import InputError
 from ghirbal.features.stages.stage import inside, require, stored, under
+from ghirbal.features.stages.term_cache import TermCache
 
 NO_TERM = -1
 WORD_LISTS = ("stop_words", "terms", "spellings")
@@ -35,6 +36,7 @@ class Vocabulary:
     """Each term's commonest word, since a bare root is hard to read."""
     frequencies: NDArray[np.int64]
     """The number of training texts with each term."""
+    _cache: TermCache = field(default_factory=TermCache, repr=False)
 
     @classmethod
     def fit(cls, batch: WordBatch, stemmer: str = "khoja", stop_words: Collection[str] | None = None) -> Self:
@@ -65,10 +67,7 @@ class Vocabulary:
 
     def term_ids(self, batch: WordBatch) -> NDArray[np.int32]:
         """The term of each occurrence of a word, or `NO_TERM`."""
-        stop_index, term_index = self._indexes
-        found = term_index.find(self.stemmer.stem(batch.words))
-        found[~_is_content(batch.words, stop_index)] = NO_TERM
-        return found[batch.word_ids]
+        return self._cache.terms(batch.words, self._find_terms)[batch.word_ids]
 
     def counts(self, batch: WordBatch) -> csr_array:
         """How often each text has each term."""
@@ -91,6 +90,12 @@ class Vocabulary:
         return cls(
             Stemmer.from_arrays(stemmer, under("stemmer", arrays)), stop_words, terms, spellings, frequencies
         )
+
+    def _find_terms(self, words: WordList) -> NDArray[np.int32]:
+        stop_index, term_index = self._indexes
+        found = term_index.find(self.stemmer.stem(words))
+        found[~_is_content(words, stop_index)] = NO_TERM
+        return found
 
     @cached_property
     def _indexes(self) -> tuple[WordIndex, WordIndex]:
