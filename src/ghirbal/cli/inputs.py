@@ -10,6 +10,8 @@ from ghirbal.cli.outputs import check_output
 from ghirbal.cli.terminal import progress
 from ghirbal.errors import InputError
 from ghirbal.files import Labelled, Source, open_table, read_labelled
+from ghirbal.files.decoding import as_utf8
+from ghirbal.files.streams import read_chunks
 
 
 def given(**options: Any) -> dict[str, Any]:
@@ -50,7 +52,8 @@ class Inputs:
     def read_stop_words(self) -> list[str] | None:
         if self.stop_words is None:
             return None
-        return self.stop_words.read_text().split()
+        name = self.stop_words.name
+        return b"".join(as_utf8(read_chunks(self.stop_words.expanduser(), name), name, None)).decode().split()
 
     def read_unlabelled(self) -> WordBatch | None:
         """Only the words are kept, batch by batch, so a large file need not fit in memory."""
