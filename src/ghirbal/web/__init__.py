@@ -1,0 +1,1 @@
+"""The page, the review behind it, and the HTTP service."""

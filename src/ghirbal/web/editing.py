@@ -1,0 +1,107 @@
+"""The changes that a reviewer can make, each checked and then recorded."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import polars as pl
+
+from ghirbal.arabic.texts import tokenize
+from ghirbal.errors import InputError, LimitError
+from ghirbal.limits import MAX_TOPICS
+from ghirbal.web.posts import identities
+from ghirbal.web.review import unused_name
+from ghirbal.web.workspace import Snapshot, Workspace
+
+
+@dataclass
+class Editor:
+    """One browser tab's hand on the workspace."""
+
+    workspace: Workspace
+    tab: str
+
+    def label(self, text: str, key: str | None) -> None:
+        identity = identities(pl.Series([text]))[0]
+        if not identity:
+            raise InputError("An empty post cannot be given a topic.")
+        with self.workspace.editing() as now:
+            if key is not None:
+                _require_topic(now, key)
+            self.workspace.record(self.tab, "labels", {identity: key})
+
+    def import_labels(self) -> None:
+        """Take the file's own labels as corrections, except for posts already reviewed."""
+        with self.workspace.editing() as now:
+            posts = now.require_timeline().posts
+            rows = posts.file_labels.is_not_null() & (posts.identities != "")
+            names = posts.file_labels.filter(rows)
+            keys = _keys_for(now, names.unique(maintain_order=True))
+            pairs = zip(posts.identities.filter(rows), names, strict=True)
+            labels = {text: keys[name] for text, name in pairs if text not in now.review.labels}
+            if not labels:
+                raise InputError(f"{posts.name} has no labels for posts that are not yet reviewed.")
+            self.workspace.record(self.tab, "labels", labels)
+
+    def add_topic(self, name: str) -> None:
+        with self.workspace.editing() as now:
+            if name in _keys_by_name(now):
+                raise _taken(name)
+            self.workspace.record(self.tab, "add", {_keys_for(now, [name])[name]: name})
+
+    def rename_topic(self, key: str, name: str) -> None:
+        with self.workspace.editing() as now:
+            _require_topic(now, key)
+            if _keys_by_name(now).get(name, key) != key:
+                raise _taken(name)
+            self.workspace.record(self.tab, "rename", {key: name})
+
+    def set_keywords(self, topics: Sequence[tuple[str, str]]) -> None:
+        """Start from these names and keywords instead of the starting model, or with none go back to it."""
+        if len(topics) == 1:
+            raise InputError("Give keywords for two topics or more.")
+        for name, words in topics:
+            if not tokenize(words):
+                raise InputError(f'The topic "{name}" has no keyword. Give it two or three.')
+        with self.workspace.editing() as now:
+            keys = _keys_for(now, [name for name, _ in topics])
+            details = {}
+            for name, words in topics:
+                if keys[name] in details:
+                    raise _taken(name)
+                details[keys[name]] = {"name": now.names.get(keys[name], name), "words": words}
+            self.workspace.record(self.tab, "keywords", details)
+            self.workspace.start_retraining()
+
+    def undo(self) -> None:
+        with self.workspace.editing() as now:
+            if (change := now.review.undoable.get(self.tab)) is None:
+                raise InputError("This tab has nothing to undo.")
+            self.workspace.record(self.tab, "undo", change.id)
+            if change.kind == "keywords":
+                self.workspace.start_retraining()
+
+
+def _keys_by_name(now: Snapshot) -> dict[str, str]:
+    arabic = {name: key for key, name in now.arabic_names.items()}
+    return arabic | {name: key for key, name in now.names.items()}
+
+
+def _keys_for(now: Snapshot, names: Iterable[str]) -> dict[str, str]:
+    """The key of the topic that has each name, or a new key."""
+    known, taken = _keys_by_name(now), {*now.names, *now.review.names}
+    keys = {}
+    for name in names:
+        keys[name] = known[name] if name in known else unused_name(name, taken)
+        taken.add(keys[name])
+        if len(taken) > MAX_TOPICS:
+            raise LimitError(f"That would make more than {MAX_TOPICS:,} topics, which is the limit.")
+    return keys
+
+
+def _require_topic(now: Snapshot, key: str) -> None:
+    if key not in now.names:
+        raise InputError(f'There is no topic "{key}". Another tab may have taken it away.')
+
+
+def _taken(name: str) -> InputError:
+    return InputError(f'There is already a topic named "{name}". Choose another name.')

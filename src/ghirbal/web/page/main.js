@@ -1,0 +1,83 @@
+// The header, and which view is on show.
+
+import { toast } from "./dialogs.js";
+import { button, el, fill } from "./dom.js";
+import { acceptDrops, chooseFile, offerDownloads, welcomeView } from "./files.js";
+import { shortcutOf } from "./keys.js";
+import { applyLanguage, switchLanguage, words } from "./language.js";
+import { reviewView } from "./review-view.js";
+import { follow, state, undo } from "./state.js";
+import { timelineView } from "./timeline-view.js";
+import { topicsView } from "./topics-view.js";
+import { tryView } from "./try-view.js";
+
+const VIEWS = { timeline: timelineView, review: reviewView, topics: topicsView, try: tryView };
+const NEED_A_FILE = ["timeline", "review"];
+const root = document.documentElement;
+const main = document.querySelector("main");
+
+// A view keeps its filters and place until another file is opened.
+let views = {};
+let fileId;
+let view;
+
+async function show() {
+  if (state === null) return;
+  if (fileId !== state.file?.id) [fileId, views] = [state.file?.id, {}];
+  const name = Object.keys(VIEWS).find((name) => location.hash === `#${name}`) ?? "timeline";
+  view = views[name] ??= state.file || !NEED_A_FILE.includes(name) ? VIEWS[name]() : welcomeView();
+  fill(document.querySelector("header"), header(name));
+  if (!main.contains(view.element)) {
+    main.replaceChildren(view.element);
+    // Enter on a link in the header would otherwise follow it again.
+    main.focus({ preventScroll: true });
+  }
+  await view.update();
+}
+
+function header(current) {
+  const link = (name) =>
+    el(
+      "a",
+      { href: `#${name}`, "aria-current": name === current ? "page" : null, "data-id": name },
+      words.views[name],
+    );
+  const tool = (selector, text, onclick, label) =>
+    button(selector, { onclick, title: label, "aria-label": label, "data-id": text }, text);
+  return [
+    el("h1", {}, el("img", { src: "page/sieve.svg", alt: "" }), words.product),
+    el("nav", {}, Object.keys(VIEWS).map(link)),
+    el("span.file-name.quiet", {}, state.file && el("bdi", { title: state.file.name }, state.file.name)),
+    el(
+      "div.row.tools",
+      {},
+      tool("", words.open, chooseFile),
+      tool("", words.download, offerDownloads),
+      tool(".link", words.otherLanguage, switchLanguage),
+      tool(".link", "◐", switchTheme, words.theme),
+    ),
+  ];
+}
+
+function switchTheme() {
+  const isDark =
+    (root.dataset.theme ?? (matchMedia("(prefers-color-scheme: dark)").matches && "dark")) === "dark";
+  root.dataset.theme = localStorage.theme = isDark ? "light" : "dark";
+}
+
+function onKey(event) {
+  const shortcut = view && shortcutOf(event);
+  const action = shortcut && (view.actionFor(shortcut) ?? (shortcut === "Z" && undo));
+  if (!action) return;
+  event.preventDefault();
+  action();
+}
+
+if (localStorage.theme) root.dataset.theme = localStorage.theme;
+main.tabIndex = -1;
+applyLanguage();
+acceptDrops();
+addEventListener("hashchange", show);
+addEventListener("keydown", onKey);
+addEventListener("unhandledrejection", ({ reason }) => toast(reason.message, { isError: true }));
+follow(show);

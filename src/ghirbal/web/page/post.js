@@ -1,0 +1,39 @@
+// One post in the timeline, closed or opened to its reasons.
+
+import { button, el, postText } from "./dom.js";
+import { date, percent, words } from "./language.js";
+import { topicLabel } from "./topic.js";
+import { statusBadge } from "./why.js";
+
+export function postDetails(post) {
+  return [
+    post.file_label && el("span.quiet", {}, `${words.fileLabel}: `, el("bdi", {}, post.file_label)),
+    post.date && el("time.quiet", { dateTime: post.date }, date(post.date)),
+  ];
+}
+
+export function postCard(post, toggle, opened) {
+  const hasConfidence = post.status === "sure" || post.status === "unsure";
+  const whyButton = { "aria-expanded": Boolean(opened), "data-id": `post ${post.row}` };
+  const spans = post.matches.map(([start, end]) => ({ start, end }));
+  const heading = el(
+    "div.row.heading",
+    {},
+    topicLabel(post.topic),
+    post.status !== "sure" && statusBadge(post.status),
+    hasConfidence && el("span.quiet.confidence", {}, percent(post.confidence)),
+    el("span.grow"),
+    postDetails(post),
+    button(".link.toggle", whyButton, opened ? words.close : words.why),
+  );
+  const text = post.text.trim()
+    ? postText(post.text, spans, (piece) => el("mark", {}, piece))
+    : el("p.quiet", {}, words.emptyPost);
+
+  function onclick({ target }) {
+    const isSelecting = !target.closest("button") && !getSelection().isCollapsed;
+    if (!isSelecting && (!opened || heading.contains(target))) toggle();
+  }
+
+  return el(opened ? "li.post.opened" : "li.post", { onclick }, heading, opened || text);
+}

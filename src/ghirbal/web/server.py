@@ -1,0 +1,98 @@
+"""Start the page and the service."""
+
+import logging
+import os
+import re
+import socket
+from pathlib import Path
+
+import uvicorn
+
+from ghirbal.errors import InputError
+from ghirbal.files import open_table
+from ghirbal.model.storage import load
+from ghirbal.web.app import create_app
+from ghirbal.web.database import ReviewDatabase
+from ghirbal.web.guard import is_loopback
+from ghirbal.web.posts import Posts
+from ghirbal.web.workspace import Workspace
+
+logger = logging.getLogger("ghirbal")
+
+
+def serve(
+    file: str | os.PathLike[str] | None = None,
+    model_path: Path | None = None,
+    text: str | None = None,
+    label: str | None = None,
+    encoding: str | None = None,
+    host: str = "127.0.0.1",
+    port: int = 8000,
+    token: str | None = None,
+    database: Path | None = None,
+) -> None:
+    """Answer until interrupted."""
+    token = token or None
+    check_access(host, token)
+    path = (database or default_database(file, model_path)).expanduser().absolute()
+    with _bind(host, port) as listener:
+        workspace = Workspace(load(model_path), ReviewDatabase(path))
+        if file is not None:
+            workspace.open(Posts(open_table(file, text, label, encoding)))
+        config = uvicorn.Config(
+            create_app(workspace, token),
+            log_level="warning",
+            access_log=False,
+            proxy_headers=False,
+            ws="none",
+            timeout_graceful_shutdown=3,
+        )
+        listener.listen(config.backlog)
+        _say_where_the_review_is(workspace)
+        address = f"[{host}]" if ":" in host else host
+        logger.info("Open http://%s:%d/ in a browser. Ctrl-C stops.", address, listener.getsockname()[1])
+        uvicorn.Server(config).run([listener])
+
+
+def check_access(host: str, token: str | None) -> None:
+    if token is None and not is_loopback(host):
+        raise InputError(
+            f'Other machines could reach "{host}", so it needs a token. '
+            "Give a long random one with --token or GHIRBAL_TOKEN."
+        )
+    if token is not None and not re.fullmatch("[!-~]+", token):
+        raise InputError("A token travels in a header, so it must be ASCII with no spaces. Choose another.")
+
+
+def default_database(file: str | os.PathLike[str] | None, model_path: Path | None) -> Path:
+    """Beside the posts, and named for the model: corrections only make sense among its topics.
+
+    >>> default_database(None, Path("models/news.ghirbal")).as_posix()
+    'news.review.db'
+    """
+    posts = Path(file or "-").expanduser()
+    folder = posts.parent if posts.exists() and os.access(posts.parent, os.W_OK) else Path()
+    return folder / f"{Path(model_path).stem if model_path else 'ghirbal'}.review.db"
+
+
+def _bind(host: str, port: int) -> socket.socket:
+    listener = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET, proto=socket.IPPROTO_TCP)
+    try:
+        # On Windows this option would let two servers share the port.
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, os.name != "nt")
+        listener.bind((host, port))
+    except OSError as error:
+        listener.close()
+        raise InputError(
+            f"Cannot listen on {host}, port {port}: {error.strerror}. Choose another --port or --host."
+        ) from error
+    return listener
+
+
+def _say_where_the_review_is(workspace: Workspace) -> None:
+    path, now = workspace.database.path, workspace.snapshot
+    logger.info("Corrections are kept in %s (%s so far).", path, f"{len(now.review.labels):,}")
+    if now.trained.quality is not None or now.named_model.topics != workspace.start.topics:
+        logger.info("Answers come from the model as it was retrained or renamed there.")
+    if not os.access(path.parent, os.W_OK):
+        logger.warning("%s cannot be written, so corrections will fail. Use --database.", path.parent)
