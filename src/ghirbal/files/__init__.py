@@ -1,6 +1,7 @@
 """Read tables as users bring them, and write tables that open."""
 
 from ghirbal.files.cells import as_text
+from ghirbal.files.folder import read_text
 from ghirbal.files.labelled import Labelled, read_labelled
 from ghirbal.files.predictions import with_predictions
 from ghirbal.files.source import Source, open_table
@@ -12,6 +13,7 @@ __all__ = [
     "as_text",
     "open_table",
     "read_labelled",
+    "read_text",
     "with_predictions",
     "write_stream",
     "write_table",

@@ -50,8 +50,8 @@ def _frames(lines: Iterator[tuple[int, str]], names: list[str], name: str) -> It
                 )
             if len(rows[-1]) != len(names):
                 raise InputError(
-                    f"{name}, line {number:,}: the row has {len(rows[-1])} values for {len(names)} attributes. "
-                    "Repair that line."
+                    f"{name}, line {number:,}: the row has {len(rows[-1])} values for {len(names)} "
+                    "attributes. Repair that line."
                 )
         yield pl.DataFrame(rows, dict.fromkeys(names, pl.String), orient="row")
         if len(rows) < BATCH_ROWS:

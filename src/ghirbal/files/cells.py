@@ -1,5 +1,8 @@
 """Cells of any type as text or as JSON."""
 
+from contextlib import suppress
+from typing import Any
+
 import polars as pl
 
 # A column of nested or mixed JSON values keeps each as its source text, so JSON output can give it back.
@@ -12,7 +15,8 @@ def holds_json(column: pl.Series) -> bool:
 
 
 def json_column(sources: pl.Series) -> pl.Series:
-    return sources.to_frame(_JSON_FIELD).to_struct(sources.name)
+    wrapped = pl.struct(pl.lit(sources).alias(_JSON_FIELD))
+    return pl.select(pl.when(sources.is_not_null()).then(wrapped)).to_series().alias(sources.name)
 
 
 def as_json(column: pl.Series) -> pl.Series:
@@ -39,13 +43,19 @@ def as_text(column: pl.Series) -> pl.Series:
 
 def without_bytes(column: pl.Series) -> pl.Series:
     """Bytes as the text that they spell or, if they spell none, in hexadecimal."""
-    if column.dtype == pl.Struct and column.struct.fields:
-        fields = column.struct.unnest()
-        inner = pl.DataFrame([without_bytes(field) for field in fields]).to_struct(column.name)
-        return inner.zip_with(column.is_not_null(), pl.Series([None], dtype=inner.dtype))
-    if column.dtype != pl.Binary:
+    if "Binary" not in str(column.dtype):
         return column
-    try:
-        return column.cast(pl.String)
-    except pl.exceptions.PolarsError:
-        return column.bin.encode("hex")
+    if column.dtype == pl.Binary:
+        with suppress(pl.exceptions.PolarsError):
+            return column.cast(pl.String)
+    return pl.select(_in_hexadecimal(pl.lit(column), column.dtype)).to_series()
+
+
+def _in_hexadecimal(cells: pl.Expr, dtype: Any) -> pl.Expr:
+    if isinstance(dtype, pl.Struct):
+        return cells.struct.with_fields(
+            _in_hexadecimal(pl.field(one.name), one.dtype) for one in dtype.fields
+        )
+    if isinstance(dtype, pl.List | pl.Array):
+        return cells.cast(pl.List(dtype.inner)).list.eval(_in_hexadecimal(pl.element(), dtype.inner))
+    return cells.bin.encode("hex") if dtype == pl.Binary else cells

@@ -10,7 +10,7 @@ def name_key(name: str) -> str:
     >>> name_key(" Tweet_Text "), name_key("fullText"), name_key("نص التغريدة")
     ('tweet text', 'full text', 'نص تغريده')
     """
-    spaced = re.sub("(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", name[:200]))
+    spaced = re.sub("(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", name[:80]))
     bare = "".join(letter for letter in spaced if unicodedata.category(letter) not in ("Mn", "Cf", "Lm"))
     words = re.findall(r"[^\W_]+", bare.casefold().replace("ة", "ه").replace("ى", "ي"))
     return " ".join(word.removeprefix("ال") for word in words)

@@ -3,7 +3,7 @@
 import polars as pl
 
 from ghirbal.errors import InputError
-from ghirbal.files.cells import as_text, holds_json
+from ghirbal.files.cells import as_text
 from ghirbal.files.column_names import LABEL_NAMES, TEXT_NAMES, name_key, rank_name
 from ghirbal.files.contents import Contents, likeliest_texts
 from ghirbal.files.table import Request
@@ -18,12 +18,9 @@ class ColumnChooser:
         sample = frame.gather_every(len(frame) // _SAMPLE_ROWS + 1)
         self._columns = {column.name: Contents.of(as_text(column)) for column in sample}
         self._nested = {
-            column.name for column in sample if column.dtype.is_nested() and not holds_json(column)
-        }
-        self._nested |= {
             column.name
             for column in sample
-            if holds_json(column) and any(cell[0] in "[{" for cell in self._columns[column.name].cells)
+            if column.dtype.is_nested() and any(cell[0] in "[{" for cell in self._columns[column.name].cells)
         }
         self._request = request
         self._has_header = has_header
@@ -58,19 +55,25 @@ class ColumnChooser:
         raise self._refusal(f'has no column "{asked}"', option)
 
     def _find_text(self, label: str | None) -> str:
-        others = {name: self._columns[name] for name in self._columns if name not in {label, *self._nested}}
+        others = {
+            name: column
+            for name, column in self._columns.items()
+            if name not in {label, *self._nested} and name_key(name) not in LABEL_NAMES
+        }
         # A count of comments is not a text, whatever its name.
-        written = [name for name in others if not others[name].numeric or name_key(name) == "text"]
-        found = _best_named(written, TEXT_NAMES)
-        if len(found) > 1:
+        usual = [name for name in others if name_key(name) in TEXT_NAMES and not others[name].numeric]
+        if usual or "text" in others:
+            found = _best_named(usual or ["text"], TEXT_NAMES)
             found = [name for name in found if others[name].words > 1.5] or found
-        if len(found) != 1 or name_key(found[0]) not in TEXT_NAMES:
-            # A name such as `tweet_url` only hints, so the contents must agree.
-            by_contents = likeliest_texts(others)
-            if not found or name_key(found[0]) not in TEXT_NAMES:
-                found = [name for name in found if name in by_contents] or by_contents
-        if len(found) == 1 or len(self._columns) == len(others) == 1:
-            return (found or list(others))[0]
+        elif len(self._columns) == len(others) == 1:
+            found = list(others)
+        else:
+            found = [
+                name for name in likeliest_texts(others) if others[name].arabic or others[name].words >= 3
+            ]
+            found = _best_named(found, TEXT_NAMES) or found
+        if len(found) == 1:
+            return found[0]
         if found:
             raise self._refusal(f"has several columns that could be the text: {', '.join(found)}", "--text")
         raise self._refusal('has no column "text"', "--text")
@@ -82,6 +85,7 @@ class ColumnChooser:
             found = _best_named(named, LABEL_NAMES)
         else:
             found = [name for name, column in others.items() if column.like_labels]
+            found = [name for name in found if others[name].repeats] or found
             if not found and len(others) == 1:
                 found = [name for name, column in others.items() if not column.numeric and column.words <= 4]
         if len(found) == 1:

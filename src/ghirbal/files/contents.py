@@ -33,7 +33,7 @@ class Contents:
 
     @property
     def numeric(self) -> bool:
-        return sum(map(is_number, self.cells)) > 0.9 * len(self.cells)
+        return sum(map(is_number, self.cells)) > 0.8 * len(self.cells)
 
     @property
     def arabic(self) -> bool:

@@ -4,7 +4,9 @@ import codecs
 import re
 from collections.abc import Iterator
 from itertools import chain
+from math import inf
 
+import numpy as np
 import polars as pl
 from charset_normalizer import from_bytes
 
@@ -12,6 +14,8 @@ from ghirbal.errors import InputError, LimitError
 from ghirbal.limits import MAX_ROW_BYTES
 
 _SAMPLE_BYTES = 2**18
+# In order of preference. Any bytes at all are valid Windows-1256, so it must also read well.
+_MOST_MESS = {"utf_8": inf, "utf_16": inf, "cp1256": 0.2}
 
 
 def as_utf8(chunks: Iterator[bytes], name: str, encoding: str | None) -> Iterator[bytes]:
@@ -28,15 +32,18 @@ def as_utf8(chunks: Iterator[bytes], name: str, encoding: str | None) -> Iterato
 
 
 def _find_encoding(head: bytes, name: str) -> str:
-    found = from_bytes(
-        _whole_lines(head), cp_isolation=["utf_8", "utf_16", "cp1256"], preemptive_behaviour=False
-    ).best()
-    if found is None:
-        raise InputError(
-            f"{name} is not text in UTF-8, UTF-16 or Windows-1256, or it is damaged. "
-            "Name its encoding with --encoding, which also finds the line of any damage."
-        )
-    return found.encoding
+    # With no threshold, every encoding that fits is a match. Otherwise untidy UTF-8 can lose to Windows-1256.
+    matches = from_bytes(
+        _whole_lines(head), cp_isolation=list(_MOST_MESS), threshold=inf, preemptive_behaviour=False
+    )
+    mess = {name: match.chaos for match in matches for name in match.could_be_from_charset}
+    for encoding, most in _MOST_MESS.items():
+        if mess.get(encoding, inf) < most:
+            return encoding
+    raise InputError(
+        f"{name} is not text in UTF-8, UTF-16 or Windows-1256, or it is damaged. "
+        "Name its encoding with --encoding, which also finds the line of any damage."
+    )
 
 
 def _whole_lines(head: bytes) -> bytes:
@@ -63,7 +70,7 @@ def _decode_strictly(chunks: Iterator[bytes], name: str, encoding: str) -> Itera
             else:
                 chunk = decoder.decode(chunk).encode()
             yield chunk
-            line += chunk.count(b"\n")
+            line += count_lines(chunk)
     except UnicodeError as error:
         if isinstance(error, UnicodeDecodeError):
             line += error.object[: error.start].decode(error.encoding, "replace").count("\n")
@@ -87,6 +94,10 @@ def _checked_utf8(data: bytes) -> tuple[bytes, bytes]:
     except pl.exceptions.PolarsError:
         whole.decode()  # Raises, with the place.
     return whole, data[len(whole) :]
+
+
+def count_lines(data: bytes | memoryview) -> int:
+    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
 
 
 def as_series(data: bytes) -> pl.Series:

@@ -8,6 +8,7 @@ import polars as pl
 
 from ghirbal.errors import InputError
 from ghirbal.files.contents import is_number
+from ghirbal.files.decoding import count_lines
 from ghirbal.files.header import column_contents, count_filled
 from ghirbal.files.layout import Layout
 from ghirbal.files.records import Cells
@@ -28,8 +29,9 @@ class _Reader:
         columns = column_contents([row for row in layout.rows if len(row) <= layout.width])
         self._wordiest = max(range(len(columns)), key=lambda place: columns[place].words, default=0)
         self._numbered = bool(layout.rows) and is_number(layout.rows[0][0])
-        later_cells = [cell for row in [layout.header or [], *layout.rows] for cell in row[1:] if cell]
-        self._spaced = bool(layout.header and later_cells) and all(cell[0] == " " for cell in later_cells)
+        names = [name for name in (layout.header or [])[1:] if name]
+        cells = [cell for row in layout.rows for cell in row[1:] if cell]
+        self._spaced = _mostly_spaced(names) and _mostly_spaced(cells)
 
     def frames(self, blocks: Iterator[bytes]) -> Iterator[pl.DataFrame]:
         unfinished = b""
@@ -52,7 +54,7 @@ class _Reader:
             quote_char='"' if dialect.quoted else None,
             missing_columns="insert",
         )
-        self._line += data.count(b"\n", 0, length)
+        self._line += count_lines(memoryview(data)[:length])
         rest, rows, end = data[length:].decode(), [], 0
         for start, end, cells in dialect.records(rest, self._layout.width, more):
             if len(cells) != self._layout.width:
@@ -89,7 +91,7 @@ class _Reader:
         if not self._told_of_short_rows:
             self._told_of_short_rows = True
             logging.getLogger("ghirbal").warning(
-                f"{self._name}, line {self._line:,}: the row ends early. In such rows the last cells are empty."
+                f"{self._name}, line {self._line:,}: the row ends early. Its last cells count as empty."
             )
         return True
 
@@ -108,3 +110,7 @@ class _Reader:
         if self._spaced:
             frame = frame.select(pl.all().str.strip_prefix(" "))
         return without_empty_rows(frame)
+
+
+def _mostly_spaced(cells: list[str]) -> bool:
+    return sum(cell[0] == " " for cell in cells) > len(cells) / 2

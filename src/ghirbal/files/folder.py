@@ -35,18 +35,22 @@ def _frames(folder: Path, paths: list[Path], request: Request) -> Iterator[pl.Da
     rows, size = [], 0
     for path in paths:
         name = _as_text(path.as_posix())
-        data = b""
-        for chunk in as_utf8(read_chunks(folder / path, name), name, request.encoding):
-            if len(data := data + chunk) > MAX_TEXT_BYTES:
-                raise LimitError(
-                    f"{name} is over the limit of {MAX_TEXT_BYTES:,} bytes for a text. Split it."
-                )
-        text = data.decode().replace("\r\n", "\n").strip()
+        text = read_text(folder / path, request.encoding, name).replace("\r\n", "\n").strip()
         rows.append((name, text, name.partition("/")[0])[: len(schema)])
-        size += len(data)
+        size += len(text)
         if size > BATCH_BYTES or path is paths[-1]:
             yield pl.DataFrame(rows, schema, orient="row")
             rows, size = [], 0
+
+
+def read_text(path: Path, encoding: str | None = None, name: str | None = None) -> str:
+    """The whole of a small text file."""
+    name = name or path.name
+    data = b""
+    for chunk in as_utf8(read_chunks(path, name), name, encoding):
+        if len(data := data + chunk) > MAX_TEXT_BYTES:
+            raise LimitError(f"{name} is over the limit of {MAX_TEXT_BYTES:,} bytes for a text. Split it.")
+    return data.decode()
 
 
 def _as_text(name: str) -> str:

@@ -13,7 +13,7 @@ from ghirbal.files.json_table import read_json
 from ghirbal.files.json_values import is_json
 from ghirbal.files.layout import find_layout
 from ghirbal.files.lines import is_fasttext, read_fasttext, read_lines
-from ghirbal.files.streams import read_chunks
+from ghirbal.files.streams import is_gzipped, read_chunks
 from ghirbal.files.table import Request, Table
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -46,7 +46,7 @@ def read_table(path: Path | None, request: Request) -> Table:
     if head.startswith(_PARQUET):
         from ghirbal.files.parquet import read_parquet
 
-        return read_parquet(path if path and path.is_file() and not name.endswith(".gz") else chunks, request)
+        return read_parquet(path if path and path.is_file() and not is_gzipped(path) else chunks, request)
     for start, kind in _OTHER_KINDS.items():
         if head[: len(start)].lower() == start.lower():
             raise InputError(f"{request.name} is {kind}. Give the texts as CSV, Excel, JSON or plain lines.")

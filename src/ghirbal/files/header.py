@@ -10,6 +10,7 @@ Row = Sequence[str | None]
 
 SAMPLE_ROWS = 200
 _MOST_TITLE_ROWS = 20
+_SUREST_NAMES = ("text", "label")
 
 
 def count_filled(row: Row) -> int:
@@ -36,9 +37,9 @@ def find_named_header(rows: Sequence[Row], asked: list[str]) -> int | None:
         known = sum(is_usual_name(key) or key in asked_keys for key in keys)
         under_title = all(count_filled(above) < count_filled(row) for above in rows[:place])
         merit = (known, count_filled(row))
-        if telling and (under_title or known > 1 or place == 1) and merit > best_merit:
-            if known > 1 or not _is_data(row, rows[place + 1 :], telling[0]):
-                best, best_merit = place, merit
+        possible = known > 1 or (under_title and not _is_data(row, rows[place + 1 :], telling))
+        if telling and possible and merit > best_merit:
+            best, best_merit = place, merit
     return best
 
 
@@ -54,14 +55,16 @@ def find_header_by_contents(rows: Sequence[Row]) -> int | None:
 
 def _recurs(row: Row, column: int, rows: Sequence[Row]) -> bool:
     same = sum(other != row and column < len(other) and other[column] == row[column] for other in rows)
-    return same > 0 and name_key(row[column] or "") not in ("text", "label")
+    return same > 0 and name_key(row[column] or "") not in _SUREST_NAMES
 
 
-def _is_data(row: Row, below: Sequence[Row], named: int) -> bool:
+def _is_data(row: Row, below: Sequence[Row], named: list[int]) -> bool:
     """Say whether a row holds a sentence above sentences, and its usual name above mere labels."""
+    if not named or name_key(row[named[0]] or "") in _SUREST_NAMES:
+        return False
     columns = column_contents([row, *below])
-    return name_key(row[named] or "") not in ("text", "label") and any(
-        len((cell or "").split()) >= 4 and column.words >= 4 and columns[named].words < 3
+    return columns[named[0]].words < 3 and any(
+        len((cell or "").split()) >= 4 and column.words >= 4
         for cell, column in zip(row, columns, strict=False)
     )
 

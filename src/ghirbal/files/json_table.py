@@ -182,5 +182,5 @@ def _common_type(one: Any, other: Any) -> Any:
 
 def _cast(column: pl.Series, dtype: Any) -> pl.Series:
     if dtype == JSON and column.dtype != JSON:
-        return json_column(as_json(column))
+        return json_column(as_json(column).replace("null", None))
     return column.cast(pl.String if dtype == pl.Null else dtype)

@@ -10,18 +10,15 @@ from ghirbal.limits import MAX_JSON_DEPTH, MAX_JSON_VALUE_LENGTH
 
 # An X archive is a script that assigns one array.
 _ASSIGNMENT = r"\s*(?:window\.|var |Grailbird\.)[\w.]+\s*="
-_BETWEEN_VALUES = re.compile(r"[\s,;\ufeff]*")
+_BETWEEN_VALUES = re.compile(r"(?:[\s,;\ufeff]++|(?://|```).*\n)*+")
 # Python writes a missing value as NaN.
 _DECODER = json.JSONDecoder(parse_constant=lambda constant: None)
 
 
 def is_json(head: bytes, suffix: str) -> bool:
-    start = head[:1000].decode(errors="ignore")
-    if suffix in (".json", ".jsonl", ".ndjson"):
-        return start.lstrip().startswith(("{", "[", '"'))
-    return (
-        re.match(rf'{_ASSIGNMENT}\s*\[|\s*(\[\s*)?\{{\s*"[^"\n]*"\s*:|\s*\[\s*"[^\n]*"\s*[,\]]', start)
-        is not None
+    start = rf'{_ASSIGNMENT}\s*\[|\s*(\[\s*)?\{{\s*"[^"\n]*"\s*:|\s*\[\s*"[^"\n]*"\s*(,\s*"|\]\s*\Z)'
+    return suffix in (".json", ".jsonl", ".ndjson") or bool(
+        re.match(start, head[:1000].decode(errors="ignore"))
     )
 
 
@@ -50,10 +47,12 @@ def read_values(chunks: Iterator[bytes], name: str) -> Iterator[list[Any]]:
             # On the last line, the fault may only be that the rest has not been read yet.
             fault = getattr(error, "pos", position)
             if ended or text.find("\n", fault) >= 0:
+                # A record on one line is broken there, though the parser may notice only on the next.
                 one_line = re.match(r"\{.*\S", text[position : position + 1000])
+                where = _place(name, line, text, position if one_line else fault)
                 raise InputError(
-                    f"{_place(name, line, text, position if one_line else fault)}: the JSON is broken or cut off "
-                    f"({getattr(error, 'msg', error)}). Repair or remove that record."
+                    f"{where}: the JSON is broken or cut off ({getattr(error, 'msg', error)}). "
+                    "Repair or remove that record."
                 ) from error
         yield values
         if ended:

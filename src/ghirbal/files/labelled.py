@@ -12,7 +12,8 @@ import polars as pl
 
 from ghirbal.errors import LimitError
 from ghirbal.files.cells import as_text
-from ghirbal.files.source import open_table
+from ghirbal.files.column_names import name_key
+from ghirbal.files.source import Source, open_table
 from ghirbal.limits import MAX_TOPICS
 
 # What pandas, databases and Excel write for nothing. "None" and "NA" are real classes too often.
@@ -38,20 +39,29 @@ def read_labelled(
     """Read the texts and labels of anything that `open_table` opens."""
     source = open_table(path, text, label, encoding, need_label=True)
     wanted = {"text": source.text_column, "label": source.label_column, "post": source.post_id_column}
-    parts, seen = [], set()
+    parts = []
+    seen: set[str] = set()
     for batch in source.batches():
         parts.append(pl.DataFrame({role: as_text(batch[name]) for role, name in wanted.items() if name}))
         seen.update(parts[-1]["label"].drop_nulls().unique().head(2 * MAX_TOPICS + 1))
         if len(seen) > 2 * MAX_TOPICS or len(set(map(_key, seen))) > MAX_TOPICS + 1:
-            raise LimitError(
-                f'The column "{source.label_column}" of {source.name} has over {MAX_TOPICS:,} different values, '
-                "so it looks like IDs or texts, not topics. Choose the column of topics with --label."
-            )
+            raise _not_topics(source, f"over {MAX_TOPICS:,} different values")
     frame = pl.concat(parts).with_row_index("row", offset=1)
+    long_numbers = all(re.fullmatch(r"\d{8,}", label) for label in seen)
+    named_id = "id" in name_key(source.label_column or "").split()
+    if len(seen) == frame["label"].count() > 2 and (long_numbers or named_id):
+        raise _not_topics(source, "a different value in every row")
     frame = frame.with_columns(pl.Series("label", tidy_labels(frame["label"]), pl.String))
     if source.post_id_column:
         frame = _once_each(frame, source.name)
     return Labelled(frame["text"].to_list(), frame["label"].to_list(), frame["row"].to_list())
+
+
+def _not_topics(source: Source, sign: str) -> LimitError:
+    return LimitError(
+        f'The column "{source.label_column}" of {source.name} has {sign}, so it looks like IDs or texts, '
+        "not topics. Choose the column of topics with --label."
+    )
 
 
 def tidy_labels(labels: Iterable[str | None]) -> list[str | None]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from ghirbal.files.column_names import TEXT_NAMES, name_key
+from ghirbal.files.contents import is_arabic
 from ghirbal.files.header import (
     SAMPLE_ROWS,
     column_contents,
@@ -15,8 +16,9 @@ from ghirbal.files.header import (
 )
 from ghirbal.files.records import Cells, Dialect
 from ghirbal.files.table import Request, check_width
+from ghirbal.limits import MAX_COLUMNS
 
-_SEPARATORS = "\t,;|؛،"
+_SEPARATORS = "\t,;|"
 _SAMPLE_BYTES = 2**18
 _TABLE_SUFFIXES = {".csv": ",;", ".tsv": "\t", ".tab": "\t"}
 
@@ -56,12 +58,12 @@ def find_layout(block: bytes, suffix: str, request: Request) -> Layout | None:
     text = block[: block.find(b"\n", _SAMPLE_BYTES) + 1 or None].decode()
     declared = re.match(r'"?sep=([\t -/:-@|])"?[\t,;]*\r?\n', text)  # Excel's way to name the separator.
     start = declared.end() if declared else 0
-    separators = declared[1] if declared else [mark for mark in _SEPARATORS if mark in text]
-    for mark in separators:
-        check_width(text.count(mark, 0, text.index("\n")) + 1, request.name)
+    marks = {mark: text.count(mark, 0, text.index("\n")) for mark in _SEPARATORS if mark in text}
+    check_width(1 + max(marks.get(mark, 0) for mark in _TABLE_SUFFIXES.get(suffix, "\t")), request.name)
+    separators = declared[1] if declared else [mark for mark in marks if marks[mark] < MAX_COLUMNS]
     samples = [_Sample(text, start, mark) for mark in separators]
     named = [sample.layout(find_named_header(sample.rows, request.columns)) for sample in samples]
-    if tables := [layout for layout in named if layout.header and _is_table(layout, 0.5)]:
+    if tables := [layout for layout in named if _heads_a_table(layout)]:
         return _with_quoting(max(tables, key=lambda layout: layout.width), block)
 
     one_column = _Sample(text, start, None)
@@ -80,17 +82,23 @@ def find_layout(block: bytes, suffix: str, request: Request) -> Layout | None:
     return one_column.layout(0) if headers[:1] == [0] else None
 
 
+def _heads_a_table(layout: Layout) -> bool:
+    """English names are a header whatever follows. An Arabic one may be the end of a sentence."""
+    if layout.header is None or layout.width == 1:
+        return False
+    parted = sum(len(row) > 1 for row in layout.rows)
+    return not any(is_arabic(name or "") for name in layout.header) or parted >= 0.8 * len(layout.rows)
+
+
 def _is_table(layout: Layout, share: float) -> bool:
-    """Say whether enough rows have the layout's width. Under a header on the first line, any may be broken."""
-    on_top = layout.header is not None and sum(name_key(cell or "") in TEXT_NAMES for cell in layout.header)
-    fitting = sum(len(row) == layout.width or (on_top and len(row) > 1) for row in layout.rows)
-    plain_names = on_top and all((cell or "").isascii() for cell in layout.header or [])
-    return layout.width > 1 and bool(plain_names or fitting >= share * len(layout.rows))
+    return layout.width > 1 and sum(len(row) == layout.width for row in layout.rows) >= share * len(
+        layout.rows
+    )
 
 
 def _has_columns(layout: Layout, expected_separators: str) -> bool:
     """Tell a table with no usual names from sentences that happen to hold its separator."""
-    separator = layout.dialect.native_separator
+    separator = layout.dialect.separator or ""
     if separator == "\t":
         return _is_table(layout, 0.6)
     rows = [row for row in layout.rows if len(row) == layout.width]
@@ -102,7 +110,7 @@ def _has_columns(layout: Layout, expected_separators: str) -> bool:
         return _is_table(layout, 0.6 if numbered or labelled else 0.9) and (
             numbered or labelled or not spaced
         )
-    plausible = separator.isascii() and not spaced and (numbered or labelled or layout.header is not None)
+    plausible = not spaced and (numbered or labelled or layout.header is not None)
     return plausible and _is_table(layout, 0.9)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from itertools import chain
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO, BinaryIO
 
 import polars as pl
 import pyarrow as pa
@@ -25,10 +25,10 @@ def read_parquet(source: Path | Iterator[bytes], request: Request) -> Table:
 
 def _frames(source: Path | Iterator[bytes], request: Request) -> Iterator[pl.DataFrame]:
     with ExitStack() as closing:
-        file = closing.enter_context(
-            source.open("rb") if isinstance(source, Path) else tempfile.TemporaryFile()
-        )
-        if not isinstance(source, Path):
+        if isinstance(source, Path):
+            file: IO[bytes] = closing.enter_context(source.open("rb"))
+        else:
+            file = closing.enter_context(tempfile.TemporaryFile())
             file.writelines(source)  # The index is at the end, and a pipe cannot seek.
         try:
             reader = pq.ParquetFile(file, buffer_size=BATCH_BYTES, pre_buffer=False)

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from ghirbal.files.decoding import as_series
+import numpy as np
+
 from ghirbal.limits import MAX_ROW_BYTES
 
 Cells = list[str | None]
 
-# Past this many columns, the pattern of a whole row is too large to run quickly.
-_MOST_PATTERN_COLUMNS = 150
+_TAB, _FEED, _RETURN, _QUOTE = b'\t\n\r"'
+_UNCLOSED = re.compile(r' *"(?:[^"]++|"")*+\Z')
 
 
 @dataclass(frozen=True)
@@ -22,15 +23,25 @@ class Dialect:
     """False where quotes are just text."""
 
     def regular_length(self, data: bytes, width: int, tabs_in_quotes: bool = False) -> int:
-        """How many leading bytes are plainly valid rows of `width` cells, which a native parser reads rightly."""
-        if width > _MOST_PATTERN_COLUMNS:
-            return 0
-        separator = rf"\x{ord(self.native_separator):02x}"
-        # A tab between quotes may be the end of a cell that has a stray quote.
-        inside = r'[^"\t]' if self.separator == "\t" and not tabs_in_quotes else '[^"]'
-        cell = rf'(?:"(?:{inside}|"")*"|[^"{separator}\r\n]*)' if self.quoted else rf"[^{separator}\r\n]*"
-        rows = rf"\A(?:(?:{cell}(?:{separator}{cell}){{{width - 1}}})?\r?\n)*"
-        return as_series(data).str.extract_all(rows).list.first().str.len_bytes().item()
+        """How many leading bytes are valid rows of `width` cells, which a native parser reads rightly."""
+        codes = np.frombuffer(data, np.uint8)
+        separator = ord(self.native_separator)
+        is_mark = (codes <= _RETURN) | (codes == separator)
+        places = np.flatnonzero(is_mark | (codes == _QUOTE) if self.quoted else is_mark)
+        marks, before, after = codes[places], codes[places - 1], codes.take(places + 1, mode="wrap")
+        quotes = marks == _QUOTE
+        inside = np.logical_xor.accumulate(quotes)
+        wrong = quotes & inside & ~np.isin(before, [separator, _FEED, _QUOTE])
+        wrong |= quotes & ~inside & ~np.isin(after, [separator, _FEED, _QUOTE, _RETURN])
+        wrong |= (marks == _RETURN) & ~inside & (after != _FEED)
+        if separator == _TAB and not tabs_in_quotes:
+            wrong |= (marks == _TAB) & inside  # It may be the end of a cell that has a stray quote.
+        ends = np.flatnonzero((marks == _FEED) & ~inside)
+        cells = np.diff(np.cumsum((marks == separator) & ~inside)[ends], prepend=0) + 1
+        lengths = np.diff(places[ends], prepend=-1)
+        blank = lengths == 1 + (before[ends] == _RETURN)
+        wrong[ends] |= (cells != width) & ~blank
+        return int(lengths[ends < (wrong.argmax() if wrong.any() else len(wrong))].sum())
 
     @property
     def native_separator(self) -> str:
@@ -77,7 +88,8 @@ class Dialect:
         """Quotes doubled as in Excel, or escaped as in Spark; failing both, they are text."""
         separator = re.escape(self.separator or "\n")
         return re.compile(
-            rf'(?: *"((?:[^"]++|"")*+)" *| *"((?:[^"\\\n]++|\\.)*+)" *|([^{separator}\n]*))({separator}|\r*\n)'
+            r'(?: *"((?:[^"]++|"")*+)" *| *"((?:[^"\\\n]++|\\.)*+)" *'
+            rf"|([^{separator}\n]*))({separator}|\r*\n)"
         )
 
     def _has_stray_quotes(self, record: str, cells: int, width: int) -> bool:
@@ -87,6 +99,3 @@ class Dialect:
         lines = [line for line in record.split("\n") if line.strip()]
         whole = all(line.count("\t") == width - 1 for line in lines)
         return whole and (len(lines) > 1 or cells != width)
-
-
-_UNCLOSED = re.compile(r' *"(?:[^"]++|"")*+\Z')

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
@@ -25,6 +26,8 @@ class Source:
         request = replace(request, label=request.label or table.label)
         text, label = ColumnChooser(first, request, table.has_header).choose()
         chosen = f'text from "{text}"' + (f', labels from "{label}"' if label else "")
+        if not table.has_header:
+            chosen = "no header; " + re.sub(r'"column_(\d+)"', r"column \1", chosen)
         logging.getLogger("ghirbal").info(f"{request.name}: {chosen}.")
 
         roles = {} if table.has_header else {text: "text", label: "label"}

@@ -30,6 +30,11 @@ def read_chunks(path: Path | None, name: str) -> Generator[bytes]:
         raise InputError(f"Cannot read {path or name}: {error.strerror or error}.") from error
 
 
+def is_gzipped(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(len(_GZIP)) == _GZIP
+
+
 class _Rewound:
     """A stream with its first bytes put back, since a pipe cannot seek."""
 

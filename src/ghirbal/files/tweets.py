@@ -47,8 +47,10 @@ def _whole(post: Record, included: dict[Any, Record]) -> Record:
 
 
 def _longest_form(post: Any) -> str:
-    paths = [("note_tweet", "text"), ("extended_tweet", "full_text"), ("full_text",), ("text",)]
-    return next((text for path in paths if isinstance(text := field(post, *path), str)), "")
+    if not isinstance(post, dict):
+        return ""
+    text = field(post.get("note_tweet"), "text") or field(post.get("extended_tweet"), "full_text")
+    return str(text or post.get("full_text") or post.get("text") or "")
 
 
 def field(value: Any, *keys: str) -> Any:

@@ -1,0 +1,106 @@
+import datetime
+import gzip
+
+import openpyxl
+import polars as pl
+import pytest
+
+from ghirbal.errors import InputError
+from ghirbal.files import open_table, read_labelled
+
+GOAL, BANK = "سجل اللاعب هدفا في الشوط الأول", "البنك يرفع الفائدة من جديد"
+PAIRS = [(GOAL, "رياضة"), (BANK, "اقتصاد")]
+
+
+@pytest.fixture
+def workbook(tmp_path):
+    def saved(**sheets):
+        book = openpyxl.Workbook()
+        for name, rows in sheets.items():
+            sheet = book.create_sheet(name)
+            for row in rows:
+                sheet.append(row)
+        book.save(tmp_path / "posts.xlsx")
+        return tmp_path / "posts.xlsx"
+
+    return saved
+
+
+def test_a_table_on_a_later_sheet_under_a_title(workbook, pairs):
+    rows = [[], [None, "تقرير"], [], [None, " Text", "Label"], [None, *PAIRS[0]], [], [None, *PAIRS[1]]]
+    assert pairs(workbook(Notes=[["Read me first"]], Data=rows)) == PAIRS
+
+
+def test_a_sheet_with_no_header(workbook, pairs):
+    assert pairs(workbook(Data=PAIRS * 2)) == PAIRS * 2
+
+
+def test_other_sheets_of_texts_are_named(workbook, pairs, caplog):
+    assert pairs(workbook(May=[("text", "label"), PAIRS[0]], June=[("text", "label"), PAIRS[1]])) == PAIRS[:1]
+    assert 'only the sheet "May", not: June' in caplog.text
+
+
+def test_cells_keep_their_values(workbook):
+    rows = [
+        ("1800000000000000001", GOAL, 1, 0.123456789012, datetime.datetime(2026, 5, 1, 9, 30), "NA", True),
+        ("007", "NULL", 2, 1e-12, datetime.datetime(2026, 5, 2), "5", False),
+    ]
+    path = workbook(Data=[("id", "text", "label", "score", "date", "region", "seen"), *rows])
+    assert open_table(path).read().rows() == rows
+    assert read_labelled(path).labels == ["1", "2"]
+
+
+def test_nodexl_predicts_every_edge_and_trains_on_each_post_once(workbook):
+    edges = [
+        [None, None, "Other Columns"],
+        ["Vertex 1", "Vertex 2", "Relationship", "Tweet", "Imported ID", "Topic"],
+        ["a", "b", "Mentions", GOAL, "101", None],
+        ["a", "a", "Tweet", GOAL, "101", "رياضة"],
+        ["a", "c", "Mentions", GOAL, "101", "رياضة"],
+        ["b", "b", "Tweet", BANK, "102", "اقتصاد"],
+    ]
+    path = workbook(Vertices=[["Vertex", "Description"], ["a", BANK]], Edges=edges)
+    assert open_table(path).read()["Tweet"].to_list() == [GOAL, GOAL, GOAL, BANK]
+    labelled = read_labelled(path)
+    assert (labelled.texts, labelled.labels, labelled.rows) == ([GOAL, BANK], ["رياضة", "اقتصاد"], [2, 4])
+
+
+def test_parquet(tmp_path, save, pairs):
+    frame = pl.DataFrame(PAIRS, {"text": pl.Categorical, "label": pl.String}, orient="row")
+    frame.with_columns(post=pl.struct(body=pl.col("text").cast(pl.String))).write_parquet(
+        tmp_path / "a.parquet"
+    )
+    assert pairs(tmp_path / "a.parquet") == pairs(tmp_path / "a.parquet", text="post.body") == PAIRS
+    assert pairs(save(gzip.compress((tmp_path / "a.parquet").read_bytes()), "packed")) == PAIRS
+    frame.clear().write_parquet(tmp_path / "none.parquet")
+    assert pairs(tmp_path / "none.parquet") == []
+
+
+def test_a_folder_per_class(save, tmp_path, pairs):
+    save(BANK + "\r\n", "corpus/اقتصاد/1.txt", "cp1256")
+    save(GOAL, "corpus/رياضة/2026/1.TXT", "utf-16")
+    for clutter in ["README.txt", "رياضة/.DS_Store", "رياضة/Thumbs.db"]:
+        save(b"\0\xff\1", f"corpus/{clutter}")
+    assert pairs(tmp_path / "corpus") == PAIRS[::-1]
+    assert pairs(tmp_path / "corpus/اقتصاد") == [(BANK, None)]
+
+
+ARFF = "% posts\n@RELATION posts\n@attribute 'the post' string\n@attribute kind {a,'b c'}\n\n@DATA\n"
+
+
+def test_arff(save, pairs):
+    rows = f"'{GOAL}', a\r\n% note\n'قال \\'نعم\\', ثم\\nغادر','b c'\n\"{BANK}\",?\n"
+    assert pairs(save(ARFF + rows, "posts.arff")) == [
+        (GOAL, "a"),
+        ("قال 'نعم', ثم\nغادر", "b c"),
+        (BANK, None),
+    ]
+    with pytest.raises(InputError, match="line 8: the row has 1 values"):
+        pairs(save(f"{ARFF}'{GOAL}',a\n'{BANK}", "posts.arff"))
+
+
+def test_fasttext(save, pairs):
+    content = f"__label__رياضة {GOAL}\n\n{BANK}\t__label__اقتصاد\nنص, بلا تصنيف\n"
+    assert pairs(save(content, "posts.txt")) == [*PAIRS, ("نص, بلا تصنيف", None)]
+    with pytest.raises(InputError, match="line 5: the text has several labels"):
+        read_labelled(save(f"{content}__label__أ __label__ب نص\n", "posts.txt"))
