@@ -79,7 +79,7 @@ class UpperApproximation(OneToOneFeatureMixin, _StageTransformer):
         return [[names[term] for term in sorted(self.stage_.sources(terms))] for terms in rows]
 
     def _fit_stage(self, matrix: csr_array, y: Any) -> Stage:
-        self.theta_ = Options(theta=self.theta).theta or thresholds_to_try(matrix)[1]
+        self.theta_ = Options(theta=self.theta).theta or thresholds_to_try(matrix)[0]
         return Weighting.fit(matrix, self.theta_)
 
 

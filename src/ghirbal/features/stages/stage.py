@@ -1,13 +1,13 @@
 """What every fitted stage has in common."""
 
 from dataclasses import dataclass, fields
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-Matrix = csr_array | NDArray
+Matrix: TypeAlias = csr_array | NDArray
 """One row for each text."""
 
 # No fitted number comes near this, and sums of products of such numbers stay finite.

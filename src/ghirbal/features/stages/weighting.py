@@ -1,5 +1,6 @@
 """Stages that choose terms and weigh them. They take counts and give sparse rows."""
 
+import math
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -12,8 +13,8 @@ from ghirbal.features.stages.vocabulary import NoTermsError
 from ghirbal.roughsets import inverse_document_frequency, quickreduct, tolerance_classes
 from ghirbal.roughsets.tolerance import weigh
 
-# Thresholds that would add more terms than this to the average text are not tried.
-MOST_ADDED_TERMS = 150
+# What a threshold must add to the average text to be worth trying.
+FEWEST_ADDED_TERMS, MOST_ADDED_TERMS = 1, 150
 THRESHOLDS_TRIED = 4
 TEXTS_SAMPLED = 200
 
@@ -88,11 +89,14 @@ class Weighting(Stage):
 
 
 def thresholds_to_try(counts: csr_array) -> list[int]:
-    """Values of θ, each half the last, down to the lowest that does not swamp the texts."""
-    sample = counts[:: -(-counts.shape[0] // TEXTS_SAMPLED)]
-    threshold = max(2, counts.shape[0] // 1000)
-    while True:
-        enriched = Weighting.fit(counts, threshold).transform(sample)
-        if enriched.nnz - sample.nnz <= MOST_ADDED_TERMS * sample.shape[0]:
-            return [threshold * 2**power for power in reversed(range(THRESHOLDS_TRIED))]
-        threshold += -(-threshold // 2)
+    """Values of θ that enrich the texts without swamping them, the highest first."""
+    sample = counts[:: math.ceil(counts.shape[0] / TEXTS_SAMPLED)]
+
+    def added_per_text(threshold: int) -> float:
+        return (Weighting.fit(counts, threshold).transform(sample).nnz - sample.nnz) / sample.shape[0]
+
+    lowest = max(2, counts.shape[0] // 1000)
+    while added_per_text(lowest) > MOST_ADDED_TERMS:
+        lowest = math.ceil(1.5 * lowest)
+    higher = (lowest * 2**power for power in range(THRESHOLDS_TRIED - 1, 0, -1))
+    return [*(threshold for threshold in higher if added_per_text(threshold) >= FEWEST_ADDED_TERMS), lowest]
