@@ -12,17 +12,26 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 def kernel(function: Function) -> Function:
     """Compile a loop over arrays. It releases the GIL, so threads can share a batch."""
-    try:
-        compiled = numba.njit(function, cache=True, nogil=True, error_model="numpy")
-    except RuntimeError:
-        # Numba found neither the install nor the user's cache folder writable.
-        compiled = numba.njit(function, nogil=True, error_model="numpy")
-    return cast(Function, compiled)
+    return _compile(function)
+
+
+def summing_kernel(function: Function) -> Function:
+    """A kernel that may add in any order, which lets long dot products use vector instructions."""
+    return _compile(function, fastmath={"reassoc", "contract"})
 
 
 def inlined(function: Function) -> Function:
     """Compile a step of a kernel into the kernels that call it."""
     return cast(Function, numba.njit(function, inline="always", error_model="numpy"))
+
+
+def _compile(function: Function, **options: Any) -> Function:
+    options |= {"nogil": True, "error_model": "numpy"}
+    try:
+        return cast(Function, numba.njit(function, cache=True, **options))
+    except RuntimeError:
+        # Numba found neither the install nor the user's cache folder writable.
+        return cast(Function, numba.njit(function, **options))
 
 
 class _CompilingNotice(event.Listener):

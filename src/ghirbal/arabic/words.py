@@ -1,6 +1,6 @@
 """Words in bulk. Texts are read once into these, and all later work is done per distinct word."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -50,6 +50,23 @@ class WordList:
             np.concatenate([words.hashes for words in lists]),
         )
 
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, NDArray]) -> "WordList":
+        """The reverse of `arrays`. Raises ValueError if they do not fit together."""
+        return cls.packed(arrays["symbols"][arrays["spellings"]], starts_from(arrays["lengths"]))
+
+    def arrays(self) -> dict[str, NDArray]:
+        """A form for files, with most letters in one byte."""
+        symbols = np.flatnonzero(np.bincount(self.letters))
+        places = np.zeros(symbols.max(initial=0) + 1, np.min_scalar_type(len(symbols)))
+        places[symbols] = np.arange(len(symbols))
+        lengths = np.diff(self.starts)
+        return {
+            "symbols": symbols.astype(np.uint32),
+            "spellings": places[self.letters],
+            "lengths": lengths.astype(np.min_scalar_type(lengths.max(initial=0))),
+        }
+
     def __len__(self) -> int:
         return len(self.hashes)
 
@@ -74,15 +91,19 @@ class WordList:
 
 
 class WordIndex:
-    """Finds words in a list."""
+    """Finds words in a list, or hashes among hashes."""
 
-    def __init__(self, words: WordList) -> None:
-        self.hashes = words.hashes
-        self.slots = index_words(words.hashes)[0]
+    def __init__(self, words: WordList | NDArray[np.uint64]) -> None:
+        self.hashes = _hashes(words)
+        self.slots = index_words(self.hashes)[0]
 
-    def find(self, words: WordList) -> NDArray[np.int32]:
+    def find(self, words: WordList | NDArray[np.uint64]) -> NDArray[np.int32]:
         """The place of each word in the indexed list, or -1."""
-        return find_words(words.hashes, self.slots, self.hashes)
+        return find_words(_hashes(words), self.slots, self.hashes)
+
+
+def _hashes(words: WordList | NDArray[np.uint64]) -> NDArray[np.uint64]:
+    return words.hashes if isinstance(words, WordList) else words
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,15 +139,21 @@ class WordBatch:
         counts.sum_duplicates()
         return counts
 
+    def presence(self) -> "csr_array":
+        """1 where a text has a word."""
+        presence = self.counts()
+        presence.data[:] = 1
+        return presence
+
     def take(self, rows: ArrayLike) -> "WordBatch":
         """Some of the texts, over the same list of words."""
         return WordBatch(
             self.words, *take_spans(self.word_ids, self.text_starts, _positions(rows, len(self)))
         )
 
-    def compact(self) -> "WordBatch":
-        """The same texts, without the words that none of them has."""
-        used = np.zeros(len(self.words), np.bool_)
+    def compact(self, also: NDArray[np.bool_] | None = None) -> "WordBatch":
+        """The same texts, with only the words that they have and any marked in `also`."""
+        used = np.zeros(len(self.words), np.bool_) if also is None else also.copy()
         used[self.word_ids] = True
         new_ids = np.cumsum(used, dtype=np.int32) - 1
         return WordBatch(self.words.take(used), new_ids[self.word_ids], self.text_starts)
@@ -135,7 +162,7 @@ class WordBatch:
 def starts_from(lengths: ArrayLike) -> NDArray[np.int64]:
     """Where spans of these lengths start when laid end to end, and where the last one ends."""
     starts = np.zeros(np.size(lengths) + 1, np.int64)
-    np.cumsum(lengths, out=starts[1:])
+    np.cumsum(lengths, dtype=np.int64, out=starts[1:])
     return starts
 
 

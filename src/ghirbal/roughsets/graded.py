@@ -47,12 +47,17 @@ def _strongest_companions(
             count, together[other] = together[other], 0
             if other == term or count < fewest or count == n_documents:
                 continue
-            by_chance = (term_starts[term + 1] - term_starts[term]) * (term_starts[other + 1] - term_starts[other])
+            by_chance = (term_starts[term + 1] - term_starts[term]) * (
+                term_starts[other + 1] - term_starts[other]
+            )
             degree = np.log(count * n_documents / by_chance) / np.log(n_documents / count)
             rank = size
             while rank > 0 and degree > degrees[term, rank - 1]:
                 rank -= 1
                 if rank + 1 < size:
-                    members[term, rank + 1], degrees[term, rank + 1] = members[term, rank], degrees[term, rank]
+                    members[term, rank + 1], degrees[term, rank + 1] = (
+                        members[term, rank],
+                        degrees[term, rank],
+                    )
                 members[term, rank], degrees[term, rank] = other, degree
     return members, degrees

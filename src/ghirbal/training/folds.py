@@ -15,6 +15,8 @@ def repeat_groups(batch: WordBatch) -> NDArray[np.int64]:
 
     Links, mentions and the retweet marker are not words, so they make no difference.
     """
+    if len(batch) == 0:
+        return np.zeros(0, np.int64)
     starts = batch.text_starts
     ends = np.minimum(starts[1:], starts[:-1] + WORDS_THAT_IDENTIFY)
     # Hashing the stretches between the texts' beginnings too saves copying those out.

@@ -1,0 +1,39 @@
+"""Train the built-in topics: `python scripts/build_topics.py CORPUS.txt.gz`.
+
+They learn from the model-written keywords and examples in `scripts/topics`, and from unlabelled texts.
+"""
+
+import argparse
+import gzip
+import tomllib
+from dataclasses import replace
+from pathlib import Path
+
+from ghirbal.arabic.texts import read_words
+from ghirbal.features.word_space import Ingredients
+from ghirbal.model.model import Model
+from ghirbal.model.storage import BUILT_IN_TOPICS
+from ghirbal.training.auto import fit_from_keywords
+from ghirbal.training.examples import gather_examples
+from ghirbal.training.options import Options
+from ghirbal.training.problem import pose_problem
+from ghirbal.training.train import calibrated_model
+
+SOURCES = Path(__file__).parent / "topics"
+
+
+def build(corpus: list[str]) -> Model:
+    topics = {path.stem: tomllib.loads(path.read_text("utf-8")) for path in sorted(SOURCES.glob("*.toml"))}
+    rows = [(text, name) for name, topic in topics.items() for text in topic["keywords"] + topic["examples"]]
+    examples = gather_examples(*zip(*rows, strict=True))
+    # Invented examples are easier than real posts, so none is held out and no precision is promised.
+    fit = fit_from_keywords(pose_problem(examples, read_words(corpus), Ingredients()))
+    model = calibrated_model(fit, examples, Options())
+    return replace(model, arabic_names={name: topic["arabic"] for name, topic in topics.items()})
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path, help="gzipped short texts, one a line")
+    with gzip.open(parser.parse_args().corpus, "rt", encoding="utf-8", newline="\n") as file:
+        build(list(file)).save(str(BUILT_IN_TOPICS))

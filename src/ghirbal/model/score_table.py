@@ -1,0 +1,52 @@
+"""Rows of topic scores, stored in one byte each."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+LEVELS = 127
+
+
+@dataclass(frozen=True, eq=False)
+class ScoreTable:
+    """A row's scores are `levels * peak / 127`. Its weight is what it adds to a text's squared length."""
+
+    levels: NDArray[np.int8]
+    peaks: NDArray[np.float16]
+    weights: NDArray[np.float16]
+
+    @classmethod
+    def of(cls, scores: NDArray, weights: NDArray) -> "ScoreTable":
+        # Adding one amount to every topic changes nothing, and without it a share reads as for or against.
+        centred = scores - scores @ np.full((scores.shape[1], 1), 1 / scores.shape[1], np.float32)
+        peaks = np.abs(centred).max(axis=1, initial=0)
+        centred *= (LEVELS / np.maximum(peaks, 1e-20))[:, None]
+        largest = np.finfo(np.float16).max
+        peaks, weights = (np.minimum(values, largest).astype(np.float16) for values in (peaks, weights))
+        return cls(np.rint(centred, out=centred).astype(np.int8), peaks, weights)
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, NDArray], name: str, shape: tuple[int, int]) -> "ScoreTable":
+        table = cls(*(arrays[f"{name}_{part}"] for part in ("levels", "peaks", "weights")))
+        if table.levels.shape != shape or table.levels.dtype != np.int8:
+            raise ValueError(f"its {name} scores have the wrong shape")
+        for values in (table.peaks, table.weights):
+            in_form = values.shape == shape[:1] and values.dtype == np.float16
+            # As bits, the finite numbers that are not negative are those below infinity.
+            if not in_form or values.view(np.uint16).max(initial=0) >= np.float16(np.inf).view(np.uint16):
+                raise ValueError(f"its {name} scores are not finite numbers")
+        return table
+
+    def arrays(self, name: str) -> dict[str, NDArray]:
+        return {f"{name}_levels": self.levels, f"{name}_peaks": self.peaks, f"{name}_weights": self.weights}
+
+    @cached_property
+    def rows(self) -> NDArray[np.float32]:
+        """Each row's scores and then its weight, side by side so that one memory read fetches both."""
+        rows = np.empty((len(self.levels), self.levels.shape[1] + 1), np.float32)
+        np.multiply(self.levels, self.peaks.astype(np.float32)[:, None] / LEVELS, out=rows[:, :-1])
+        rows[:, -1] = self.weights
+        return rows

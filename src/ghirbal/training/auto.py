@@ -1,0 +1,130 @@
+"""The default method: enriched words, a class-balanced SVM, and weights chosen on held-out rows."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import log_softmax
+
+from ghirbal.arabic.words import WordBatch
+from ghirbal.features.word_space import Ingredients
+from ghirbal.threads import map_in_threads
+from ghirbal.training.calibration import fit_softmax
+from ghirbal.training.examples import Examples, Fit
+from ghirbal.training.keywords import are_keywords, fit_keywords
+from ghirbal.training.options import Options
+from ghirbal.training.problem import Problem, pose_problem
+from ghirbal.training.self_training import clearest_rows
+from ghirbal.training.svm import USUAL_SHARPNESS, Linear, Settings, fit_svm
+from ghirbal.training.word_table import fold_into_words
+
+# (ridge, lexicon weight). Many labels need less of both than few.
+FEW_LABELS, FOR_FEW, FOR_MANY = 2_000, [(4, 1), (1.5, 1), (2.5, 0.4)], [(4, 1), (1.8, 0.6), (0.8, 0.4)]
+NAME_WEIGHTS = (0.0, 0.4, 0.8, 1.2)
+# A topic's name counts for less once it has more rows than this.
+ROWS_WORTH_A_NAME = 10
+SELF_TRAINED_SHARE, SELF_TRAINED_TRUST = 0.6, 1.5
+
+
+class Recipe(NamedTuple):
+    settings: Settings
+    name_weight: float = 0.0
+    self_training: bool = False
+
+
+def fit_auto(
+    examples: Examples,
+    options: Options,
+    unlabelled: WordBatch | None = None,
+    ingredients: Ingredients | None = None,
+) -> Fit:
+    ingredients = ingredients or Ingredients()
+    problem = pose_problem(examples, unlabelled, ingredients, options.stop_words)
+    if are_keywords(examples):
+        return fit_from_keywords(problem, options.stop_words)
+
+    trials = Trials(problem)
+    recipe, held_out_scores = trials.choose(ingredients)
+    linear = trials.fit(np.arange(len(examples)), recipe)
+    chosen = {
+        "ridge": recipe.settings.ridge,
+        "lexicon weight": recipe.settings.lexicon_weight,
+        "name weight": recipe.name_weight,
+        "self-training": recipe.self_training,
+    }
+    scorer = fold_into_words(problem, linear, options.stop_words)
+    return Fit(scorer, trials.held_out, held_out_scores, chosen, USUAL_SHARPNESS)
+
+
+def fit_from_keywords(problem: Problem, stop_words: Collection[str] | None = None) -> Fit:
+    scorer = fold_into_words(problem, fit_keywords(problem), stop_words)
+    return Fit(
+        scorer, np.zeros(0, np.int64), np.zeros((0, problem.n_topics)), {"from": "keywords"}, USUAL_SHARPNESS
+    )
+
+
+class Trials:
+    """Fits recipes inside the folds, and judges them on the rows left out."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem, self.targets = problem, problem.examples.targets
+        self.splits = problem.splits()
+        self.held_out = np.concatenate([held for _, held in self.splits])
+        sizes = np.bincount(self.targets, minlength=problem.n_topics)
+        names = problem.along(problem.name_directions())
+        self.names = names._replace(
+            vectors=names.vectors * np.sqrt(ROWS_WORTH_A_NAME / (ROWS_WORTH_A_NAME + sizes), dtype=np.float32)
+        )
+        self.unlabelled_rows = problem.rows.take(problem.unlabelled)
+
+    def choose(self, ingredients: Ingredients) -> tuple[Recipe, NDArray]:
+        """The best recipe, one choice at a time, and its held-out scores."""
+        few = len(self.targets) < FEW_LABELS
+        recipes = [Recipe(Settings(*pair, rest_balance=0.5 * few)) for pair in (FOR_FEW if few else FOR_MANY)]
+        recipe, scores = self._best(list(zip(recipes, self._held_out_scores(recipes), strict=True)))
+
+        by_name = ingredients.topic_names * self.names.score(self.problem.rows.take(self.held_out))
+        recipe, scores = self._best(
+            [(recipe._replace(name_weight=w), scores + w * by_name) for w in NAME_WEIGHTS]
+        )
+
+        if len(self.problem.unlabelled) and ingredients.self_training:
+            taught = recipe._replace(self_training=True)
+            recipe, scores = self._best([(recipe, scores), (taught, self._held_out_scores([taught])[0])])
+        return recipe, scores
+
+    def fit(self, rows: NDArray[np.int64], recipe: Recipe) -> Linear:
+        problem, targets, names = self.problem, self.targets[rows], self.names.times(recipe.name_weight)
+        linear = fit_svm(problem.rows, rows, targets, problem.n_topics, recipe.settings).plus(names)
+        if not recipe.self_training:
+            return linear
+        expected = np.bincount(targets, minlength=problem.n_topics) * len(problem.unlabelled) / len(rows)
+        chosen, guesses = clearest_rows(linear.score(self.unlabelled_rows), SELF_TRAINED_SHARE, expected)
+        trust = min(1, SELF_TRAINED_TRUST * len(rows) / max(len(chosen), 1))
+        return fit_svm(
+            problem.rows,
+            np.append(rows, problem.unlabelled[chosen]),
+            np.append(targets, guesses),
+            problem.n_topics,
+            recipe.settings,
+            trust=np.append(np.ones(len(rows)), np.full(len(chosen), trust)),
+        ).plus(names)
+
+    def _held_out_scores(self, recipes: list[Recipe]) -> list[NDArray]:
+        def score(job: tuple[Recipe, tuple[NDArray, NDArray]]) -> NDArray:
+            recipe, (kept, held) = job
+            return self.fit(kept, recipe).score(self.problem.rows.take(held))
+
+        parts = map_in_threads(score, [(recipe, split) for recipe in recipes for split in self.splits])
+        return np.split(np.concatenate(parts), len(recipes))
+
+    def _best(self, trials: list[tuple[Recipe, NDArray]]) -> tuple[Recipe, NDArray]:
+        return min(trials, key=lambda trial: self._loss(trial[1]))
+
+    def _loss(self, scores: NDArray) -> float:
+        """Calibrated log loss, leaning to small topics. On few rows it is far steadier than macro-F1."""
+        targets = self.targets[self.held_out]
+        sharpness, offsets = fit_softmax(scores, targets, USUAL_SHARPNESS)
+        losses = -log_softmax(sharpness * scores + offsets, axis=1)[np.arange(len(targets)), targets]
+        return float(np.average(losses, weights=np.bincount(targets)[targets] ** -0.5))

@@ -1,0 +1,89 @@
+"""Labelled and unlabelled texts, laid out as the rows that the default method fits."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ghirbal.arabic.texts import read_words
+from ghirbal.arabic.words import WordBatch, WordList
+from ghirbal.features.lexicon import packaged_lexicon
+from ghirbal.features.word_space import Ingredients, Rows, WordSpace, build_word_space
+from ghirbal.training.examples import Examples
+from ghirbal.training.folds import assign_folds, repeat_groups
+from ghirbal.training.svm import Linear
+
+# All unlabelled texts teach which words are related. This many at most are also fitted.
+MOST_UNLABELLED_ROWS = 12_000
+# Fewer texts than this say little about their kind.
+FEWEST_TELLING_ROWS = 30
+FOLDS = 8
+# Tuning and calibration stop at the fold that brings the held-out rows to this many.
+ENOUGH_HELD_OUT = 3_000
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """The rows are the examples in order, and then the `unlabelled` ones."""
+
+    examples: Examples
+    space: WordSpace
+    rows: Rows
+    unlabelled: NDArray[np.int64]
+    centre: NDArray[np.float32]
+    """Taken off the rows' vectors."""
+
+    @property
+    def n_topics(self) -> int:
+        return len(self.examples.topics)
+
+    def splits(self) -> list[tuple[NDArray[np.int64], NDArray[np.int64]]]:
+        """The examples to fit and the examples to hold out, for each fold."""
+        folds = assign_folds(self.examples.targets, self.examples.groups, FOLDS)
+        used = np.unique(folds)[: int(np.ceil(ENOUGH_HELD_OUT * FOLDS / len(folds)))]
+        return [(np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)) for fold in used]
+
+    def along(self, directions: NDArray) -> Linear:
+        """A model that scores each topic by a text's reach along that topic's row of `directions`."""
+        vectors = np.zeros((self.rows.vectors.shape[1], self.n_topics), np.float32)
+        vectors[: directions.shape[1]] = directions.T / np.maximum(np.linalg.norm(directions, axis=1), 1e-9)
+        ngrams = np.zeros((self.rows.ngrams.shape[1], self.n_topics), np.float32)
+        return Linear(ngrams, vectors, np.zeros(self.n_topics, np.float32))
+
+    def name_directions(self) -> NDArray[np.float32]:
+        """What the topics' names mean, if they are Arabic or English words."""
+        names, lexicon = read_words([str(topic) for topic in self.examples.topics]), packaged_lexicon()
+        return names.presence() @ lexicon.vectors(lexicon.find(names.words))
+
+
+def pose_problem(
+    examples: Examples,
+    unlabelled: WordBatch | None,
+    ingredients: Ingredients,
+    stop_words: Collection[str] | None = None,
+    given_weights: Callable[[WordList], NDArray] | None = None,
+) -> Problem:
+    pool = examples.batch if unlabelled is None else _without_repeats(examples.batch, unlabelled)
+    extra = (
+        len(examples) + np.random.default_rng(0).permutation(len(pool) - len(examples))[:MOST_UNLABELLED_ROWS]
+    )
+    if len(extra) < FEWEST_TELLING_ROWS:
+        extra = extra[:0]
+    ingredients = ingredients._replace(lsa=ingredients.lsa * (len(extra) > len(examples)))
+    fitted = np.append(np.arange(len(examples)), extra)
+    space = build_word_space(pool, fitted, ingredients, read_words(stop_words or []).words, given_weights)
+    rows = space.rows()
+    centre = rows.vectors.mean(axis=0, dtype=np.float64).astype(np.float32)
+    centre *= len(fitted) >= FEWEST_TELLING_ROWS
+    np.subtract(rows.vectors, centre, out=rows.vectors)
+    return Problem(examples, space, rows, np.arange(len(examples), len(fitted)), centre)
+
+
+def _without_repeats(labelled: WordBatch, unlabelled: WordBatch) -> WordBatch:
+    """A thousand retweets are one piece of evidence that their words belong together."""
+    pool = WordBatch.joined([labelled, unlabelled])
+    kept = np.arange(len(pool)) < len(labelled)
+    firsts = np.unique(repeat_groups(pool), return_index=True)[1]
+    kept[firsts[pool.lengths()[firsts] > 0]] = True
+    return pool.take(kept).compact()

@@ -1,0 +1,91 @@
+"""Fold a linear model into one row of scores for each word."""
+
+from collections.abc import Collection
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ghirbal.arabic.clitics import Clitics
+from ghirbal.arabic.texts import read_words
+from ghirbal.arabic.words import WordBatch, WordIndex, WordList
+from ghirbal.features.enrichment import commonest, one_hot
+from ghirbal.features.lexicon import packaged_lexicon
+from ghirbal.model.relations import Relations
+from ghirbal.model.score_table import ScoreTable
+from ghirbal.model.word_scores import NgramScores, WordScores
+from ghirbal.threads import map_in_threads
+from ghirbal.training.problem import Problem
+from ghirbal.training.svm import Linear
+
+# Rarer words of the user's that the lexicon lacks are scored as new words.
+MOST_OWN_WORDS = 100_000
+WORDS_AT_ONCE = 20_000
+TELLING_WORDS = 50
+
+
+def fold_into_words(
+    problem: Problem, linear: Linear, stop_words: Collection[str] | None = None
+) -> WordScores:
+    """The table holds the user's words, commonest first, and then the rest of the lexicon."""
+    space, lexicon = problem.space, packaged_lexicon()
+    ngram_scores = space.ngram_values[:, None] * np.vstack([linear.ngrams, np.zeros_like(linear.bias)])
+    ngrams = NgramScores(space.ngram_hashes, ScoreTable.of(ngram_scores, space.ngram_values**2 / 2))
+    lexicon_weights = linear.vectors[: space.stem_vectors.shape[1]]
+
+    standing = space.frequencies.copy()
+    standing[space.classes.spokesmen] += len(space.texts)
+    own = commonest(standing, MOST_OWN_WORDS)
+    own_words, stops = space.texts.words.take(own), read_words(stop_words or []).words
+    stops = stops.take(WordIndex(own_words).find(stops) < 0)
+    rest = np.flatnonzero(WordIndex(WordList.joined([own_words, stops])).find(lexicon.words) < 0).astype(
+        np.int32
+    )
+
+    def score_lexicon(places: NDArray[np.int32]) -> NDArray[np.float32]:
+        rows = ngrams.rows(lexicon.words.take(places))
+        rows[:, :-1] += lexicon.project(places, lexicon_weights * space.lexicon_scale)
+        rows[:, -1] += (space.lexicon_scale * lexicon.norms[places]) ** 2 / 2
+        return rows
+
+    own_scores = (space.ngrams @ linear.ngrams + space.vectors @ linear.vectors)[own]
+    parts = [np.column_stack([own_scores, space.weights[own]]), np.zeros((len(stops), problem.n_topics + 1))]
+    parts += map_in_threads(score_lexicon, np.array_split(rest, len(rest) // WORDS_AT_ONCE + 1))
+    rows = np.concatenate(parts, dtype=np.float32)
+    words = WordList.joined([own_words, stops, lexicon.words.take(rest)])
+    table = ScoreTable.of(rows[:, :-1], rows[:, -1])
+
+    places = np.full(len(standing), -1, np.int32)
+    places[own] = np.arange(len(own))
+    stem_scores, members = space.stem_vectors @ lexicon_weights, space.classes.members
+    relations = Relations(
+        stem_ids=space.classes.stem_ids[own].astype(np.int16),
+        reliance=space.reliance[own].astype(np.float16),
+        class_starts=members.indptr.astype(np.int32),
+        members=members.indices.astype(np.int16),
+        degrees=members.data.astype(np.float16),
+        spokesmen=places[space.classes.spokesmen],
+        scores=(stem_scores - stem_scores.mean(axis=1, keepdims=True)).astype(np.float16),
+    )
+    bias = (linear.bias - problem.centre @ linear.vectors).astype(np.float64)
+    typical = _typical_words(problem.examples.batch, problem.examples.targets, own_words, own_scores)
+    return WordScores(words, table, ngrams, bias - bias.mean(), relations, typical, Clitics())
+
+
+def _typical_words(texts: WordBatch, targets: NDArray, words: WordList, scores: NDArray) -> NDArray[np.int32]:
+    """For each topic, the words of its texts that lead the other topics most, and most often."""
+    n_topics = scores.shape[1]
+    counts = (
+        one_hot(targets, n_topics).T
+        @ texts.presence()
+        @ one_hot(WordIndex(words).find(texts.words), len(words))
+    )
+    counts = counts.tocsr()
+    typical = np.full((n_topics, TELLING_WORDS), -1, np.int32)
+    for topic in range(n_topics):
+        span = slice(counts.indptr[topic], counts.indptr[topic + 1])
+        used = counts.indices[span]
+        leads = scores[used, topic] - np.delete(scores[used], topic, axis=1).max(axis=1)
+        merits = leads * np.log1p(counts.data[span])
+        best = np.argsort(-merits, kind="stable")[: min(TELLING_WORDS, np.count_nonzero(merits > 0))]
+        typical[topic, : len(best)] = used[best]
+    return typical
