@@ -188,3 +188,13 @@ def test_a_missing_file(tmp_path):
 def test_untidy_utf8_is_never_taken_for_windows_1256(save, encoding, text):
     path = save(f"id\ttext\tnote\n00\t{text}\tx\n01\t\t\n", encoding=encoding)
     assert rows_of(path)[0] == ["00", text, "x"]
+
+
+def test_a_quoted_cell_with_an_indented_line_is_one_cell(save):
+    rows = [["1", "عنوان الخبر\n\tوتفاصيله هنا"], ["2", "خبر آخر"]]
+    assert rows_of(save(table([["id", "text"], *rows], delimiter="\t"), "posts.tsv")) == rows
+
+
+@pytest.mark.parametrize("above", ["tweet_body\n", "تقرير الشهر\n\nالنص\n", "تقرير الشهر,\n,\ntweet,\n", ""])
+def test_the_header_of_one_column_is_no_text(save, pairs, above):
+    assert pairs(save(f"{above}{TEXTS[0]}\n{TEXTS[3]}\n")) == [(TEXTS[0], None), (TEXTS[3], None)]

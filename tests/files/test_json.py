@@ -115,3 +115,9 @@ def test_half_an_emoji_and_nan(save, pairs):
 def test_broken_json(save, small_chunks, content, message):
     with pytest.raises(InputError, match=message):
         read_labelled(save(content, "posts.jsonl"))
+
+
+def test_one_record_with_a_list_of_objects_is_one_row(save, pairs):
+    assert pairs(save(lines({"tweet": WHOLE, "links": [{"to": 1}, {"to": 2}]}), "post.json")) == [
+        (WHOLE, None)
+    ]

@@ -104,3 +104,12 @@ def test_fasttext(save, pairs):
     assert pairs(save(content, "posts.txt")) == [*PAIRS, ("نص, بلا تصنيف", None)]
     with pytest.raises(InputError, match="line 5: the text has several labels"):
         read_labelled(save(f"{content}__label__أ __label__ب نص\n", "posts.txt"))
+
+
+def test_fasttext_with_commas_after_its_labels(save, pairs):
+    assert pairs(save(f"__label__رياضة , {GOAL}\n__label__اقتصاد,{BANK}\n")) == PAIRS
+
+
+def test_ids_that_excel_has_rounded_are_named(workbook, caplog):
+    open_table(workbook(Data=[("id", "text"), (1800000000000000001, GOAL)]))
+    assert 'holds "id" as numbers' in caplog.text

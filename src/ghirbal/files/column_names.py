@@ -29,6 +29,7 @@ TEXT_NAMES = _ranks(
     نص_التغريدة المحتوى المنشور نص_المنشور الرسالة التعليق التعليقات الجملة الخبر المقال السؤال""",
     "title headline description summary snippet العنوان الوصف الملخص",
 )
+TITLE_RANK = TEXT_NAMES["title"]
 LABEL_NAMES = _ranks(
     "label",
     """labels class classes category categories topic topics target sentiment polarity intent

@@ -61,9 +61,10 @@ class ColumnChooser:
             if name not in {label, *self._nested} and name_key(name) not in LABEL_NAMES
         }
         # A count of comments is not a text, whatever its name.
-        usual = [name for name in others if name_key(name) in TEXT_NAMES and not others[name].numeric]
-        if usual or "text" in others:
-            found = _best_named(usual or ["text"], TEXT_NAMES)
+        usual = [name for name in others if name_key(name) in TEXT_NAMES]
+        usual = [name for name in usual if not others[name].numeric or name_key(name) == "text"]
+        if usual:
+            found = _best_named(usual, TEXT_NAMES)
             found = [name for name in found if others[name].words > 1.5] or found
         elif len(self._columns) == len(others) == 1:
             found = list(others)
@@ -87,7 +88,9 @@ class ColumnChooser:
             found = [name for name, column in others.items() if column.like_labels]
             found = [name for name in found if others[name].repeats] or found
             if not found and len(others) == 1:
-                found = [name for name, column in others.items() if not column.numeric and column.words <= 4]
+                found = [
+                    name for name, column in others.items() if not column.numeric and 0 < column.words <= 4
+                ]
         if len(found) == 1:
             return found[0]
         if not self._request.need_label:

@@ -35,7 +35,7 @@ def find_named_header(rows: Sequence[Row], asked: list[str]) -> int | None:
         # A cell that recurs in its column is a value, such as the label "comment".
         telling = [column for column in telling if not _recurs(row, column, rows)]
         known = sum(is_usual_name(key) or key in asked_keys for key in keys)
-        under_title = all(count_filled(above) < count_filled(row) for above in rows[:place])
+        under_title = all(count_filled(above) < max(count_filled(row), 2) for above in rows[:place])
         merit = (known, count_filled(row))
         possible = known > 1 or (under_title and not _is_data(row, rows[place + 1 :], telling))
         if telling and possible and merit > best_merit:

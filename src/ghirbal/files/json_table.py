@@ -11,7 +11,7 @@ import polars as pl
 
 from ghirbal.errors import InputError
 from ghirbal.files.cells import JSON, as_json, json_column
-from ghirbal.files.column_names import LABEL_NAMES, TEXT_NAMES, name_key
+from ghirbal.files.column_names import LABEL_NAMES, TEXT_NAMES, TITLE_RANK, name_key
 from ghirbal.files.json_values import read_values, too_deep
 from ghirbal.files.table import BATCH_ROWS, Request, Table, check_width
 from ghirbal.files.tweets import X_KEYS, Record, field, posts_in
@@ -42,13 +42,17 @@ def _unwrapped(document: Any, request: Request) -> list[Any]:
     """The records of a file that is one object: a list under some key, or columns as pandas writes them."""
     if not isinstance(document, dict) or not document or posts_in(document) is not None:
         return [document]
-    if {"columns", "data"} <= document.keys() and all(isinstance(row, list) for row in document["data"]):
-        return [dict(zip(map(str, document["columns"]), row, strict=False)) for row in document["data"]]
-    names = {*TEXT_NAMES, *map(name_key, request.columns)}
+    lists = {key: value for key, value in document.items() if isinstance(value, list) and value}
+    if {"columns", "data"} <= lists.keys() and all(isinstance(row, list) for row in lists["data"]):
+        return [dict(zip(map(str, lists["columns"]), row, strict=False)) for row in lists["data"]]
+    # A title or a description may be the whole document's.
+    names = {name for name, rank in TEXT_NAMES.items() if rank < TITLE_RANK} | {
+        name_key(request.text or "text")
+    }
     texts = [value for key, value in document.items() if name_key(key) in names]
-    lists = [value for value in document.values() if isinstance(value, list) and value]
-    tables = [items for items in lists if isinstance(items[0], dict)]
-    if len(tables) == 1 and not isinstance(document.get(request.text or "text"), str):
+    if any(isinstance(text, str) for text in texts):
+        return [document]
+    if len(tables := [items for items in lists.values() if isinstance(items[0], dict)]) == 1:
         return tables[0]
     if texts and all(isinstance(value, list) and len(value) == len(texts[0]) for value in document.values()):
         return [dict(zip(document, row, strict=True)) for row in zip(*document.values(), strict=True)]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from ghirbal.files.column_names import TEXT_NAMES, name_key
-from ghirbal.files.contents import is_arabic
+from ghirbal.files.contents import Contents, is_arabic
 from ghirbal.files.header import (
     SAMPLE_ROWS,
     column_contents,
@@ -67,19 +67,31 @@ def find_layout(block: bytes, suffix: str, request: Request) -> Layout | None:
         return _with_quoting(max(tables, key=lambda layout: layout.width), block)
 
     one_column = _Sample(text, start, None)
-    names = {*TEXT_NAMES, *map(name_key, request.columns)}
-    headers = [place for place, row in enumerate(one_column.rows[:4]) if name_key(row[0] or "") in names]
-    if headers[:1] == [0]:
-        # A lone name is a header, unless it is the title of a table.
-        samples = [sample for sample in samples if find_header_by_contents(sample.rows)]
+    header = _find_lone_name(one_column.rows, request.columns, suffix in _TABLE_SUFFIXES)
     for sample in samples:
         layout = sample.layout(find_header_by_contents(sample.rows))
-        if _has_columns(layout, _TABLE_SUFFIXES.get(suffix, "")):
+        # A lone name is a header, unless it is the title above another header.
+        if (header is None or layout.header) and _has_columns(layout, _TABLE_SUFFIXES.get(suffix, "")):
             return _with_quoting(layout, block)
-    if suffix in _TABLE_SUFFIXES:
-        titled = [place for place in headers if name_key(one_column.rows[place][0] or "") in ("text", "نص")]
-        return one_column.layout(0 if headers[:1] == [0] else titled[0] if titled else None)
-    return one_column.layout(0) if headers[:1] == [0] else None
+    return one_column.layout(header) if header is not None or suffix in _TABLE_SUFFIXES else None
+
+
+def _find_lone_name(rows: list[Cells], asked: list[str], is_table: bool) -> int | None:
+    """The place of the header of a file with one column."""
+    lines = [row[0] or "" for row in rows]
+    names = {*TEXT_NAMES, *map(name_key, asked)} - {""}
+    if lines and name_key(lines[0]) in names:
+        return 0
+    if not is_table:
+        return None
+    for place, line in enumerate(lines[:4]):
+        if name_key(line) in ("text", "نص"):
+            return place
+    return (
+        0
+        if lines and re.fullmatch(r"[A-Za-z]\w*( \w+)?", lines[0], re.ASCII) and Contents.of(lines[1:]).arabic
+        else None
+    )
 
 
 def _heads_a_table(layout: Layout) -> bool:
@@ -105,7 +117,9 @@ def _has_columns(layout: Layout, expected_separators: str) -> bool:
     columns = column_contents(rows)
     spaced = sum((row[-1] or "").startswith(" ") for row in rows) > len(rows) / 2
     numbered = any(column.numeric for column in columns)
-    labelled = any(column.like_labels and column.repeats for column in columns)
+    labelled = any(
+        column.like_labels and (column.repeats or column.words == 1 < len(rows)) for column in columns
+    )
     if separator in expected_separators:
         return _is_table(layout, 0.6 if numbered or labelled else 0.9) and (
             numbered or labelled or not spaced

@@ -8,7 +8,7 @@ from ghirbal.errors import InputError
 from ghirbal.files.decoding import as_series
 from ghirbal.files.table import Request, Table, without_empty_rows
 
-_LABEL = r"(?:^|\s)__label__(\S+)"
+_LABEL = r"(?:^|\s)__label__[^\s,]+(?: ?,)?"
 
 
 def read_lines(blocks: Iterator[bytes]) -> Table:
@@ -38,7 +38,7 @@ def _fasttext_frames(blocks: Iterator[bytes], request: Request) -> Iterator[pl.D
                 f"{request.name}, line {first_line + several.arg_true()[0]:,}: the text has several labels. "
                 "Keep one label on each line."
             )
-        joined = labels.list.join("").str.replace_all("__label__", "", literal=True).str.strip_chars()
+        joined = labels.list.join("").str.replace_all("__label__| ?,", "").str.strip_chars()
         texts = lines.str.replace_all(_LABEL, "").str.strip_chars()
         yield without_empty_rows(pl.DataFrame({"text": texts, "label": joined.replace("", None)}))
         first_line += len(lines)

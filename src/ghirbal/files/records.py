@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ghirbal.files.contents import is_number
 from ghirbal.limits import MAX_ROW_BYTES
 
 Cells = list[str | None]
@@ -96,6 +97,9 @@ class Dialect:
         """Say whether a tab-separated record's lines are whole rows that two quotes happen to enclose."""
         if self.separator != "\t" or (cells == width and '""' in record):
             return False
-        lines = [line for line in record.split("\n") if line.strip()]
-        whole = all(line.count("\t") == width - 1 for line in lines)
-        return whole and (len(lines) > 1 or cells != width)
+        rows = [line.split("\t") for line in record.split("\n") if line.strip()]
+        if any(len(row) != width for row in rows):
+            return False
+        # Rows start alike, where the lines of one cell do not: after an ID may come an indent or a word.
+        starts = {(is_number(row[0]), not row[0].strip()) for row in rows}
+        return len(starts) == 1 and (len(rows) > 1 or cells != width)

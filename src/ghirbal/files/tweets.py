@@ -9,7 +9,7 @@ _PAGE_KEYS = {"data", "includes", "meta", "errors", "matching_rules", "__twarc"}
 _NOTICE_KEYS = {"delete", "limit", "scrub_geo", "status_withheld", "user_withheld", "disconnect", "warning"}
 _POST_KEYS = {"id_str", "edit_history_tweet_ids", "referenced_tweets", "note_tweet", "retweeted_status"}
 _POST_KEYS |= {"extended_tweet", "public_metrics"}
-X_KEYS = _PAGE_KEYS | _NOTICE_KEYS | _POST_KEYS | {"tweet", "statuses"}
+X_KEYS = _PAGE_KEYS | _NOTICE_KEYS | _POST_KEYS | {"tweet", "statuses", "author_id"}
 """An object with none of these is not from X."""
 
 
@@ -31,7 +31,8 @@ def posts_in(value: Record) -> list[Any] | None:
 def _is_post(item: Any, in_page: bool = False) -> bool:
     if not isinstance(item, dict) or not isinstance(item.get("full_text", item.get("text")), str):
         return False
-    return not _POST_KEYS.isdisjoint(item) or (in_page and str(item.get("id")).isdecimal())
+    has_post_id = isinstance(item.get("id"), str) and item["id"].isdecimal()
+    return not _POST_KEYS.isdisjoint(item) or (has_post_id and (in_page or "author_id" in item))
 
 
 def _whole(post: Record, included: dict[Any, Record]) -> Record:

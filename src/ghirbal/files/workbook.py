@@ -12,7 +12,7 @@ import fastexcel
 import polars as pl
 
 from ghirbal.errors import InputError, LimitError
-from ghirbal.files.column_names import TEXT_NAMES, name_key
+from ghirbal.files.column_names import TEXT_NAMES, TITLE_RANK, name_key
 from ghirbal.files.header import SAMPLE_ROWS, count_filled, find_header_by_contents, find_named_header
 from ghirbal.files.table import BATCH_BYTES, BATCH_ROWS, Request, Table, check_width, unique_names
 from ghirbal.limits import MAX_SHEET_CELLS, MAX_WORKBOOK_BYTES
@@ -20,6 +20,7 @@ from ghirbal.limits import MAX_SHEET_CELLS, MAX_WORKBOOK_BYTES
 # It warns of every empty column.
 logging.getLogger("fastexcel").setLevel(logging.ERROR)
 
+_UNNAMED = 2
 _CELL_WITH_VALUE = r'<(?:\w+:)?c [^>]*?\br="[A-Z]{1,3}\d+"(?:[^>]*[^>/])?>'
 
 
@@ -51,6 +52,12 @@ def read_workbook(chunks: Iterator[bytes], request: Request) -> Table:
             f"{request.name} cannot be read as a workbook: it is damaged, has a password, or is another kind "
             "of archive. Unpack it, or save it again as .xlsx."
         ) from error
+    for column in frame.select(pl.col(pl.Int64)):
+        if (column.abs() >= 10**15).any():
+            logging.getLogger("ghirbal").warning(
+                f'{request.name} holds "{column.name}" as numbers, of which Excel keeps only 15 digits. '
+                "For exact IDs, use the file that the workbook was made from."
+            )
     keys = {name_key(name): name for name in frame.columns}
     # NodeXL has a row for each edge, so a tweet appears once for each account that it names.
     post_id = keys.get("imported id", keys.get("tweet id")) if "vertex 1" in keys else None
@@ -98,7 +105,7 @@ def _choose_sheet(book: fastexcel.ExcelReader, request: Request) -> _Sheet:
         raise InputError(f"{request.name} has no sheet with anything in it.")
     best_rank = min(_rank(sheet, request) for sheet in sheets)
     best = [sheet for sheet in sheets if _rank(sheet, request) == best_rank]
-    chosen = best[0] if best_rank < len(TEXT_NAMES) else max(best, key=lambda one: one.cells.estimated_size())
+    chosen = best[0] if best_rank < _UNNAMED else max(best, key=lambda one: one.cells.estimated_size())
     log = logging.getLogger("ghirbal")
     if len(best) > 1:
         others = ", ".join(sheet.name for sheet in best if sheet is not chosen)
@@ -112,8 +119,8 @@ def _rank(sheet: _Sheet, request: Request) -> int:
     keys = set(map(name_key, sheet.names))
     if request.text and name_key(request.text) in keys:
         return -1
-    # The names of the first three tiers are equally good reasons to take a sheet.
-    return min((max(TEXT_NAMES[key], 2) for key in keys if key in TEXT_NAMES), default=len(TEXT_NAMES))
+    ranks = [TEXT_NAMES[key] for key in keys if key in TEXT_NAMES]
+    return int(min(ranks) >= TITLE_RANK) if ranks else _UNNAMED
 
 
 def _load(book: fastexcel.ExcelReader, name: str, request: Request) -> _Sheet | None:
