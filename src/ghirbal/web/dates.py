@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 _DATE_HEADING = re.compile("date|time|created|published|posted|تاريخ|وقت", re.IGNORECASE)
 _NOT_THE_POSTS_DATE = re.compile("user|author|account|updated", re.IGNORECASE)
 _DAYS = ("%Y-%m-%d", "%Y/%m/%d", "%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y", "%d.%m.%Y", "%d/%m/%y", "%m/%d/%y")
-_TIMES = ("%H:%M:%S%.f", "%H:%M:%S%.f%#z", "%H:%M:%S%.f %Z", "%H:%M", "%I:%M:%S %p", "%I:%M %p")
+_TIMES = ("%H:%M:%S%.f", "%H:%M:%S%.f%#z", "%H:%M:%S%.f UTC", "%H:%M", "%I:%M:%S %p", "%I:%M %p")
 _FORMATS = (
     *_DAYS,
     *(f"{day} {time}" for day in _DAYS for time in _TIMES),
@@ -19,7 +19,6 @@ _FORMATS = (
     "%a %b %d %H:%M:%S %z %Y",  # X
     "%a, %d %b %Y %H:%M:%S %z",  # RSS
     "%s",
-    "%s%3f",
 )
 _PLAUSIBLE = (datetime(1980, 1, 1), datetime(2100, 1, 1))
 _SAMPLE = 500
@@ -72,6 +71,8 @@ class Periods:
 
 
 def _parse(strings: pl.Series) -> pl.Series:
+    # Unix time in milliseconds becomes seconds.
+    strings = strings.str.replace(r"^(\d{10})\d{3}$", "$1")
     sample = strings.gather_every(len(strings) // _SAMPLE + 1)
 
     def misfit(format: str) -> tuple[int, timedelta]:

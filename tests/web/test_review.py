@@ -1,0 +1,106 @@
+import random
+
+import numpy as np
+import pytest
+
+import ghirbal
+from ghirbal.model.prediction import SURE, UNKNOWN, UNSURE, Prediction
+from ghirbal.web.usefulness import review_order
+
+COFFEE = ["قهوة الصباح بالهيل", "أحب القهوة المرة", "فنجان قهوة تركية", "تحميص حبوب القهوة"]
+
+
+def test_a_correction_moves_the_post_and_leaves_the_queue(tab):
+    first, second, *_ = tab.post("queue", skipped=[])
+    assert first["status"] == "unsure"
+    assert tab.post("queue", skipped=[first["row"]])[0] == second
+    tab.post("topic", name="mine")
+    tab.post("label", text=first["text"], topic="mine")
+    assert [post["row"] for post in tab.get("posts", topic="mine")["posts"]] == [first["row"]]
+    assert tab.post("queue", skipped=[])[0] == second
+    tab.post("undo")
+    assert tab.post("queue", skipped=[])[0] == first
+
+
+def test_review_order():
+    certainty = [SURE, UNSURE, UNSURE, UNSURE, UNSURE, UNKNOWN, UNKNOWN, UNSURE]
+    confidence = [0.9, 0.4, 0.5, 0.5, 0.6, 0, 0, 0.3]
+    prediction = Prediction("ab", *map(np.array, ([0, 0, 0, 0, 1, -1, -1, 0], confidence, certainty)))
+    groups, lengths = np.array([0, 1, 2, 2, 3, 4, 5, 6]), np.array([9, 9, 9, 9, 9, 9, 0, 1])
+    # The repeated post, the other topic's turn, the rest of the unsure, the unknown, the sure.
+    assert review_order(prediction, groups, lengths).tolist() == [2, 4, 1, 7, 5, 0]
+
+
+def test_each_tab_undoes_its_own_changes(tab):
+    other = tab.another("second")
+    one, two = (post["text"] for post in tab.get("posts", limit=2)["posts"])
+    tab.post("label", text=one, topic="sports")
+    tab.post("label", text=one, topic="health")
+    other.post("topic", key="sports", name="games")
+    other.post("label", text=two, topic="sports")
+    tab.post("undo")
+    assert other.reviewed() == {one: "sports", two: "sports"}
+    assert not tab.post("undo")["can_undo"]
+    assert tab.attempt("undo").status_code == 400
+    assert other.reviewed() == {two: "sports"}
+    assert "games" in tab.names()
+
+
+def test_names_stay_distinct(tab, model):
+    for name in ("health", " health ", model.arabic_names["health"]):
+        assert "already" in tab.attempt("topic", name=name).json()["detail"]
+        assert "already" in tab.attempt("topic", key="sports", name=name).json()["detail"]
+    tab.post("topic", key="sports", name="games")
+    assert tab.predict("مباراة كرة القدم") == ["games"]
+    tab.another("second").post("topic", name="sports")
+    tab.post("undo")
+    assert {"sports", "sports (2)"} <= set(tab.names())
+
+
+def test_retraining_learns_a_new_topic_keeps_the_rest_and_can_be_undone(tab, model, labelled):
+    before = tab.predict(*labelled)
+    tab.post("topic", name="coffee")
+    for text in COFFEE:
+        tab.post("label", text=text, topic="coffee")
+    state = tab.retrain()
+    assert (state["not_learnt"], state["quality"]["after"]) == (0, None)
+    assert tab.predict("رائحة القهوة في الفنجان") == ["coffee"]
+    assert np.mean(np.array(tab.predict(*labelled)) == before) > 0.9
+
+    for _ in range(len(COFFEE) + 1):
+        tab.post("undo")
+    tab.retrain()
+    assert tab.predict(*labelled) == before
+    assert tab.names() == model.topics
+
+
+@pytest.mark.parametrize("shuffled", [False, True])
+def test_the_estimate_is_held_out(start, labelled, shuffled):
+    """Labels at random can be learnt by heart, but not foretold. Repeats must not leak them."""
+    texts, labels = list(labelled)[:60], [f"my {label}" for label in labelled.values()][:60]
+    if shuffled:
+        random.Random(0).shuffle(labels)
+    rows = [
+        f'"{prefix}{text}",{label}'
+        for text, label in zip(texts, labels, strict=True)
+        for prefix in ("", "RT @a: ")
+    ]
+    tab = start(ghirbal.train(["رياضة مباراة", "طبخ وصفة"], ["games", "cooking"]))
+    tab.upload("labelled.csv", "\n".join(["text,label", *rows]).encode())
+    tab.post("import-labels")
+    quality = tab.retrain()["quality"]
+    assert (quality["labels"], quality["before"]) == (60, 0)
+    assert quality["after"] < 0.35 if shuffled else quality["after"] > 0.45
+
+
+def test_starting_from_keywords(tab, model):
+    topics = [{"name": "ball", "words": "مباراة دوري هدف"}, {"name": "money", "words": "أسعار بنك اقتصاد"}]
+    for bad in (topics[:1], [topics[0]] * 2, [topics[0], {"name": "x", "words": "؟!"}]):
+        assert tab.attempt("keywords", topics=bad).status_code == 400
+    tab.post("keywords", topics=topics)
+    tab.settled()
+    assert tab.names() == ["ball", "money"]
+    assert tab.predict("فاز الفريق بالبطولة", "ارتفاع التضخم والفائدة") == ["ball", "money"]
+    tab.post("undo")
+    tab.settled()
+    assert tab.names() == model.topics

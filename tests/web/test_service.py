@@ -1,0 +1,116 @@
+import json
+import threading
+
+import pytest
+
+import ghirbal
+from ghirbal.limits import MAX_REQUEST_BYTES, MAX_REQUEST_TEXTS, MAX_TEXT_BYTES
+from ghirbal.web import retraining
+
+JSON = {"content-type": "application/json"}
+GOAL = "سجل المهاجم هدفا في المباراة"
+
+
+@pytest.fixture
+def http(start):
+    return start().http
+
+
+@pytest.mark.parametrize("size", [0, 1, 150])
+def test_predict_gives_pythons_answers(http, model, labelled, size):
+    texts = [*list(labelled)[:size], "", None][: size + 2 * bool(size)]
+    expected = model.predict(texts)
+    assert http.post("/predict", json={"texts": texts}).json()["predictions"] == [
+        {"predicted": label, "confidence": confidence, "certainty": certainty}
+        for label, confidence, certainty in zip(
+            expected.labels, expected.confidence, expected.certainty, strict=True
+        )
+    ]
+
+
+def test_explain_gives_pythons_shares(http, model):
+    answer, expected = http.post("/explain", json={"text": GOAL}).json(), model.explain(GOAL)
+    assert answer["predicted"] == expected.predicted
+    assert [word["share"] for word in answer["words"]] == [word.share for word in expected.words]
+
+
+def test_numbered_topics_stay_numbers_through_a_retraining(start):
+    tab = start(ghirbal.train(["رياضة مباراة هدف", "اقتصاد أسعار بنك"], [1, 2]))
+    assert tab.predict(GOAL) == [1]
+    tab.post("label", text=GOAL, topic="1")
+    tab.retrain()
+    assert tab.predict(GOAL) == [1]
+
+
+def test_health_and_openapi(http, model):
+    assert http.get("/health").json() == {"status": "ok", "method": model.method, "topics": model.topics}
+    assert set(http.get("/openapi.json").json()["paths"]) == {"/health", "/predict", "/explain"}
+    assert http.get("/docs").status_code == 404
+
+
+@pytest.mark.parametrize(
+    ("body", "status", "message"),
+    [
+        (b"", 422, "required"),
+        (b'{"texts": [', 422, "not valid JSON"),
+        (b'{"texts": ["\xff\xfe"]}', 400, "parsing"),
+        (b'{"text": "a"}', 422, "texts"),
+        (b'{"texts": "a"}', 422, "list"),
+        (b'{"texts": [NaN]}', 422, "texts.0"),
+        (b'{"texts": ["a", {"\\ud83d": 1}]}', 422, "texts.1"),
+        (b'{"texts": [' + b"9" * 10_000 + b"]}", 400, "parsing"),
+        (b'{"texts": ' + b"[" * 500 + b"]" * 500 + b"}", 422, "texts.0"),
+        (b"[" * 200_000, 400, "parsing"),
+        (json.dumps({"texts": [""] * (MAX_REQUEST_TEXTS + 1)}), 413, str(MAX_REQUEST_TEXTS)),
+        (json.dumps({"texts": ["a" * (MAX_TEXT_BYTES + 1)]}), 413, f"{MAX_TEXT_BYTES:,}"),
+        (b" " * (MAX_REQUEST_BYTES + 1), 413, f"{MAX_REQUEST_BYTES:,}"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_a_bad_request_gets_a_clear_refusal(http, body, status, message):
+    response = http.post("/predict", content=body, headers=JSON)
+    assert response.status_code == status
+    assert message in response.json()["detail"]
+
+
+def test_a_body_that_states_no_length_is_limited_too(http):
+    chunks = (b" " * 2**20 for _ in range(MAX_REQUEST_BYTES // 2**20 + 1))
+    assert http.post("/predict", content=chunks, headers=JSON).status_code == 413
+
+
+def test_a_missing_content_type_is_named(http):
+    assert "Content-Type" in http.post("/predict", content=b'{"texts": []}').json()["detail"]
+
+
+def test_half_an_emoji_changes_nothing(http):
+    cut = GOAL + " \ud83d"
+    answers = http.post("/predict", content=json.dumps({"texts": [GOAL, cut]}), headers=JSON).json()
+    assert answers["predictions"][0] == answers["predictions"][1]
+    assert http.post("/explain", content=json.dumps({"text": cut}), headers=JSON).json()["text"] == cut
+
+
+@pytest.mark.parametrize("value", ["\ud83d", "\0", "", -1, 10**30, [[]], None])
+def test_no_route_fails_on_odd_values(tab, value):
+    bodies = {
+        "label": {"text": value, "topic": value},
+        "topic": {"name": value, "key": value},
+        "keywords": {"topics": [{"name": value, "words": value}] * 2},
+        "queue": {"skipped": [value]},
+        "why": {"text": value},
+    }
+    for path, body in bodies.items():
+        assert tab.http.post(f"/api/{path}", content=json.dumps(body), headers=JSON).status_code < 500
+    for name in ("query", "topic", "status", "period", "offset", "limit"):
+        assert tab.http.get("/api/posts", params={name: ascii(value).strip("'")}).status_code < 500
+    assert tab.get("state")["file"]["posts"] > 0
+
+
+def test_it_answers_and_saves_during_a_retraining(tab, monkeypatch):
+    release, real = threading.Event(), retraining.retrain
+    monkeypatch.setattr(retraining, "retrain", lambda *given: release.wait(60) and real(*given))
+    tab.post("label", text=GOAL, topic="sports")
+    tab.post("retrain")
+    assert tab.predict(GOAL) == ["sports"]
+    assert tab.post("label", text="ارتفع سعر النفط", topic="economy")["retraining"]
+    release.set()
+    assert tab.settled()["not_learnt"] == 1
