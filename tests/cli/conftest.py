@@ -1,5 +1,4 @@
 import shutil
-import signal
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -37,6 +36,4 @@ def command(folder, capsys):
         out, err = capsys.readouterr()
         return SimpleNamespace(code=ended.value.code, out=out, err=err)
 
-    handler = signal.getsignal(signal.SIGTERM)
-    yield run
-    signal.signal(signal.SIGTERM, handler)
+    return run

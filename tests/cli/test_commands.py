@@ -46,6 +46,10 @@ def test_train_from_keywords_promises_no_precision(command):
     assert "No precision is promised" in command("train keywords.csv -o new --unlabelled tweets.csv").err
 
 
+def test_train_says_which_options_auto_ignores(command):
+    assert "ignores --classifier, --rank" in command("train keywords.csv -o new --classifier nb --rank 5").err
+
+
 def test_train_passes_on_every_option(command, folder):
     (folder / "stop.txt").write_bytes("الدوري\r\nالحكومة\r\nأسعار\r\n".encode("utf-16"))
     line = "--method trsm --classifier svm --theta 2 --C 0.5 --stemmer light --precision 0.8"
@@ -148,6 +152,7 @@ def test_users_text_never_acts_on_the_terminal(command, folder, monkeypatch):
         ("train labelled.csv -o new --precision 90", "between 0 and 1"),
         ("train labelled.csv -o new --stop-words absent.txt", "absent.txt"),
         ("train labelled.csv -o new --label topic", '"topic"'),
+        ("train labelled.csv -o -", "Give a file name"),
         ("train - -o new --unlabelled -", "only once"),
         ("evaluate labelled.csv --model labelled.csv", "not a Ghirbal model"),
         ("evaluate labelled.csv --model model --folds 5", "no effect"),

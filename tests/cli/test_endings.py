@@ -12,6 +12,14 @@ GHIRBAL = [sys.executable, "-m", "ghirbal"]
 
 
 @pytest.fixture
+def heeding_ctrl_c():
+    """A shell starts background jobs with Ctrl-C ignored, and the command respects that."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+@pytest.fixture
 def no_work(monkeypatch):
     monkeypatch.setattr("ghirbal.cli.inputs.read_labelled", lambda *_: pytest.fail("The work began."))
 
@@ -49,6 +57,7 @@ def test_a_read_only_folder_is_refused_before_any_work(command, no_work, monkeyp
 
 
 @pytest.mark.parametrize(("number", "code"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
+@pytest.mark.usefixtures("heeding_ctrl_c")
 def test_a_signal_while_saving_leaves_the_old_model_and_nothing_else(
     command, folder, monkeypatch, number, code
 ):
@@ -56,6 +65,18 @@ def test_a_signal_while_saving_leaves_the_old_model_and_nothing_else(
     monkeypatch.setattr(os, "fsync", lambda _: signal.raise_signal(number))
     assert command("train keywords.csv -o model").code == code
     assert {path: path.read_bytes() for path in folder.iterdir()} == before
+
+
+@pytest.mark.usefixtures("heeding_ctrl_c")
+def test_ctrl_c_inside_compiled_code_is_no_error(command, monkeypatch):
+    def interrupted_kernel(*_):
+        try:
+            signal.raise_signal(signal.SIGINT)
+        except KeyboardInterrupt as interruption:
+            raise SystemError("returned a result with an exception set") from interruption
+
+    monkeypatch.setattr("ghirbal.cli.train.fit_model", interrupted_kernel)
+    assert command("train keywords.csv -o new").code == 130
 
 
 def test_a_closed_pipe_ends_quietly(folder):
@@ -72,7 +93,9 @@ def test_a_closed_pipe_ends_quietly(folder):
 def test_a_full_disk_ends_with_one_line(folder):
     with Path("/dev/full").open("wb") as full:
         line = ["explain", "هدف", "--model", "model", "--json"]
-        ended = subprocess.run([*GHIRBAL, *line], stdout=full, stderr=subprocess.PIPE)
+        # An output encoding with no Arabic must not get in first with an error of its own.
+        western = os.environ | {"PYTHONIOENCODING": "cp1252"}
+        ended = subprocess.run([*GHIRBAL, *line], stdout=full, stderr=subprocess.PIPE, env=western)
     assert (ended.returncode, ended.stderr) == (1, b"Error: No space left on device.\n")
 
 

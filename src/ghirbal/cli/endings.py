@@ -1,5 +1,6 @@
 """Turn every way a command can stop into one line and an exit code."""
 
+import io
 import os
 import signal
 import sys
@@ -10,19 +11,39 @@ from typer import TyperException
 
 from ghirbal.errors import GhirbalError
 
-_INTERRUPTED = 130
+_STOPPING = (signal.SIGINT, signal.SIGTERM)
 _CLOSED_PIPE = 1  # As Typer ends, when the pipe closes inside a command.
 
 
 def run_to_end(command: Callable[[], int | None]) -> int:
     """Run a command and give its exit code. Only a fault in Ghirbal itself leaves a traceback."""
-    # Stopping by an exception lets half-written files remove themselves.
-    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    received: list[int] = []
+
+    def stop(number: int, frame: object) -> None:
+        received.append(number)
+        raise KeyboardInterrupt  # An exception lets half-written files remove themselves.
+
+    heeded = [number for number in _STOPPING if signal.getsignal(number) != signal.SIG_IGN]
+    before = {number: signal.signal(number, stop) for number in heeded}
+    try:
+        code = _run(command)
+    except (KeyboardInterrupt, Exception):
+        # Compiled code passes an interruption on as an error of its own, such as Numba's SystemError.
+        if not received:
+            raise
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+    return 128 + received[0] if received else code
+
+
+def _run(command: Callable[[], int | None]) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # On Windows a redirected output would otherwise get a code page, most often one with no Arabic.
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
         code = command() or 0
         sys.stdout.flush()
-    except KeyboardInterrupt:
-        return _INTERRUPTED
     except BrokenPipeError:
         _drop_unwritten_output()
         return _CLOSED_PIPE

@@ -7,7 +7,7 @@ from typing import Any
 from rich.table import Table
 from rich.text import Text
 
-from ghirbal.cli.inputs import Inputs, given
+from ghirbal.cli.inputs import Inputs, given, warn_if_auto_ignores
 from ghirbal.cli.terminal import bar, facts, heading, print_json, printable, progress, say, stdout, table
 from ghirbal.evaluation.audit import findings
 from ghirbal.evaluation.evaluate import evaluate
@@ -19,7 +19,7 @@ from ghirbal.report.pages import write_report
 
 MOST_TOPICS_IN_MATRIX = 14
 MOST_LISTED = 8
-LONGEST_EXCERPT = 90
+LONGEST_EXCERPT = 130
 
 
 def run(
@@ -27,6 +27,8 @@ def run(
 ) -> None:
     inputs.check_output(report, model_path)
     model = None if model_path is None else load(model_path)
+    if model is None:
+        warn_if_auto_ignores(options)
     labelled = inputs.read_labelled()
     options = options | given(stop_words=inputs.read_stop_words(), unlabelled=inputs.read_unlabelled())
     with progress("Evaluating", "folds") as update:
@@ -108,9 +110,19 @@ def _confusions(result: Evaluation) -> Table:
 
 
 def _suspects(result: Evaluation) -> Table:
-    shown = table("Row", "Label", "Looks like", "Text", text_columns=4)
+    # Each text has lines of its own, so that a terminal which reorders Arabic leaves the rest in place.
+    shown = Table.grid(padding=(0, 2))
+    shown.add_column(justify="right", style="bold", no_wrap=True)
+    shown.add_column(overflow="fold")
     for suspect in result.mislabelled[:MOST_LISTED]:
-        excerpt = suspect.text[:LONGEST_EXCERPT] + "…" * (len(suspect.text) > LONGEST_EXCERPT)
-        answer = Text.assemble((printable(suspect.predicted), "cyan"), (f" {suspect.confidence:.0%}", "dim"))
-        shown.add_row(str(suspect.row), printable(suspect.label), answer, printable(excerpt))
+        verdict = Text.assemble(
+            ("labelled ", "dim"),
+            (printable(suspect.label), "yellow"),
+            (f", but {suspect.confidence:.1%} likely ", "dim"),
+            (printable(suspect.predicted), "cyan"),
+        )
+        shown.add_row(f"row {suspect.row}", verdict)
+        shown.add_row(
+            "", printable(suspect.text[:LONGEST_EXCERPT]) + "…" * (len(suspect.text) > LONGEST_EXCERPT)
+        )
     return shown

@@ -7,11 +7,11 @@ from typing import Any
 from ghirbal.arabic.texts import read_words
 from ghirbal.arabic.words import WordBatch
 from ghirbal.cli.outputs import check_output
-from ghirbal.cli.terminal import progress
+from ghirbal.cli.terminal import progress, say
 from ghirbal.errors import InputError
-from ghirbal.files import Labelled, Source, open_table, read_labelled
-from ghirbal.files.decoding import as_utf8
-from ghirbal.files.streams import read_chunks
+from ghirbal.files import Labelled, Source, open_table, read_labelled, read_text
+
+PAPERS_ONLY = ("classifier", "stemmer", "theta", "rank", "smoothing", "C")
 
 
 def given(**options: Any) -> dict[str, Any]:
@@ -23,6 +23,14 @@ def given_split(folds: int | None, test_size: float | None, seed: int | None) ->
     if folds is not None and test_size is not None:
         raise InputError("Both --folds and --test-size are given. Choose one way to split.")
     return given(folds=folds, test_size=test_size, seed=seed)
+
+
+def warn_if_auto_ignores(options: dict[str, Any]) -> None:
+    ignored = [f"--{name}" for name in PAPERS_ONLY if name in options]
+    if ignored and options.get("method", "auto") == "auto":
+        say(
+            f"The method auto makes its own choices and ignores {', '.join(ignored)}. See --method.", "yellow"
+        )
 
 
 @dataclass(frozen=True)
@@ -43,6 +51,8 @@ class Inputs:
         return "standard input" if self.file == "-" else Path(self.file).absolute().name
 
     def check_output(self, output: Path | None, *other_inputs: Path | None) -> None:
+        if str(output) == "-":
+            raise InputError("A model or a report cannot go to standard output. Give a file name.")
         if output is not None:
             check_output(output, self.file, self.unlabelled, self.stop_words, *other_inputs)
 
@@ -50,10 +60,7 @@ class Inputs:
         return read_labelled(self.file, self.text, self.label, self.encoding)
 
     def read_stop_words(self) -> list[str] | None:
-        if self.stop_words is None:
-            return None
-        name = self.stop_words.name
-        return b"".join(as_utf8(read_chunks(self.stop_words.expanduser(), name), name, None)).decode().split()
+        return None if self.stop_words is None else read_text(self.stop_words).split()
 
     def read_unlabelled(self) -> WordBatch | None:
         """Only the words are kept, batch by batch, so a large file need not fit in memory."""

@@ -32,5 +32,5 @@ def _holds(source: str | os.PathLike[str], target: Path) -> bool:
     """Say whether `target` is the file `source` under any name, or a file of a folder-per-class input."""
     with suppress(OSError):  # What does not exist cannot be overwritten.
         read = os.fstat(sys.stdin.fileno()) if str(source) == "-" else Path(source).expanduser().stat()
-        return any(os.path.samestat(read, path.stat()) for path in (target, *target.resolve().parents[1:2]))
+        return any(os.path.samestat(read, path.stat()) for path in (target, *target.resolve().parents[1:]))
     return False

@@ -73,11 +73,10 @@ def heading(title: str, aside: str = "") -> None:
 
 
 def print_json(data: object) -> None:
-    """Write JSON as UTF-8 whatever the locale, with Arabic readable and nothing left that could act."""
+    """Write JSON with Arabic readable and nothing left that could act."""
     lines = json.dumps(data, ensure_ascii=False, indent=2).split("\n")
     escaped = (_ACTING.sub(lambda found: f"\\u{ord(found[0]):04x}", line) for line in lines)
-    sys.stdout.buffer.write(("\n".join(escaped) + "\n").encode())
-    sys.stdout.buffer.flush()
+    print("\n".join(escaped), flush=True)
 
 
 def say(message: object, style: str = "") -> None:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from rich.text import Text
 
-from ghirbal.cli.inputs import Inputs
+from ghirbal.cli.inputs import Inputs, warn_if_auto_ignores
 from ghirbal.cli.terminal import facts, printable, progress, say, stderr, table
 from ghirbal.model.model import Model
 from ghirbal.training.examples import Examples, gather_examples
@@ -20,6 +20,7 @@ MOST_TOPICS_SHOWN = 20
 def run(inputs: Inputs, output: Path, options: dict[str, Any]) -> None:
     inputs.check_output(output)
     chosen = Options(**options, stop_words=inputs.read_stop_words())
+    warn_if_auto_ignores(options)
     labelled = inputs.read_labelled()
     examples = gather_examples(labelled.texts, labelled.labels)
     unlabelled = inputs.read_unlabelled()
@@ -61,6 +62,8 @@ def _describe(model: Model) -> dict[str, str]:
 
 
 def _short(value: object) -> str:
+    if isinstance(value, bool):
+        return "on" if value else "off"
     return f"{value:.3g}" if isinstance(value, float) else str(value)
 
 
