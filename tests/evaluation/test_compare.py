@@ -58,6 +58,13 @@ def test_with_shuffled_labels_every_method_scores_at_chance(labelled):
         assert result.macro_f1 < chance + 3 * error, result.method
 
 
+def test_a_class_of_one_row_is_a_reported_miss_for_every_method(labelled):
+    texts, labels = [*labelled.texts[:20], "وصفة الكبسة بالدجاج"], [*labelled.labels[:20], "food"]
+    found = ghirbal.compare(texts, labels, folds=2)
+    assert found.audit.small_classes["food"] == 1
+    assert {one.per_class["food"].recall for one in found.results if one.method != "auto"} == {0}
+
+
 def test_a_single_split_of_chosen_methods(labelled):
     found = ghirbal.compare(
         labelled.texts, labelled.labels, test_size=0.3, methods=["tfidf"], classifiers=["nb"], detailed=True

@@ -92,6 +92,7 @@ def test_each_fold_is_fitted_without_its_rows(labelled, monkeypatch):
     learnt, fit_model = [], evaluating.fit_model
 
     def watched(examples, *rest):
+        assert len(set(examples.batch.word_ids)) == len(examples.batch.words)
         learnt.append(set(examples.rows.tolist()))
         return fit_model(examples, *rest)
 

@@ -56,7 +56,7 @@ def findings(found: Audit) -> list[str]:
     sentences = [
         (found.without_label, "Rows with no label, left out: {}."),
         (found.without_words, "Rows with no word in the text, counted as misses: {}."),
-        (found.repeats, "Rows that repeat another, never split from it: {}."),
+        (found.repeats, "Rows that repeat another: {}."),
     ]
     lists = [
         (

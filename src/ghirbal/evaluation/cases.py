@@ -1,7 +1,7 @@
 """Labelled rows made ready for testing. A row is always known by its position in the input."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -31,7 +31,9 @@ class Cases:
         return np.flatnonzero(self.truth >= 0)
 
     def examples_without(self, tested: NDArray) -> Examples:
-        return self.examples.take(np.flatnonzero(~np.isin(self.examples.rows, tested)))
+        """Not even the list of words tells of the tested rows."""
+        kept = self.examples.take(np.flatnonzero(~np.isin(self.examples.rows, tested)))
+        return replace(kept, batch=kept.batch.compact())
 
 
 def gather_cases(

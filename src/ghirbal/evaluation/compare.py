@@ -13,10 +13,9 @@ from ghirbal.errors import InputError
 from ghirbal.evaluation.audit import audit
 from ghirbal.evaluation.cases import Cases, gather_cases
 from ghirbal.evaluation.evaluate import Trial, cross_validate, fit_and_try, words_of
-from ghirbal.evaluation.folding import Progress, run_parts
 from ghirbal.evaluation.results import Comparison, MethodScores
 from ghirbal.evaluation.scoring import score
-from ghirbal.evaluation.splits import FOLDS, split_cases
+from ghirbal.evaluation.splits import FOLDS, Progress, split_cases
 from ghirbal.training.options import CLASSIFIERS, METHODS, Options
 
 AUTO = ("auto", "auto")
@@ -49,7 +48,7 @@ def compare(
     cases = gather_cases(texts, labels, rows)
     split = split_cases(cases, folds, test_size, seed)
     contest = _Contest(cases, methods, classifiers, shared, words_of(unlabelled))
-    answers, auto_trials = zip(*run_parts(contest.run, split, progress), strict=True)
+    answers, auto_trials = zip(*split.run(contest.run, progress), strict=True)
     results = [
         MethodScores(
             **vars(score(cases, split, [part[method, classifier] for part in answers])),

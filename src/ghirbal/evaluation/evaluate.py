@@ -15,10 +15,9 @@ from ghirbal.errors import InputError
 from ghirbal.evaluation import confidence
 from ghirbal.evaluation.audit import audit
 from ghirbal.evaluation.cases import Cases, gather_cases
-from ghirbal.evaluation.folding import Progress, run_parts
 from ghirbal.evaluation.results import Evaluation
 from ghirbal.evaluation.scoring import score
-from ghirbal.evaluation.splits import FOLDS, Split, split_cases
+from ghirbal.evaluation.splits import FOLDS, Progress, Split, split_cases
 from ghirbal.model.model import Model
 from ghirbal.model.prediction import Prediction
 from ghirbal.training.options import Options
@@ -88,7 +87,7 @@ def cross_validate(
     trials: list[Trial] | None = None,
 ) -> Evaluation:
     """`trials`, if the parts have been run already, saves running them again."""
-    trials = trials or run_parts(partial(fit_and_try, cases, options, unlabelled), split, progress)
+    trials = trials or split.run(partial(fit_and_try, cases, options, unlabelled), progress)
     result = _summarise(cases, split, trials, options.method, None)
     return _with_telling_words(result, fit_model(cases.examples, options, unlabelled)) if detailed else result
 

@@ -1,7 +1,9 @@
 """Choose the rows to test: stratified folds, or one stratified part. Repeats stay together."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from numbers import Integral, Real
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +13,9 @@ from ghirbal.evaluation.cases import Cases
 from ghirbal.training.folds import assign_folds
 
 FOLDS = 10
+
+Result = TypeVar("Result")
+Progress = Callable[[int, int], None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +29,14 @@ class Split:
     @property
     def tested(self) -> NDArray[np.int64]:
         return np.concatenate(self.parts)
+
+    def run(self, job: Callable[[NDArray], Result], progress: Progress | None) -> list[Result]:
+        results: list[Result] = []
+        for part in self.parts:
+            if progress:
+                progress(len(results), len(self.parts))
+            results.append(job(part))
+        return results
 
 
 def split_cases(cases: Cases, folds: int, test_size: float | None, seed: int) -> Split:
