@@ -1,12 +1,15 @@
 import csv
 import re
+import socket
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 
 import httpx2
 import pytest
+import uvicorn
 from starlette.testclient import TestClient
 
 import ghirbal
@@ -95,6 +98,22 @@ def tab(start, tweets):
     tab = start()
     tab.upload("tweets.csv", tweets).raise_for_status()
     return tab
+
+
+@pytest.fixture
+def listen():
+    """Put a tab's application on a free port of this machine, and give the port."""
+    servers = []
+
+    def listen(tab):
+        listener = socket.create_server(("127.0.0.1", 0))
+        servers.append(uvicorn.Server(uvicorn.Config(tab.http.app, log_level="error", ws="none")))
+        threading.Thread(target=servers[-1].run, args=[[listener]], daemon=True).start()
+        return listener.getsockname()[1]
+
+    yield listen
+    for server in servers:
+        server.should_exit = True
 
 
 @pytest.fixture

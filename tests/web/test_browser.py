@@ -2,12 +2,9 @@
 
 import os
 import shutil
-import socket
-import threading
 from pathlib import Path
 
 import pytest
-import uvicorn
 from playwright.sync_api import expect, sync_playwright
 
 MARKUP = '<img src=x onerror="window.hit=1"><b>هدف</b>'
@@ -23,16 +20,12 @@ def browser():
 
 
 @pytest.fixture
-def visit(browser):
+def visit(browser, listen):
     """Open a tab's application. A script error, policy breach or outside request fails the test."""
-    servers, contexts, faults = [], [], []
+    contexts, faults = [], []
 
     def visit(tab, view="", **settings):
-        listener = socket.create_server(("127.0.0.1", 0))
-        server = uvicorn.Server(uvicorn.Config(tab.http.app, log_level="error", ws="none"))
-        threading.Thread(target=server.run, args=[[listener]], daemon=True).start()
-        servers.append(server)
-        address = f"http://127.0.0.1:{listener.getsockname()[1]}/"
+        address = f"http://127.0.0.1:{listen(tab)}/"
         contexts.append(browser.new_context(**{"locale": "en-GB"} | settings))
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: faults.append(error))
@@ -44,8 +37,6 @@ def visit(browser):
     yield visit
     for context in contexts:
         context.close()
-    for server in servers:
-        server.should_exit = True
     assert faults == []
 
 

@@ -47,7 +47,7 @@ def test_each_tab_undoes_its_own_changes(tab):
 
 
 def test_names_stay_distinct(tab, model):
-    for name in ("health", " health ", model.arabic_names["health"]):
+    for name in ("health", " Health ", model.arabic_names["health"]):
         assert "already" in tab.attempt("topic", name=name).json()["detail"]
         assert "already" in tab.attempt("topic", key="sports", name=name).json()["detail"]
     tab.post("topic", key="sports", name="games")

@@ -1,5 +1,7 @@
 import json
 import threading
+from contextlib import closing
+from http.client import HTTPConnection
 
 import pytest
 
@@ -53,14 +55,14 @@ def test_health_and_openapi(http, model):
     [
         (b"", 422, "required"),
         (b'{"texts": [', 422, "not valid JSON"),
-        (b'{"texts": ["\xff\xfe"]}', 400, "parsing"),
+        (b'{"texts": ["\xff\xfe"]}', 400, "not UTF-8"),
         (b'{"text": "a"}', 422, "texts"),
         (b'{"texts": "a"}', 422, "list"),
         (b'{"texts": [NaN]}', 422, "texts.0"),
         (b'{"texts": ["a", {"\\ud83d": 1}]}', 422, "texts.1"),
-        (b'{"texts": [' + b"9" * 10_000 + b"]}", 400, "parsing"),
+        (b'{"texts": [' + b"9" * 10_000 + b"]}", 400, "digits"),
         (b'{"texts": ' + b"[" * 500 + b"]" * 500 + b"}", 422, "texts.0"),
-        (b"[" * 200_000, 400, "parsing"),
+        (b"[" * 200_000, 400, "nested too deeply"),
         (json.dumps({"texts": [""] * (MAX_REQUEST_TEXTS + 1)}), 413, str(MAX_REQUEST_TEXTS)),
         (json.dumps({"texts": ["a" * (MAX_TEXT_BYTES + 1)]}), 413, f"{MAX_TEXT_BYTES:,}"),
         (b" " * (MAX_REQUEST_BYTES + 1), 413, f"{MAX_REQUEST_BYTES:,}"),
@@ -76,6 +78,14 @@ def test_a_bad_request_gets_a_clear_refusal(http, body, status, message):
 def test_a_body_that_states_no_length_is_limited_too(http):
     chunks = (b" " * 2**20 for _ in range(MAX_REQUEST_BYTES // 2**20 + 1))
     assert http.post("/predict", content=chunks, headers=JSON).status_code == 413
+
+
+@pytest.mark.parametrize("sent", [0, 3 * MAX_REQUEST_BYTES])
+def test_a_client_hears_the_refusal_whether_it_waits_or_sends_everything(start, listen, sent):
+    headers = JSON | {"content-length": str(3 * MAX_REQUEST_BYTES), "connection": "close"}
+    with closing(HTTPConnection("127.0.0.1", listen(start()))) as connection:
+        connection.request("POST", "/predict", bytes(sent), headers)
+        assert b"larger than the limit" in connection.getresponse().read()
 
 
 def test_a_missing_content_type_is_named(http):

@@ -39,6 +39,12 @@ def explain_errors(app: FastAPI) -> None:
             message = f"{'.'.join(map(str, first['loc'][1:] or first['loc']))}: {first['msg']}."
         return Answer({"detail": message}, 413 if first["type"] == "too_long" else 422)
 
+    @app.exception_handler(400)
+    async def unreadable(request: Request, error: Exception) -> Answer:
+        causes = {RecursionError: "it is nested too deeply", UnicodeDecodeError: "it is not UTF-8"}
+        cause = causes.get(type(error.__cause__), error.__cause__)
+        return Answer({"detail": f"The body cannot be read as JSON: {cause}."}, 400)
+
     @app.exception_handler(ClientDisconnect)
     async def cut_off(request: Request, error: ClientDisconnect) -> Answer:
         return Answer({"detail": "The request ended before its body did."}, 400)

@@ -44,14 +44,14 @@ class Editor:
 
     def add_topic(self, name: str) -> None:
         with self.workspace.editing() as now:
-            if name in _keys_by_name(now):
+            if name.casefold() in _keys_by_name(now):
                 raise _taken(name)
             self.workspace.record(self.tab, "add", {_keys_for(now, [name])[name]: name})
 
     def rename_topic(self, key: str, name: str) -> None:
         with self.workspace.editing() as now:
             _require_topic(now, key)
-            if _keys_by_name(now).get(name, key) != key:
+            if _keys_by_name(now).get(name.casefold(), key) != key:
                 raise _taken(name)
             self.workspace.record(self.tab, "rename", {key: name})
 
@@ -82,8 +82,8 @@ class Editor:
 
 
 def _keys_by_name(now: Snapshot) -> dict[str, str]:
-    arabic = {name: key for key, name in now.arabic_names.items()}
-    return arabic | {name: key for key, name in now.names.items()}
+    """Letter case is ignored, as it is when the downloaded labels are read for training."""
+    return {name.casefold(): key for key, name in [*now.arabic_names.items(), *now.names.items()]}
 
 
 def _keys_for(now: Snapshot, names: Iterable[str]) -> dict[str, str]:
@@ -91,7 +91,7 @@ def _keys_for(now: Snapshot, names: Iterable[str]) -> dict[str, str]:
     known, taken = _keys_by_name(now), {*now.names, *now.review.names}
     keys = {}
     for name in names:
-        keys[name] = known[name] if name in known else unused_name(name, taken)
+        keys[name] = known.setdefault(name.casefold(), unused_name(name, taken))
         taken.add(keys[name])
         if len(taken) > MAX_TOPICS:
             raise LimitError(f"That would make more than {MAX_TOPICS:,} topics, which is the limit.")

@@ -1,5 +1,6 @@
 """Start the page and the service."""
 
+import gc
 import logging
 import os
 import re
@@ -51,6 +52,8 @@ def serve(
         _say_where_the_review_is(workspace)
         address = f"[{host}]" if ":" in host else host
         logger.info("Open http://%s:%d/ in a browser. Ctrl-C stops.", address, listener.getsockname()[1])
+        # Walking all that the libraries loaded would stall a request at each full collection.
+        gc.freeze()
         uvicorn.Server(config).run([listener])
 
 

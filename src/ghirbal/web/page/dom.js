@@ -1,5 +1,8 @@
 // Everything on the page is built here, and a string only ever becomes a text node.
 
+// A text can be a megabyte long, and an element for each word would freeze the page.
+const MOST_SPANS = 2000;
+
 /** el("p.note", {onclick, "aria-label": ..., "--colour": ...}, ...children). Empty values are left out. */
 export function el(selector, properties = {}, ...children) {
   const [tag, ...classes] = selector.split(".");
@@ -31,7 +34,7 @@ export function postText(text, spans = [], wrap = null) {
   const letters = Array.from(text);
   const pieces = [];
   let done = 0;
-  for (const span of spans) {
+  for (const span of spans.slice(0, MOST_SPANS)) {
     if (span.start < done) continue;
     pieces.push(letters.slice(done, span.start).join(""));
     pieces.push(wrap(letters.slice(span.start, span.end).join(""), span));
@@ -43,13 +46,12 @@ export function postText(text, spans = [], wrap = null) {
   return el("p.text", language, pieces, letters.slice(done).join(""));
 }
 
-/** Wrap a request so that an answer overtaken by a later request is dropped. */
+/** Wrap a request so that an answer overtaken by a later request gives way to that one's. */
 export function latestOnly(request, show) {
-  let latest = 0;
-  return async (...values) => {
-    const ticket = ++latest;
-    const answer = await request(...values);
-    if (ticket === latest) show(answer);
+  let latest;
+  return () => {
+    const mine = Promise.resolve(request()).then((answer) => (mine === latest ? show(answer) : latest));
+    return (latest = mine);
   };
 }
 

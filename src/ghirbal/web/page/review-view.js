@@ -18,6 +18,8 @@ export function reviewView() {
   let turn = Promise.resolve();
 
   const card = el("section.card.stack.current", { tabIndex: -1, "aria-live": "polite" });
+  // The second half of a double click would settle a post that nobody has read.
+  card.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), { capture: true });
   const next = el("section.stack.up-next");
   const panel = el("aside.card.stack.quality");
   const update = latestOnly(load, draw);

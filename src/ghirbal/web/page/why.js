@@ -4,7 +4,7 @@ import { el, postText } from "./dom.js";
 import { percent, words } from "./language.js";
 import { topicColour, topicLabel } from "./topic.js";
 
-const MOST_RELATED_WORDS = 8;
+const MOST_RELATED_WORDS = 6;
 
 export function statusBadge(status) {
   return el(`span.badge.${status}`, {}, words.statuses[status]);
@@ -13,22 +13,19 @@ export function statusBadge(status) {
 export function whyView(why) {
   if (why.predicted === null)
     return el("div.why", {}, postText(why.text), el("p.quiet", {}, words.nothingKnown));
-  const related = why.related.filter(({ share }) => share > 0).slice(0, MOST_RELATED_WORDS);
-  const largest = [...why.words, ...related].reduce(
-    (most, { share }) => Math.max(most, Math.abs(share)),
-    1e-9,
-  );
-  const shade = (text, { share }, note = "") =>
+  const related = strongestRelated(why.related);
+  const largest = why.words.reduce((most, { share }) => Math.max(most, Math.abs(share)), 1e-9);
+  const shade = (text, { share }) =>
     el(
       share < 0 ? "span.share.against" : "span.share",
       {
         "--strength": Math.abs(share) / largest,
-        title: `${share > 0 ? "+" : ""}${share.toFixed(3)} ${note}`,
+        title: `${share > 0 ? "+" : ""}${share.toFixed(3)}`,
       },
       text,
     );
-  const relatedWords = related.map((item) =>
-    el("bdi", {}, shade(item.word, item, words.broughtInBy(item.source))),
+  const relatedWords = related.map(({ word, source }) =>
+    el("bdi.related", { title: words.broughtInBy(source) }, word),
   );
   const legend = [
     shade(words.speaksFor, { share: largest / 2 }),
@@ -48,6 +45,14 @@ export function whyView(why) {
       fact(words.shading, legend),
     ),
   );
+}
+
+// They come strongest first, and several typed words can bring in the same one.
+function strongestRelated(related) {
+  const seen = new Set();
+  return related
+    .filter(({ word, share }) => share > 0 && !seen.has(word) && seen.add(word))
+    .slice(0, MOST_RELATED_WORDS);
 }
 
 function fact(term, ...details) {
