@@ -1,5 +1,6 @@
 """`ghirbal predict`: stream a table through a model."""
 
+import gc
 import logging
 import os
 import sys
@@ -42,7 +43,7 @@ def run(
         writer_for(output)  # Refuses an unknown format before any work.
     elif not sys.stdout.isatty():
         _refuse_appending_to(file)
-    model = load(model_path)
+    model = _load_for_good(model_path)
     source = open_table(file, text, label, encoding)
     log = logging.getLogger("ghirbal")
     for note in model.summary.get("notes") or []:
@@ -65,6 +66,16 @@ def run(
         if sys.stderr.isatty():
             tally.show(stderr)
         say(f"Wrote {tally.rows:,} {'row' if tally.rows == 1 else 'rows'} to {output}.")
+
+
+def _load_for_good(path: Path | None) -> Model:
+    """Numba starts up here and makes many objects that last, so spare them the search for garbage."""
+    gc.disable()
+    try:
+        return load(path)
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _refuse_appending_to(file: str) -> None:

@@ -15,8 +15,8 @@ from ghirbal.errors import InputError
 from ghirbal.files.cells import as_text, holds_json
 from ghirbal.files.table import BATCH_BYTES, Request, Table, check_width, unique_names
 
-# Few, since a file does not say how long its texts are until they are unpacked.
-_ROWS_READ_AT_ONCE = 20_000
+# Few, since repeated texts take far more room in memory than the file says.
+_MOST_ROWS_AT_ONCE = 20_000
 
 
 def read_parquet(source: Path | Iterator[bytes], request: Request) -> Table:
@@ -34,13 +34,18 @@ def _frames(source: Path | Iterator[bytes], request: Request) -> Iterator[pl.Dat
             reader = pq.ParquetFile(file, buffer_size=BATCH_BYTES, pre_buffer=False)
             check_width(len(reader.schema_arrow), request.name)
             names = unique_names(reader.schema_arrow.names)
-            batches = reader.iter_batches(_ROWS_READ_AT_ONCE, use_threads=False)
+            batches = reader.iter_batches(_rows_at_once(reader.metadata), use_threads=False)
             for batch in (
                 batches if reader.metadata.num_rows else [pa.Table.from_batches([], reader.schema_arrow)]
             ):
                 yield _with_fields(pl.DataFrame(batch.rename_columns(names)), request.columns)
         except (pa.ArrowException, OSError, pl.exceptions.PolarsError) as error:
             raise InputError(f"{request.name} is a damaged Parquet file ({error}). Copy it again.") from error
+
+
+def _rows_at_once(metadata: pq.FileMetaData) -> int:
+    size = sum(metadata.row_group(group).total_byte_size for group in range(metadata.num_row_groups))
+    return min(metadata.num_rows * BATCH_BYTES // max(size, 1) + 1, _MOST_ROWS_AT_ONCE)
 
 
 def _with_fields(frame: pl.DataFrame, paths: list[str]) -> pl.DataFrame:
