@@ -22,13 +22,24 @@ def test_a_correction_moves_the_post_and_leaves_the_queue(tab):
     assert tab.post("queue", skipped=[])[0] == first
 
 
-def test_review_order():
-    certainty = [SURE, UNSURE, UNSURE, UNSURE, UNSURE, UNKNOWN, UNKNOWN, UNSURE]
-    confidence = [0.9, 0.4, 0.5, 0.5, 0.6, 0, 0, 0.3]
-    prediction = Prediction("ab", *map(np.array, ([0, 0, 0, 0, 1, -1, -1, 0], confidence, certainty)))
-    groups, lengths = np.array([0, 1, 2, 2, 3, 4, 5, 6]), np.array([9, 9, 9, 9, 9, 9, 0, 1])
-    # The repeated post, the other topic's turn, the rest of the unsure, the unknown, the sure.
-    assert review_order(prediction, groups, lengths).tolist() == [2, 4, 1, 7, 5, 0]
+def order_of(certainty, confidence, groups, lengths):
+    prediction = Prediction("a", np.zeros(len(groups), int), np.array(confidence), np.array(certainty))
+    return review_order(prediction, np.array(groups), np.array(lengths))
+
+
+def test_unsure_posts_come_first_with_no_repeats_or_empty_ones():
+    certainty = [SURE, UNKNOWN, UNKNOWN, UNSURE, UNSURE]
+    assert order_of(certainty, [0.9, 0, 0, 0.5, 0.5], [0, 1, 2, 3, 3], [9, 9, 0, 9, 9]).tolist() == [3, 1, 0]
+
+
+@pytest.mark.parametrize("advantage", ["doubt", "length", "repeats"])
+def test_the_more_useful_half_leads(advantage):
+    rows = np.arange(200)
+    if advantage == "repeats":
+        rows = np.append(rows, np.tile(rows[100:], 3))
+    confidence = np.where(rows < 100, 0.7, 0.4 if advantage == "doubt" else 0.7)
+    lengths = np.where(rows < 100, 4, 8 if advantage == "length" else 4)
+    assert order_of([UNSURE] * len(rows), confidence, rows, lengths)[:30].min() >= 100
 
 
 def test_each_tab_undoes_its_own_changes(tab):

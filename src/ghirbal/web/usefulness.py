@@ -13,16 +13,12 @@ _WORDS_OF_A_FULL_POST = 8
 def review_order(prediction: Prediction, groups: NDArray[np.int64], lengths: NDArray) -> NDArray[np.int64]:
     """One post of each group of repeats: unsure ones, then unknown, then sure.
 
-    Doubtful, often repeated posts lead. Topics take turns, so that a small one is not crowded out.
+    Doubtful, often repeated posts lead. Chance has a part, because the most doubtful posts of all are
+    oddities, which teach a model less than posts taken at random do.
     """
     _, rows, repeats = np.unique(groups, return_index=True, return_counts=True)
     substance = np.minimum(lengths[rows] / _WORDS_OF_A_FULL_POST, 1)
-    usefulness = (1 - prediction.confidence[rows]) * substance * np.log1p(repeats)
-    rows, usefulness = rows[substance > 0], usefulness[substance > 0]
-
-    stages = _TURN_OF_CERTAINTY[prediction.certainty_ids[rows]]
-    piles = stages * (len(prediction.topics) + 1) + prediction.topic_ids[rows] + 1
-    by_pile = np.lexsort((-usefulness, piles))
-    turns = np.empty_like(by_pile)
-    turns[by_pile] = np.arange(len(rows)) - np.searchsorted(piles[by_pile], piles[by_pile])
-    return rows[np.lexsort((-usefulness, turns, stages))]
+    chance = np.random.default_rng(0).random(len(rows))
+    usefulness = (1 - prediction.confidence[rows]) * substance * np.log1p(repeats) * chance
+    order = np.lexsort((-usefulness, _TURN_OF_CERTAINTY[prediction.certainty_ids[rows]]))
+    return rows[order[substance[order] > 0]]
