@@ -9,15 +9,20 @@ import tomllib
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from ghirbal.arabic.texts import read_words
 from ghirbal.features.word_space import Ingredients
 from ghirbal.model.model import Model
 from ghirbal.model.storage import BUILT_IN_TOPICS
-from ghirbal.training.auto import fit_from_keywords
+from ghirbal.training.auto import unchecked_fit
 from ghirbal.training.examples import gather_examples
+from ghirbal.training.keywords import fit_keywords
 from ghirbal.training.options import Options
 from ghirbal.training.problem import pose_problem
+from ghirbal.training.svm import Settings, fit_svm
 from ghirbal.training.train import calibrated_model
+from ghirbal.training.word_table import fold_into_words
 
 SOURCES = Path(__file__).parent / "topics"
 
@@ -26,8 +31,14 @@ def build(corpus: list[str]) -> Model:
     topics = {path.stem: tomllib.loads(path.read_text("utf-8")) for path in sorted(SOURCES.glob("*.toml"))}
     rows = [(text, name) for name, topic in topics.items() for text in topic["keywords"] + topic["examples"]]
     examples = gather_examples(*zip(*rows, strict=True))
+    problem = pose_problem(examples, read_words(corpus), Ingredients())
+    # Self-training alone leans to the corpus's commonest subjects, so the written rows get half the say.
+    written = fit_svm(
+        problem.rows, np.arange(len(examples)), examples.targets, len(topics), Settings(ridge=4)
+    )
+    linear = fit_keywords(problem).plus(written).times(0.45)
     # Invented examples are easier than real posts, so none is held out and no precision is promised.
-    fit = fit_from_keywords(pose_problem(examples, read_words(corpus), Ingredients()))
+    fit = unchecked_fit(fold_into_words(problem, linear))
     model = calibrated_model(fit, examples, Options())
     return replace(model, arabic_names={name: topic["arabic"] for name, topic in topics.items()})
 

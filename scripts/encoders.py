@@ -1,4 +1,4 @@
-"""Sentence encoders, with a cache on disk. This is the only part of the lexicon's build that needs PyTorch."""
+"""Sentence encoders, with a cache on disk. Only this part of the lexicon's build needs PyTorch."""
 
 import json
 from collections import defaultdict

@@ -29,7 +29,8 @@ def map_in_threads(
         raise InputError(f"Cannot work with {threads} threads. Give 1 or more, or None for every core.")
     items = iter(items)
     firsts = list(islice(items, 2))
-    if len(firsts) < 2 or (threads := threads or usable_cores()) == 1:
+    count = 1 if len(firsts) < 2 else threads or usable_cores()
+    if count == 1:
         return list(map(function, chain(firsts, items)))
 
     numbered = enumerate(chain(firsts, items))
@@ -47,8 +48,8 @@ def map_in_threads(
         finally:
             stopped.set()
 
-    with ThreadPoolExecutor(threads - 1) as pool:
-        others = [pool.submit(work) for _ in range(threads - 1)]
+    with ThreadPoolExecutor(count - 1) as pool:
+        others = [pool.submit(work) for _ in range(count - 1)]
         work()
         for other in others:
             other.result()

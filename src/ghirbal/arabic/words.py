@@ -35,7 +35,7 @@ class WordList:
 
     @classmethod
     def packed(cls, letters: ArrayLike, starts: ArrayLike) -> "WordList":
-        letters, starts = np.require(letters, np.uint32, "CW"), np.require(starts, np.int64, "CW")
+        letters, starts = np.require(letters, np.uint32, ["C", "W"]), np.require(starts, np.int64, ["C", "W"])
         if letters.ndim != 1 or starts.ndim != 1 or len(starts) == 0:
             raise ValueError("a word list has the wrong shape")
         if starts[0] != 0 or starts[-1] > len(letters) or (starts[1:] < starts[:-1]).any():
@@ -108,7 +108,7 @@ def _hashes(words: WordList | NDArray[np.uint64]) -> NDArray[np.uint64]:
 
 @dataclass(frozen=True, eq=False)
 class WordBatch:
-    """Texts as places in their distinct `words`: text `i` is `word_ids[text_starts[i]:text_starts[i + 1]]`."""
+    """Texts as places in distinct `words`: text `i` is `word_ids[text_starts[i]:text_starts[i + 1]]`."""
 
     words: WordList
     word_ids: NDArray[np.int32]

@@ -1,4 +1,4 @@
-"""What the user's own texts say about their words: the graded upper approximation."""
+"""What the user's own texts say about their words: the graded upper approximation, and its LSA."""
 
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from ghirbal.roughsets.graded import graded_tolerance_classes
 
 MOST_STEMS = 10_000
 FEWEST_TEXTS = 3
+LSA_RANK = 100
 
 
 class StemClasses(NamedTuple):
@@ -21,6 +22,14 @@ class StemClasses(NamedTuple):
     """Stems × stems: the degree to which one is in the other's class. A row adds up to 1 at most."""
     spokesmen: NDArray[np.int64]
     """Each stem's commonest word."""
+
+    def by_word(self) -> csr_array:
+        """Words × stems."""
+        return one_hot(self.stem_ids, len(self.spokesmen))
+
+    def over(self, kept: NDArray[np.bool_]) -> "StemClasses":
+        """The same classes for a shorter list of words, which must keep the spokesmen."""
+        return StemClasses(self.stem_ids[kept], self.members, (np.cumsum(kept) - 1)[self.spokesmen])
 
 
 def learn_stem_classes(words: WordList, presence: csr_array, usable: NDArray[np.bool_]) -> StemClasses:
@@ -40,6 +49,23 @@ def learn_stem_classes(words: WordList, presence: csr_array, usable: NDArray[np.
     return StemClasses(
         stem_ids, members, by_frequency[np.unique(stem_ids[by_frequency], return_index=True)[1]]
     )
+
+
+def latent_vectors(texts: csr_array, classes: StemClasses) -> tuple[NDArray[np.float32], float]:
+    """Each word in the LSA of the enriched `texts`, and the texts' variance there."""
+    # This needs scikit-learn, which training otherwise spares itself the time to load.
+    from ghirbal.features.stages.decompositions import fit_lsa
+
+    stems = texts @ classes.by_word()
+    idf = np.log1p(
+        stems.shape[0] / (1 + np.bincount(stems.indices, minlength=stems.shape[1])), dtype=np.float32
+    )
+    lengths = np.maximum(np.sqrt((classes.members**2).sum(axis=1)), 1e-6)
+    enriched = diags_array(idf) + diags_array(idf / lengths) @ classes.members
+    if stems.nnz == 0:
+        return np.zeros((texts.shape[1], 0), np.float32), 0.0
+    vectors = enriched @ fit_lsa(stems @ enriched, LSA_RANK).basis.astype(np.float32)
+    return classes.by_word() @ vectors, float((stems @ vectors).var(axis=0).sum())
 
 
 def commonest(counts: NDArray, most: int, fewest: int = 1) -> NDArray[np.int64]:

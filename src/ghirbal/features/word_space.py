@@ -10,7 +10,7 @@ from scipy.sparse import csr_array, diags_array
 
 from ghirbal.arabic.hashing import index_words
 from ghirbal.arabic.words import WordBatch, WordIndex, WordList
-from ghirbal.features.enrichment import StemClasses, commonest, learn_stem_classes, one_hot
+from ghirbal.features.enrichment import StemClasses, commonest, latent_vectors, learn_stem_classes
 from ghirbal.features.lexicon import packaged_lexicon
 from ghirbal.features.ngrams import ngram_hashes
 
@@ -22,14 +22,14 @@ HALF_RELIANCE_RANK = 20_000
 
 
 class Ingredients(NamedTuple):
-    """The weight of each source of features. The accuracy benchmark turns them off one at a time."""
+    """What the default method draws on. The accuracy benchmark turns these off one at a time."""
 
     ngrams: float = 1.0
     lexicon: float = 1.0
-    related_words: float = 1.0
     lsa: float = 0.15
-    topic_names: float = 1.0
-    self_training: float = 1.0
+    related_words: bool = True
+    topic_names: bool = True
+    self_training: bool = True
 
 
 class Rows(NamedTuple):
@@ -42,6 +42,15 @@ class Rows(NamedTuple):
         return Rows(self.ngrams[rows], self.vectors[rows])
 
 
+class NgramBlock(NamedTuple):
+    hashes: NDArray[np.uint64]
+    values: NDArray[np.float32]
+    """The scaled IDF of each of `hashes`, and last of any other n-gram."""
+    by_word: csr_array
+    squares: NDArray[np.float32]
+    """Each word's squared length."""
+
+
 @dataclass(frozen=True, eq=False)
 class WordSpace:
     """A text is the sum of its distinct words' features, over the root of the sum of their `weights`."""
@@ -50,11 +59,8 @@ class WordSpace:
     """The texts to fit. Their `words` are the words of this space."""
     frequencies: NDArray[np.int64]
     weights: NDArray[np.float32]
-    ngram_hashes: NDArray[np.uint64]
-    ngram_values: NDArray[np.float32]
-    """For each of `ngram_hashes`, and last for any other n-gram."""
-    ngrams: csr_array
-    lexicon_scale: float
+    ngrams: NgramBlock
+    lexicon_scale: np.float32
     vectors: NDArray[np.float32]
     """The lexicon's columns with the related words added in, and then any of LSA."""
     classes: StemClasses
@@ -62,8 +68,8 @@ class WordSpace:
     stem_vectors: NDArray[np.float32]
 
     def rows(self) -> Rows:
-        texts = _scaled(self.texts.presence(), self.weights)
-        return Rows(texts @ self.ngrams, texts @ self.vectors)
+        texts = _by_length(self.texts, self.weights)
+        return Rows(texts @ self.ngrams.by_word, texts @ self.vectors)
 
 
 def build_word_space(
@@ -71,90 +77,77 @@ def build_word_space(
     fitted: NDArray[np.int64],
     ingredients: Ingredients,
     stop_words: WordList,
-    given_weights: Callable[[WordList], NDArray] | None = None,
+    weigh: Callable[[WordList], NDArray] | None = None,
 ) -> WordSpace:
-    """Learn features from all the texts of `pool`, for fitting its rows `fitted`."""
-    pool_presence = pool.presence()
-    frequencies = np.bincount(pool_presence.indices, minlength=len(pool.words))
+    """Learn features from all the texts of `pool`, for fitting its rows `fitted`.
+
+    `weigh` gives the words' weights, where they must be those of an earlier model.
+    """
+    presence = pool.presence()
+    frequencies = np.bincount(presence.indices, minlength=len(pool.words))
     usable = WordIndex(stop_words).find(pool.words) < 0
-    classes = learn_stem_classes(pool.words, pool_presence, usable & (ingredients.related_words > 0))
+    classes = learn_stem_classes(
+        pool.words, presence, usable & (ingredients.related_words or ingredients.lsa > 0)
+    )
 
     texts, kept = pool.take(fitted), np.zeros(len(pool.words), np.bool_)
     kept[texts.word_ids] = kept[classes.spokesmen] = kept[commonest(frequencies, MOST_POOL_WORDS)] = True
-    texts, frequencies, usable = texts.compact(kept), frequencies[kept], usable[kept]
-    classes = StemClasses(classes.stem_ids[kept], classes.members, (np.cumsum(kept) - 1)[classes.spokesmen])
-    # Scaled by this, each block of the average text has a length of about 1.
+    texts, classes = texts.compact(kept), classes.over(kept)
+    frequencies, usable = frequencies[kept], usable[kept]
+    # Scaled by these, each block of the average text has a length of about 1.
     per_text = 2 * frequencies * usable / len(pool)
-    if given_weights:
-        weights = given_weights(texts.words)
+    if weigh:
+        weights = weigh(texts.words)
         usable, per_text = weights > 0, per_text / max(per_text @ weights, 1e-9)
 
-    hashes, values, ngrams, squares = _ngram_features(texts.words, frequencies, usable, len(pool))
-    scale = _scale(ingredients.ngrams, per_text @ squares)
-    values, ngrams, squares = values * scale, ngrams * scale, squares * scale**2
-
+    ngrams = _ngram_block(texts.words, usable, frequencies, len(pool), per_text, ingredients.ngrams)
     lexicon = packaged_lexicon()
     places = np.where(usable, lexicon.find(texts.words), np.int32(-1))
     norms = np.where(places >= 0, lexicon.norms[places], 0)
-    lexicon_scale = _scale(ingredients.lexicon, per_text @ norms**2)
+    scale = _scale(ingredients.lexicon, per_text @ norms**2)
     vectors = lexicon.vectors(places)
-    vectors *= lexicon_scale
-    if not given_weights:
-        weights = (squares + (lexicon_scale * norms) ** 2) / 2
+    vectors *= scale
+    if not weigh:
+        weights = word_weights(ngrams.squares + (scale * norms) ** 2)
 
     ranks = lexicon.index.find(texts.words)
-    reliance = ingredients.related_words * np.where(
-        ranks < 0, 1, ranks / (np.abs(ranks) + HALF_RELIANCE_RANK)
-    )
-    reliance = reliance.astype(np.float32)
-    stem_vectors, stems = vectors[classes.spokesmen], one_hot(classes.stem_ids, len(classes.spokesmen))
-    vectors += (diags_array(reliance) @ stems) @ (classes.members @ stem_vectors)
-    if ingredients.lsa > 0 and len(classes.spokesmen) > 1:
-        vectors = np.hstack(
-            [vectors, _lsa_vectors(texts.presence(), weights, stems, classes, ingredients.lsa)]
-        )
-    return WordSpace(
-        *(texts, frequencies, weights, hashes, values, ngrams),
-        *(float(lexicon_scale), vectors, classes, reliance, stem_vectors),
-    )
+    reliance = np.where(ranks < 0, 1, ranks / (ranks + HALF_RELIANCE_RANK)).astype(np.float32)
+    reliance *= ingredients.related_words
+    stem_vectors = vectors[classes.spokesmen]
+    vectors += (diags_array(reliance) @ classes.by_word()) @ (classes.members @ stem_vectors)
+    if ingredients.lsa > 0 and classes.members.nnz:
+        latent, spread = latent_vectors(_by_length(texts, weights), classes)
+        vectors = np.hstack([vectors, latent * _scale(ingredients.lsa, spread)])
+    return WordSpace(texts, frequencies, weights, ngrams, scale, vectors, classes, reliance, stem_vectors)
 
 
-def _ngram_features(
-    words: WordList, frequencies: NDArray, usable: NDArray, n_texts: int
-) -> tuple[NDArray, NDArray, csr_array, NDArray]:
-    """The commonest n-grams, their IDF, the words × n-grams matrix of it, and each word's squared length."""
+def word_weights(squares: NDArray) -> NDArray:
+    """Half the squared length, so that a text's two blocks have a length of about 1 each."""
+    return squares / 2
+
+
+def _ngram_block(
+    words: WordList, usable: NDArray, frequencies: NDArray, n_texts: int, per_text: NDArray, share: float
+) -> NgramBlock:
     hashes, starts = ngram_hashes(words.letters, words.starts, usable)
     _, firsts, ids = index_words(hashes)
-    counts = np.bincount(ids, np.repeat(frequencies, np.diff(starts)), len(firsts))
+    owners = np.repeat(np.arange(len(words)), np.diff(starts))
+    counts = np.minimum(np.bincount(ids, frequencies[owners], len(firsts)), n_texts)
     kept = commonest(counts, MOST_NGRAMS)
-    idf = (1 + np.log((1 + n_texts) / (1 + np.minimum(np.append(counts[kept], 0), n_texts)))).astype(
-        np.float32
-    )
     places = np.full(len(firsts), len(kept), np.int32)
     places[kept] = np.arange(len(kept))
-    matrix = csr_array((idf[places[ids]], places[ids], starts.astype(np.int32)), (len(words), len(idf)))
-    squares = csr_array((matrix.data**2, matrix.indices, matrix.indptr), matrix.shape).sum(axis=1)
-    return hashes[firsts[kept]], idf, matrix[:, :-1], squares
+    columns = places[ids]
+
+    idf = 1 + np.log((1 + n_texts) / (1 + np.append(counts[kept], 0)))
+    squares = np.bincount(owners, idf[columns] ** 2, len(words))
+    scale = _scale(share, per_text @ squares)
+    values = (idf * scale).astype(np.float32)
+    by_word = csr_array((values[columns], columns, starts.astype(np.int32)), (len(words), len(values)))
+    return NgramBlock(hashes[firsts[kept]], values, by_word[:, :-1], (squares * scale**2).astype(np.float32))
 
 
-def _lsa_vectors(
-    presence: csr_array, weights: NDArray, stems: csr_array, classes: StemClasses, share: float
-) -> NDArray:
-    from sklearn.utils.extmath import randomized_svd
-
-    counts = presence @ stems
-    idf = np.log((1 + counts.shape[0]) / (1 + np.minimum(counts.sum(axis=0), counts.shape[0]))).astype(
-        np.float32
-    )
-    lengths = np.sqrt((classes.members**2).sum(axis=1))
-    enriched = diags_array(idf) + diags_array(idf / np.maximum(lengths, 1e-6)) @ classes.members
-    texts = _scaled(presence, weights) @ stems
-    axes = randomized_svd(texts @ enriched, min(100, min(texts.shape) - 1), n_iter=2, random_state=0)[2].T
-    vectors = enriched @ axes
-    return stems @ (vectors * _scale(share, (texts @ vectors).var(axis=0).sum()))
-
-
-def _scaled(presence: csr_array, weights: NDArray) -> csr_array:
+def _by_length(texts: WordBatch, weights: NDArray) -> csr_array:
+    presence = texts.presence()
     squares = presence @ weights
     presence.data *= np.repeat(np.where(squares > 0, squares, np.inf) ** -0.5, np.diff(presence.indptr))
     return presence

@@ -107,7 +107,7 @@ def _assemble(header: dict[str, Any], arrays: dict[str, NDArray]) -> Model:
         raise ValueError("its topics are not a list of names")
     if not 2 <= len(topics) == len(set(topics)) <= MAX_TOPICS:
         raise ValueError(f"it must have 2 to {MAX_TOPICS} distinct topics")
-    if not all(isinstance(summary[key], kind) for key, kind in SUMMARY_TYPES.items()):  # type: ignore[arg-type]
+    if not all(isinstance(summary[key], kind) for key, kind in SUMMARY_TYPES.items()):
         raise ValueError("its summary is malformed")
     module, class_name = SCORERS[header["scorer"]["kind"]]
     scorer_class = getattr(import_module(f"ghirbal.model.{module}"), class_name)

@@ -28,7 +28,7 @@ class NgramScores:
         return WordIndex(self.hashes)
 
     def fill(self, words: WordList, places: NDArray[np.int32], word_rows: NDArray) -> tuple[NDArray, NDArray]:
-        """`word_rows[places]`, with the sum of the word's n-grams where the place is -1; and what is known."""
+        """`word_rows[places]`, or a word's summed n-grams where its place is -1; and what is known."""
         hashes, starts = ngram_hashes(words.letters, words.starts, places < 0)
         return gather_rows(places, word_rows, self.index.find(hashes), starts, self.table.rows)
 
@@ -87,7 +87,11 @@ class WordScores:
         return [self.words.take(places[places >= 0][:count]).tolist() for places in self.typical_words]
 
     def state(self) -> tuple[dict[str, Any], dict[str, NDArray]]:
-        arrays = {"ngrams": self.ngrams.hashes, "bias": self.bias, "typical_words": self.typical_words}
+        arrays: dict[str, NDArray] = {
+            "ngrams": self.ngrams.hashes,
+            "bias": self.bias,
+            "typical_words": self.typical_words,
+        }
         arrays |= self.words.arrays() | self.relations.arrays()
         arrays |= self.table.arrays("word") | self.ngrams.table.arrays("ngram")
         return {"prefixes": self.clitics.prefixes, "suffixes": self.clitics.suffixes}, arrays

@@ -1,6 +1,5 @@
 """The default method: enriched words, a class-balanced SVM, and weights chosen on held-out rows."""
 
-from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
@@ -9,8 +8,9 @@ from scipy.special import log_softmax
 
 from ghirbal.arabic.words import WordBatch
 from ghirbal.features.word_space import Ingredients
+from ghirbal.model.scorer import Scorer
 from ghirbal.threads import map_in_threads
-from ghirbal.training.calibration import fit_softmax
+from ghirbal.training.calibration import FEWEST_ROWS, fit_softmax
 from ghirbal.training.examples import Examples, Fit
 from ghirbal.training.keywords import are_keywords, fit_keywords
 from ghirbal.training.options import Options
@@ -20,11 +20,15 @@ from ghirbal.training.svm import USUAL_SHARPNESS, Linear, Settings, fit_svm
 from ghirbal.training.word_table import fold_into_words
 
 # (ridge, lexicon weight). Many labels need less of both than few.
-FEW_LABELS, FOR_FEW, FOR_MANY = 2_000, [(4, 1), (1.5, 1), (2.5, 0.4)], [(4, 1), (1.8, 0.6), (0.8, 0.4)]
-NAME_WEIGHTS = (0.0, 0.4, 0.8, 1.2)
+FEW_LABELS, FOR_FEW, FOR_MANY = 2_000, [(4, 1), (2.5, 0.4), (1, 0.6)], [(4, 1), (1.8, 0.6), (0.8, 0.4)]
+NAME_WEIGHTS = (0.0, 0.5, 1.2, 2.0)
 # A topic's name counts for less once it has more rows than this.
 ROWS_WORTH_A_NAME = 10
 SELF_TRAINED_SHARE, SELF_TRAINED_TRUST = 0.6, 1.5
+# Self-training raises macro-F1 even where it raises the loss a little, so it is dropped only past this.
+SELF_TRAINING_LEEWAY = 1.08
+# Macro-F1 is highest when a topic's probability is divided by about this power of its size.
+FAVOUR_TO_SMALL_TOPICS = 0.35
 
 
 class Recipe(NamedTuple):
@@ -42,26 +46,25 @@ def fit_auto(
     ingredients = ingredients or Ingredients()
     problem = pose_problem(examples, unlabelled, ingredients, options.stop_words)
     if are_keywords(examples):
-        return fit_from_keywords(problem, options.stop_words)
+        return unchecked_fit(fold_into_words(problem, fit_keywords(problem), options.stop_words))
 
     trials = Trials(problem)
     recipe, held_out_scores = trials.choose(ingredients)
-    linear = trials.fit(np.arange(len(examples)), recipe)
+    linear, shifts = trials.fit(np.arange(len(examples)), recipe), trials.topic_shifts(held_out_scores)
     chosen = {
         "ridge": recipe.settings.ridge,
         "lexicon weight": recipe.settings.lexicon_weight,
         "name weight": recipe.name_weight,
         "self-training": recipe.self_training,
     }
-    scorer = fold_into_words(problem, linear, options.stop_words)
-    return Fit(scorer, trials.held_out, held_out_scores, chosen, USUAL_SHARPNESS)
+    scorer = fold_into_words(problem, linear._replace(bias=linear.bias + shifts), options.stop_words)
+    return Fit(scorer, trials.held_out, held_out_scores + shifts, chosen, USUAL_SHARPNESS)
 
 
-def fit_from_keywords(problem: Problem, stop_words: Collection[str] | None = None) -> Fit:
-    scorer = fold_into_words(problem, fit_keywords(problem), stop_words)
-    return Fit(
-        scorer, np.zeros(0, np.int64), np.zeros((0, problem.n_topics)), {"from": "keywords"}, USUAL_SHARPNESS
-    )
+def unchecked_fit(scorer: Scorer) -> Fit:
+    """A fit with no rows held out, and so with no promise."""
+    no_rows, no_scores = np.zeros(0, np.int64), np.zeros((0, scorer.n_topics))
+    return Fit(scorer, no_rows, no_scores, {"from": "keywords"}, USUAL_SHARPNESS)
 
 
 class Trials:
@@ -71,11 +74,10 @@ class Trials:
         self.problem, self.targets = problem, problem.examples.targets
         self.splits = problem.splits()
         self.held_out = np.concatenate([held for _, held in self.splits])
-        sizes = np.bincount(self.targets, minlength=problem.n_topics)
+        self.sizes = np.bincount(self.targets, minlength=problem.n_topics)
         names = problem.along(problem.name_directions())
-        self.names = names._replace(
-            vectors=names.vectors * np.sqrt(ROWS_WORTH_A_NAME / (ROWS_WORTH_A_NAME + sizes), dtype=np.float32)
-        )
+        say = np.sqrt(ROWS_WORTH_A_NAME / (ROWS_WORTH_A_NAME + self.sizes), dtype=np.float32)
+        self.names = names._replace(vectors=names.vectors * say)
         self.unlabelled_rows = problem.rows.take(problem.unlabelled)
 
     def choose(self, ingredients: Ingredients) -> tuple[Recipe, NDArray]:
@@ -91,7 +93,9 @@ class Trials:
 
         if len(self.problem.unlabelled) and ingredients.self_training:
             taught = recipe._replace(self_training=True)
-            recipe, scores = self._best([(recipe, scores), (taught, self._held_out_scores([taught])[0])])
+            taught_scores = self._held_out_scores([taught])[0]
+            if self._loss(taught_scores) < SELF_TRAINING_LEEWAY * self._loss(scores):
+                return taught, taught_scores
         return recipe, scores
 
     def fit(self, rows: NDArray[np.int64], recipe: Recipe) -> Linear:
@@ -110,6 +114,14 @@ class Trials:
             recipe.settings,
             trust=np.append(np.ones(len(rows)), np.full(len(chosen), trust)),
         ).plus(names)
+
+    def topic_shifts(self, scores: NDArray) -> NDArray[np.float32]:
+        """What to add to each topic's score, so that the highest score is the best bet for macro-F1."""
+        sharpness, offsets = fit_softmax(scores, self.targets[self.held_out], USUAL_SHARPNESS)
+        shifts = offsets - FAVOUR_TO_SMALL_TOPICS * np.log(np.maximum(self.sizes, 1))
+        # A topic of a row or two is all but absent when one is held out, so its offset says little.
+        shifts = (shifts - shifts.mean()) * self.sizes / (self.sizes + 2) / max(sharpness, 1)
+        return (shifts * (len(scores) >= FEWEST_ROWS)).astype(np.float32)
 
     def _held_out_scores(self, recipes: list[Recipe]) -> list[NDArray]:
         def score(job: tuple[Recipe, tuple[NDArray, NDArray]]) -> NDArray:

@@ -24,7 +24,7 @@ def backs_promise(n_rows: int, n_topics: int, precision: float) -> bool:
 def calibrate(scores: NDArray, targets: NDArray, precision: float, usual_sharpness: float) -> Calibration:
     sharpness, offsets = fit_softmax(scores, targets, usual_sharpness)
     unpromised = Calibration(sharpness, offsets, max(precision, CLEAREST))
-    if not backs_promise(*scores.shape, precision):
+    if not backs_promise(len(scores), scores.shape[1], precision):
         return unpromised
     decided = unpromised.decide(scores, np.ones(len(scores), np.bool_))
     threshold = sure_threshold(decided.confidence, decided.topic_ids == targets, precision)

@@ -21,7 +21,7 @@ from ghirbal.training.examples import Examples, Fit, read_examples
 from ghirbal.training.folds import repeat_groups
 from ghirbal.training.options import Options
 from ghirbal.training.problem import pose_problem
-from ghirbal.training.svm import USUAL_SHARPNESS, Settings, fit_svm
+from ghirbal.training.svm import USUAL_SHARPNESS, Linear, Settings, fit_svm
 from ghirbal.training.train import calibrated_model
 from ghirbal.training.word_table import fold_into_words
 
@@ -47,14 +47,14 @@ def refine(model: Model, texts: Texts, labels: Iterable[Any], unlabelled: Texts 
     problem = pose_problem(
         examples,
         pool,
-        Ingredients(related_words=0, lsa=0),
-        given_weights=lambda words: prior.look_up(words)[0][:, -1],
+        Ingredients(related_words=False, lsa=0),
+        weigh=lambda words: prior.look_up(words)[0][:, -1],
     )
     # The table's scores are centred, and the SVM expects all topics but one at -1.
     level = 2 / len(topics) - 1
     prior_scores = _widened(prior.score(examples.batch)[0], len(topics)) + level
 
-    def correction(rows: NDArray[np.int64]) -> Any:
+    def correction(rows: NDArray[np.int64]) -> Linear:
         return fit_svm(
             problem.rows, rows, examples.targets[rows], len(topics), SETTINGS, prior=prior_scores[rows]
         )

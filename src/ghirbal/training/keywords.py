@@ -12,12 +12,12 @@ FEWEST_ROWS_PER_TOPIC = 4
 # Rows as short as this, and as few, are a list of keywords with one or two on each line.
 MOST_WORDS_PER_ROW, MOST_ROWS_PER_TOPIC = 2, 50
 # Each round learns from this share of the unlabelled texts.
-ROUNDS = (0.3, 0.4, 0.5, 0.6, 0.7, 0.7)
+ROUNDS = (0.3, 0.4, 0.5, 0.6, 0.7)
 ROWS_PER_RIDGE = 50
-# The keywords keep this much say in every round, so that a topic cannot drift away from them.
-ANCHOR = 0.5
 # Scores with this spread are about as telling as an SVM's.
 SPREAD = 0.3
+# The spread of texts' likeness to keywords, for when there are no texts to measure it on.
+USUAL_LIKENESS = 0.17
 
 
 def are_keywords(examples: Examples) -> bool:
@@ -27,9 +27,9 @@ def are_keywords(examples: Examples) -> bool:
 
 
 def fit_keywords(problem: Problem) -> Linear:
-    anchor = towards_examples(problem)
+    anchor = _towards_examples(problem)
     if len(problem.unlabelled) == 0:
-        return anchor
+        return anchor.times(SPREAD / USUAL_LIKENESS)
     texts = problem.rows.take(problem.unlabelled)
 
     def standard(linear: Linear) -> Linear:
@@ -46,11 +46,12 @@ def fit_keywords(problem: Problem) -> Linear:
         learnt = fit_svm(
             problem.rows, rows, np.append(problem.examples.targets, guesses), problem.n_topics, settings
         )
-        linear = standard(standard(learnt).plus(anchor.times(ANCHOR)))
+        # The keywords keep half the say, so that a topic cannot drift away from them.
+        linear = standard(standard(learnt).plus(anchor))
     return linear
 
 
-def towards_examples(problem: Problem) -> Linear:
+def _towards_examples(problem: Problem) -> Linear:
     """Score each topic by a text's likeness to the mean of that topic's rows."""
     targets = problem.examples.targets
     means = (

@@ -15,7 +15,7 @@ STEMMERS = ("khoja", "light", "none")
 
 @dataclass(frozen=True)
 class Options:
-    """`stop_words` replaces the built-in list. It and the options after it shape the papers' methods."""
+    """`stop_words` replaces the papers' methods' own list; `auto` has none unless it is given one."""
 
     method: str = "auto"
     classifier: str | None = None
@@ -44,3 +44,8 @@ class Options:
                 raise InputError(f"The {name} is {value}. Give a number above 0.")
         if isinstance(self.stop_words, str):
             raise InputError("The stop words are one string. Give a list of words.")
+
+    def set_for_papers(self) -> list[str]:
+        """The options given that only the papers' methods read."""
+        names = ("classifier", "stemmer", "theta", "rank", "smoothing", "C")
+        return [name for name in names if getattr(self, name) != getattr(Options, name)]

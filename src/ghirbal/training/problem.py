@@ -62,7 +62,7 @@ def pose_problem(
     unlabelled: WordBatch | None,
     ingredients: Ingredients,
     stop_words: Collection[str] | None = None,
-    given_weights: Callable[[WordList], NDArray] | None = None,
+    weigh: Callable[[WordList], NDArray] | None = None,
 ) -> Problem:
     pool = examples.batch if unlabelled is None else _without_repeats(examples.batch, unlabelled)
     extra = (
@@ -72,7 +72,7 @@ def pose_problem(
         extra = extra[:0]
     ingredients = ingredients._replace(lsa=ingredients.lsa * (len(extra) > len(examples)))
     fitted = np.append(np.arange(len(examples)), extra)
-    space = build_word_space(pool, fitted, ingredients, read_words(stop_words or []).words, given_weights)
+    space = build_word_space(pool, fitted, ingredients, read_words(stop_words or []).words, weigh)
     rows = space.rows()
     centre = rows.vectors.mean(axis=0, dtype=np.float64).astype(np.float32)
     centre *= len(fitted) >= FEWEST_TELLING_ROWS

@@ -42,6 +42,8 @@ def fit_model(examples: Examples, options: Options, unlabelled: WordBatch | None
 
         fit = fit_paper_method(examples, options)
     model = calibrated_model(fit, examples, options)
+    if options.method == "auto" and (idle := options.set_for_papers()):
+        model.summary["notes"].append(f"Not used, as auto chooses its own: {', '.join(idle)}.")
     if unlabelled is not None and options.method != "auto":
         model.summary["notes"].append("The unlabelled texts were not used: only auto learns from them.")
     return model
@@ -55,7 +57,7 @@ def calibrated_model(fit: Fit, examples: Examples, options: Options) -> Model:
     calibration = calibrate(scores, targets, options.precision, sharpness)
     summary: dict[str, Any] = dict.fromkeys(("macro_f1", "promised_precision", "sure_share"))
     notes = []
-    if backs_promise(*scores.shape, options.precision):
+    if backs_promise(len(scores), len(examples.topics), options.precision):
         decided = calibration.decide(scores, np.ones(len(scores), np.bool_))
         summary["macro_f1"] = macro_f1(targets, decided.topic_ids, len(examples.topics))
         summary["promised_precision"] = float(options.precision)

@@ -10,6 +10,7 @@ from ghirbal.arabic.texts import read_words
 from ghirbal.arabic.words import WordBatch, WordIndex, WordList
 from ghirbal.features.enrichment import commonest, one_hot
 from ghirbal.features.lexicon import packaged_lexicon
+from ghirbal.features.word_space import word_weights
 from ghirbal.model.relations import Relations
 from ghirbal.model.score_table import ScoreTable
 from ghirbal.model.word_scores import NgramScores, WordScores
@@ -28,8 +29,10 @@ def fold_into_words(
 ) -> WordScores:
     """The table holds the user's words, commonest first, and then the rest of the lexicon."""
     space, lexicon = problem.space, packaged_lexicon()
-    ngram_scores = space.ngram_values[:, None] * np.vstack([linear.ngrams, np.zeros_like(linear.bias)])
-    ngrams = NgramScores(space.ngram_hashes, ScoreTable.of(ngram_scores, space.ngram_values**2 / 2))
+    ngram_scores = space.ngrams.values[:, None] * np.vstack([linear.ngrams, np.zeros_like(linear.bias)])
+    ngrams = NgramScores(
+        space.ngrams.hashes, ScoreTable.of(ngram_scores, word_weights(space.ngrams.values**2))
+    )
     lexicon_weights = linear.vectors[: space.stem_vectors.shape[1]]
 
     standing = space.frequencies.copy()
@@ -44,10 +47,10 @@ def fold_into_words(
     def score_lexicon(places: NDArray[np.int32]) -> NDArray[np.float32]:
         rows = ngrams.rows(lexicon.words.take(places))
         rows[:, :-1] += lexicon.project(places, lexicon_weights * space.lexicon_scale)
-        rows[:, -1] += (space.lexicon_scale * lexicon.norms[places]) ** 2 / 2
+        rows[:, -1] += word_weights((space.lexicon_scale * lexicon.norms[places]) ** 2)
         return rows
 
-    own_scores = (space.ngrams @ linear.ngrams + space.vectors @ linear.vectors)[own]
+    own_scores = (space.ngrams.by_word @ linear.ngrams + space.vectors @ linear.vectors)[own]
     parts = [np.column_stack([own_scores, space.weights[own]]), np.zeros((len(stops), problem.n_topics + 1))]
     parts += map_in_threads(score_lexicon, np.array_split(rest, len(rest) // WORDS_AT_ONCE + 1))
     rows = np.concatenate(parts, dtype=np.float32)
