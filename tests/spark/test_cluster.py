@@ -1,0 +1,189 @@
+"""ghirbal.spark on real executor processes, which listen on loopback only."""
+
+import csv
+import importlib.util
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import pyarrow as pa
+import pytest
+
+import ghirbal
+from ghirbal.errors import InputError
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+RESULTS = ["predicted", "confidence", "certainty"]
+
+# Executors import this, so it cannot live in the test module.
+COUNTING_MODULE = """
+import os
+from ghirbal.model.model import Model
+from ghirbal.model.storage import from_bytes
+
+def load_and_count(data, log):
+    with open(log, "a") as file:
+        print(os.getpid(), file=file)
+    return from_bytes(data)
+
+class CountedModel(Model):
+    def __reduce__(self):
+        return load_and_count, (self.to_bytes(), self.summary["log"])
+"""
+
+
+@pytest.fixture(scope="module")
+def spark(tmp_path_factory):
+    has_java = shutil.which("java") or os.environ.get("JAVA_HOME")
+    if not (importlib.util.find_spec("pyspark") and has_java):
+        stop = pytest.fail if "CI" in os.environ else pytest.skip
+        stop('Spark tests need Java and PySpark: pip install "ghirbal[spark]"')
+    import pyspark
+    from pyspark.sql import SparkSession
+
+    # Executors keep their files under SPARK_HOME, which would otherwise be the installed package.
+    home = tmp_path_factory.mktemp("spark")
+    for folder in ("bin", "jars", "python"):
+        (home / folder).symlink_to(Path(pyspark.__file__).parent / folder)
+    (home / "RELEASE").touch()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SPARK_HOME", str(home))
+        patch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
+        patch.setenv("SPARK_LOCAL_HOSTNAME", "127.0.0.1")
+        patch.setenv("SPARK_SCALA_VERSION", "2.13")
+        patch.setenv("PYSPARK_PYTHON", sys.executable)
+        quick_start = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
+        settings = {
+            "spark.ui.enabled": "false",
+            "spark.ui.showConsoleProgress": "false",
+            "spark.driver.host": "127.0.0.1",
+            "spark.driver.bindAddress": "127.0.0.1",
+            "spark.driver.extraJavaOptions": quick_start,
+            "spark.executor.extraJavaOptions": quick_start,
+            "spark.sql.warehouse.dir": str(home / "warehouse"),
+            "spark.sql.execution.arrow.maxRecordsPerBatch": "7",
+        }
+        session = SparkSession.builder.master("local-cluster[2,1,1024]").config(map=settings).getOrCreate()
+        yield session
+        session.stop()
+
+
+@pytest.fixture(scope="module")
+def rows():
+    with (EXAMPLES / "labelled.csv").open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+@pytest.fixture(scope="module")
+def model(rows):
+    return ghirbal.train([row["text"] for row in rows], [row["label"] for row in rows])
+
+
+@pytest.fixture(scope="module")
+def texts(rows):
+    return [None, "", "!!!", *(row["text"] for row in rows[::3]), None]
+
+
+def frame_of(spark, **columns):
+    return spark.createDataFrame(pa.table(columns))
+
+
+def numbered(spark, texts):
+    return frame_of(spark, id=range(len(texts)), text=texts)
+
+
+def answers(frame):
+    return [tuple(row[name] for name in RESULTS) for row in sorted(frame.collect(), key=lambda row: row.id)]
+
+
+def expected(model, texts):
+    found = model.predict(texts)
+    return list(zip(found.labels, found.confidence.tolist(), found.certainty, strict=True))
+
+
+def test_answers_equal_one_process_with_nulls_and_empty_partitions(spark, model, texts):
+    # Two keys cannot fill five partitions.
+    frame = numbered(spark, texts).selectExpr("*", "id % 2 as side").repartition(5, "side")
+    result = ghirbal.spark.predict(frame, model)
+    assert result.columns == ["id", "text", "side", *RESULTS]
+    assert answers(result) == expected(model, texts)
+    assert answers(result)[0] == (None, 0.0, "unknown")
+    assert ghirbal.spark.predict(frame.where("id < 0"), model).collect() == []
+
+
+def test_each_worker_loads_the_model_once(spark, model, texts, tmp_path, monkeypatch):
+    (tmp_path / "counting.py").write_text(COUNTING_MODULE)
+    monkeypatch.syspath_prepend(tmp_path)
+    spark.sparkContext.addPyFile(str(tmp_path / "counting.py"))
+    log = tmp_path / "loads"
+    fields = vars(model) | {"summary": model.summary | {"log": str(log)}}
+    counted = importlib.import_module("counting").CountedModel(**fields)
+
+    result = ghirbal.spark.predict(numbered(spark, texts).repartition(8), counted)
+    assert not log.exists()
+    assert answers(result) == expected(model, texts)
+    workers = [int(line) for line in log.read_text().split()]
+    assert 1 <= len(workers) == len(set(workers)) < 8
+    assert os.getpid() not in workers
+
+
+def test_a_task_that_fails_once_is_retried_with_the_same_answers(spark, model, texts, tmp_path):
+    failed = tmp_path / "failed"
+
+    def fail_partway_once(batches):
+        from pyspark import TaskContext
+
+        task = TaskContext.get()
+        for batch in batches:
+            yield batch
+            if task.partitionId() == 0 and task.attemptNumber() == 0:
+                failed.touch()
+                raise RuntimeError("This task fails on purpose.")
+
+    result = ghirbal.spark.predict(numbered(spark, texts).repartition(2), model)
+    assert answers(result.mapInArrow(fail_partway_once, result.schema)) == expected(model, texts)
+    assert failed.exists()
+
+
+def test_odd_names_nested_texts_and_integer_topics(spark, model, texts, tmp_path):
+    by_number = model.renamed({topic: 10 + place for place, topic in enumerate(model.topics)})
+    by_number.save(tmp_path / "model")
+    name = "نص.`the` post"
+    frame = frame_of(spark, **{"id": range(len(texts)), name: texts, "a.b": [{"c": 1}] * len(texts)})
+    result = ghirbal.spark.predict(frame, tmp_path / "model", text=name)
+    assert result.columns == ["id", name, "a.b", *RESULTS]
+    assert answers(result) == expected(by_number, texts)
+
+    nested = numbered(spark, texts).selectExpr("id", "struct(text as body) as tweet")
+    assert answers(ghirbal.spark.predict(nested, model, text="tweet.body")) == expected(model, texts)
+
+
+def test_the_model_runs_once_and_is_sent_only_the_text(spark, model, texts, capsys):
+    ghirbal.spark.predict(numbered(spark, texts).repartition(2), model).explain()
+    (step,) = [line for line in capsys.readouterr().out.splitlines() if "EvalPython" in line]
+    assert step.count("answer(") == 1
+    assert "id#" not in step
+
+
+@pytest.mark.parametrize(
+    ("columns", "text", "message"),
+    [
+        (["'a' as text", "1 as Confidence"], "text", 'already has a column "Confidence"'),
+        (["'a' as body"], "text", 'no single column "text". Found: body'),
+        (["'a' as text", "'b' as text"], "text", "no single column"),
+        (["'a' as body"], "bo`dy", "no single column"),
+        (["1 as text"], "text", "holds int, not strings"),
+    ],
+)
+def test_unusable_columns_are_refused_on_the_driver(spark, model, columns, text, message):
+    with pytest.raises(InputError, match=message):
+        ghirbal.spark.predict(spark.range(1).selectExpr(*columns), model, text=text)
+
+
+def test_a_missing_extra_names_its_install_command(monkeypatch):
+    monkeypatch.delitem(sys.modules, "ghirbal.spark", raising=False)
+    for name in ("pyspark", "pyspark.errors", "pyspark.sql"):
+        monkeypatch.setitem(sys.modules, name, None)
+    with pytest.raises(ImportError, match=r'pip install "ghirbal\[spark\]"'):
+        importlib.import_module("ghirbal.spark")
