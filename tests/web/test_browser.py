@@ -90,6 +90,19 @@ def test_review_by_keyboard_on_an_arabic_layout_with_a_second_tab(tab, visit):
     expect(page.locator(".quality")).to_contain_text("Too few labels")
 
 
+def test_search_and_many_topics_by_keyboard_alone(tab, visit):
+    for number in range(10):
+        tab.post("topic", name=f"extra {number}")
+    page = visit(tab)
+    expect(page.locator(".post")).to_have_count(40)
+    page.keyboard.type("/https://example.com/news/102")
+    expect(page.locator(".post")).to_have_count(1)
+    page.keyboard.type("\n\n")
+    expect(page.locator(".why")).to_be_visible()
+    page.keyboard.type("fextra 9\n")
+    expect(page.locator(".post .heading")).to_contain_text("extra 9Reviewed")
+
+
 def test_markup_is_shown_as_text(start, visit):
     page = visit(start())
     choose_file(page, f"{MARKUP}.txt", f"😀 {MARKUP}".encode())

@@ -10,6 +10,7 @@ export function toast(message, { isError = false } = {}) {
   document.getElementById("toast").replaceChildren(note);
   clearTimeout(hiding);
   hiding = setTimeout(() => note.remove(), isError ? 9000 : 2500);
+  return note;
 }
 
 /** Resolves when the dialog closes. If `submit` throws, it stays open and shows why. */

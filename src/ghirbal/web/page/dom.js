@@ -11,6 +11,8 @@ export function el(selector, properties = {}, ...children) {
   for (const [name, value] of Object.entries(properties)) {
     if (value == null) continue;
     if (name.startsWith("--")) element.style.setProperty(name, value);
+    // As a property, a handler that happens to give false would cancel its event.
+    else if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
     else if (name.includes("-") || name === "role") element.setAttribute(name, value);
     else element[name] = value;
   }

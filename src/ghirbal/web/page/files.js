@@ -61,14 +61,18 @@ async function openFile(file) {
     const inputs = ["text", "label", "encoding"].map((name) => el("input", { name, dir: "auto" }));
     const labels = [words.textColumn, words.labelColumn, words.encoding];
     const submit = () => upload(file, Object.fromEntries(inputs.map(({ name, value }) => [name, value])));
-    const fields = inputs.map((input, place) => field(labels[place], input));
+    const fields = inputs.map((input, place) =>
+      field(el("span", {}, `${labels[place]} `, el("bdi.quiet", { dir: "ltr" }, `--${input.name}`)), input),
+    );
     dialog(words.cannotOpen, fields, { action: words.tryAgain, submit, problem: error.message });
   }
 }
 
 async function upload(file, options) {
-  toast(words.opening);
-  await whileBusy(send(withQuery("file", { name: file.name, ...options }), { method: "POST", body: file }));
+  const note = toast(words.opening);
+  await whileBusy(
+    send(withQuery("file", { name: file.name, ...options }), { method: "POST", body: file }),
+  ).finally(() => note.remove());
   await refresh();
 }
 

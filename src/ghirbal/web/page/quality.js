@@ -64,6 +64,6 @@ function estimate(quality) {
     line("div.estimate", words.startingModel, quality.before),
     line("div.estimate", words.lastRetraining, quality.previous),
     line("div.estimate.now", words.nowModel, quality.after),
-    el("p.quiet", {}, words.qualityNote(number(quality.labels), number(Math.round(quality.margin * 100)))),
+    el("p.quiet", {}, words.qualityNote(number(quality.labels), percent(Math.max(quality.margin, 0.01)))),
   ];
 }

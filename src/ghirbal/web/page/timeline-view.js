@@ -27,7 +27,12 @@ export function timelineView() {
     placeholder: words.search,
     "aria-label": words.search,
     oninput: afterPause(() => filter({ query: search.value })),
-    onkeydown: ({ key }) => key === "Enter" && move(1),
+    onkeydown(event) {
+      if (event.key !== "Enter") return;
+      // Or the same press would open the post that takes the focus.
+      event.preventDefault();
+      move(1);
+    },
   });
   const update = latestOnly(load, draw);
 

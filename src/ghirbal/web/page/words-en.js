@@ -77,7 +77,7 @@ export default {
   nowModel: "With your corrections",
   qualityNote: (count, margin) =>
     `Measured on ${count} reviewed posts, each held out of the model that answered it. ` +
-    `Give or take ${margin} points. Reviewed posts are mostly the hard ones, so the whole file may do better.`,
+    `Margin of error: ±${margin}. Review offers the hard posts first, so the whole file may do better.`,
   tooFewLabels: (count) =>
     `Too few labels for an estimate. Review ${count} different posts or more, then retrain.`,
   retrainForEstimate: "Retrain to get an estimate.",
