@@ -72,7 +72,7 @@ def basic_letter(letter: str) -> str:
 
 
 def fold_once(character: str) -> str:
-    if character in HAMZA_SEATS or kind_of(character) in (kinds.EMOJI, kinds.FLAG_HALF):
+    if character in HAMZA_SEATS or kind_of(character) in (kinds.EMOJI, kinds.FLAG_HALF, kinds.MARK):
         return character
     if character.isdecimal():
         return str(unicodedata.decimal(character))
@@ -83,8 +83,9 @@ def fold_once(character: str) -> str:
         return basic_letter(character) if kind_of(character) == kinds.ARABIC else character.casefold()
     if unicodedata.name(character, "").startswith("ARABIC") and MARK.match(parts.strip()):
         # The isolated form of a vowel mark decomposes to a space and the mark.
-        parts = parts.strip()
-    return parts
+        return parts.strip()
+    # A ligature of a whole phrase, such as ﷺ, is often typed with no space before it.
+    return f" {parts} " if " " in parts.strip() else parts
 
 
 def fold(text: str) -> str:

@@ -13,8 +13,8 @@ from ghirbal.limits import MAX_TEXT_BYTES
 Texts = Iterable[Any]
 """A list or other iterable of strings, or a NumPy, pandas, Polars or Arrow column. Nulls are empty texts."""
 
-RUN_BYTES = 2**19
-STRINGS_AT_ONCE = 4096
+RUN_BYTES = 2**18
+STRINGS_AT_ONCE = 1024
 
 
 class Utf8(NamedTuple):

@@ -47,7 +47,7 @@ def _starts_link(buffer: NDArray, at: int, end: int) -> bool:
     while place < min(end, at + LONGEST_HOST):
         if buffer[place] == DOT:
             named_host = place + 2 < end and _is_letter(buffer[place + 1]) and _is_letter(buffer[place + 2])
-            if not named_host:
+            if place + 1 == end or not _is_alphanumeric(buffer[place + 1]):
                 break
         elif not _is_alphanumeric(buffer[place]) and buffer[place] != HYPHEN:
             break

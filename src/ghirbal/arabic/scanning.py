@@ -71,7 +71,7 @@ def scan(
     letters, starts, hashes = np.empty(room, np.uint32), np.empty(room, np.int64), np.empty(room, np.uint64)
     text_starts = np.zeros(len(offsets), np.int64)
     spans = np.empty((room if locate else 0, 2), np.int64)
-    length = count = starts[0] = 0
+    length = count = before_ligature = starts[0] = 0
 
     for text in range(len(offsets) - 1):
         at, end = offsets[text], offsets[text + 1]
@@ -94,6 +94,7 @@ def scan(
             if kind != word_kind or kind > ALPHANUMERIC:
                 if kind == LIGATURE:
                     pending = place = entry >> KIND_BITS
+                    before_ligature = length
                     while ligatures[place]:
                         place, spare = place + 1, spare - 1
                     if spare < 0:
@@ -115,7 +116,10 @@ def scan(
                             length = _unstretch(letters, starts[count], length)
                             state = hash_span(letters, starts[count], length)
                         if locate:
-                            spans[count, 0], spans[count, 1] = word_at, at if in_ligature else here
+                            spans[count, 0], spans[count, 1] = (
+                                word_at,
+                                at if in_ligature and length > before_ligature else here,
+                            )
                         hashes[np.uint64(count)] = state
                         count += 1
                         starts[np.uint64(count)] = length

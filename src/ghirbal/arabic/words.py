@@ -53,7 +53,10 @@ class WordList:
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, NDArray]) -> "WordList":
         """The reverse of `arrays`. Raises ValueError if they do not fit together."""
-        return cls.packed(arrays["symbols"][arrays["spellings"]], starts_from(arrays["lengths"]))
+        try:
+            return cls.packed(arrays["symbols"][arrays["spellings"]], starts_from(arrays["lengths"]))
+        except LookupError as error:
+            raise ValueError("a word list lacks some of its letters") from error
 
     def arrays(self) -> dict[str, NDArray]:
         """A form for files, with most letters in one byte."""

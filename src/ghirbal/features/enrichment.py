@@ -35,9 +35,9 @@ class StemClasses(NamedTuple):
 def learn_stem_classes(words: WordList, presence: csr_array, usable: NDArray[np.bool_]) -> StemClasses:
     """Find which light stems keep company in the texts × words matrix `presence`."""
     frequencies = np.bincount(presence.indices, minlength=len(words)) * usable
-    _, all_stems = Stemmer.named("light").stem(words).distinct()
+    stems, all_stems = Stemmer.named("light").stem(words).distinct()
     totals = np.bincount(all_stems, frequencies)
-    kept = commonest(totals, MOST_STEMS, FEWEST_TEXTS)
+    kept = commonest(totals, stems.hashes, MOST_STEMS, FEWEST_TEXTS)
     places = np.full(len(totals), -1, np.int32)
     places[kept] = np.arange(len(kept))
     stem_ids = np.where(usable, places[all_stems], np.int32(-1))
@@ -68,9 +68,12 @@ def latent_vectors(texts: csr_array, classes: StemClasses) -> tuple[NDArray[np.f
     return classes.by_word() @ vectors, float((stems @ vectors).var(axis=0).sum())
 
 
-def commonest(counts: NDArray, most: int, fewest: int = 1) -> NDArray[np.int64]:
-    """The places of up to `most` counts of at least `fewest`, highest first."""
-    places = np.argsort(-counts, kind="stable")[:most]
+def commonest(counts: NDArray, hashes: NDArray, most: int, fewest: int = 1) -> NDArray[np.int64]:
+    """The places of up to `most` counts of at least `fewest`, highest first.
+
+    Ties go by hash. In order of appearance, a model's rare words would spell out its training texts.
+    """
+    places = np.lexsort((hashes, -counts))[:most]
     return places[counts[places] >= fewest]
 
 

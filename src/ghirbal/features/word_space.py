@@ -91,7 +91,9 @@ def build_word_space(
     )
 
     texts, kept = pool.take(fitted), np.zeros(len(pool.words), np.bool_)
-    kept[texts.word_ids] = kept[classes.spokesmen] = kept[commonest(frequencies, MOST_POOL_WORDS)] = True
+    kept[texts.word_ids] = kept[classes.spokesmen] = kept[
+        commonest(frequencies, pool.words.hashes, MOST_POOL_WORDS)
+    ] = True
     texts, classes = texts.compact(kept), classes.over(kept)
     frequencies, usable = frequencies[kept], usable[kept]
     # Scaled by these, each block of the average text has a length of about 1.
@@ -133,7 +135,7 @@ def _ngram_block(
     _, firsts, ids = index_words(hashes)
     owners = np.repeat(np.arange(len(words)), np.diff(starts))
     counts = np.minimum(np.bincount(ids, frequencies[owners], len(firsts)), n_texts)
-    kept = commonest(counts, MOST_NGRAMS)
+    kept = commonest(counts, hashes[firsts], MOST_NGRAMS)
     places = np.full(len(firsts), len(kept), np.int32)
     places[kept] = np.arange(len(kept))
     columns = places[ids]

@@ -51,7 +51,7 @@ def fit_softmax(
     if len(rows):
         bounds = [(-12, 12)] * len(prior)
         best = minimize(loss, best, jac=True, method="L-BFGS-B", bounds=bounds, options={"ftol": 1e-6}).x
-    return float(usual_sharpness * np.exp(best[0])), best[1:].copy()
+    return float(usual_sharpness * np.exp(best[0])), best[1:] - best[1:].mean()
 
 
 def sure_threshold(confidence: NDArray, right: NDArray, precision: float) -> float:

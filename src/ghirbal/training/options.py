@@ -44,8 +44,3 @@ class Options:
                 raise InputError(f"The {name} is {value}. Give a number above 0.")
         if isinstance(self.stop_words, str):
             raise InputError("The stop words are one string. Give a list of words.")
-
-    def set_for_papers(self) -> list[str]:
-        """The options given that only the papers' methods read."""
-        names = ("classifier", "stemmer", "theta", "rank", "smoothing", "C")
-        return [name for name in names if getattr(self, name) != getattr(Options, name)]

@@ -42,8 +42,6 @@ def fit_model(examples: Examples, options: Options, unlabelled: WordBatch | None
 
         fit = fit_paper_method(examples, options)
     model = calibrated_model(fit, examples, options)
-    if options.method == "auto" and (idle := options.set_for_papers()):
-        model.summary["notes"].append(f"Not used, as auto chooses its own: {', '.join(idle)}.")
     if unlabelled is not None and options.method != "auto":
         model.summary["notes"].append("The unlabelled texts were not used: only auto learns from them.")
     return model

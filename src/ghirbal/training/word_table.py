@@ -37,7 +37,7 @@ def fold_into_words(
 
     standing = space.frequencies.copy()
     standing[space.classes.spokesmen] += len(space.texts)
-    own = commonest(standing, MOST_OWN_WORDS)
+    own = commonest(standing, space.texts.words.hashes, MOST_OWN_WORDS)
     own_words, stops = space.texts.words.take(own), read_words(stop_words or []).words
     stops = stops.take(WordIndex(own_words).find(stops) < 0)
     rest = np.flatnonzero(WordIndex(WordList.joined([own_words, stops])).find(lexicon.words) < 0).astype(

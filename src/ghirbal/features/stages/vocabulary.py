@@ -76,13 +76,12 @@ class Vocabulary:
     def arrays(self) -> dict[str, NDArray]:
         arrays = inside("stemmer", self.stemmer.arrays()) | {"frequencies": self.frequencies}
         for name in WORD_LISTS:
-            words = getattr(self, name)
-            arrays |= {f"{name}/letters": words.letters, f"{name}/lengths": np.diff(words.starts)}
+            arrays |= inside(name, getattr(self, name).arrays())
         return arrays
 
     @classmethod
     def from_arrays(cls, stemmer: str, arrays: dict[str, NDArray]) -> Self:
-        stop_words, terms, spellings = (_stored_words(under(name, arrays)) for name in WORD_LISTS)
+        stop_words, terms, spellings = (WordList.from_arrays(under(name, arrays)) for name in WORD_LISTS)
         frequencies = stored(arrays, "frequencies")
         require(frequencies, np.int64, (len(terms),), low=1)
         if not 0 < len(terms) == len(spellings) == len(np.unique(terms.hashes)):
@@ -117,10 +116,3 @@ def _is_content(words: WordList, stop_index: WordIndex) -> NDArray[np.bool_]:
 @cache
 def _built_in_stop_words() -> WordList:
     return WordList.of(default_stop_words())
-
-
-def _stored_words(arrays: dict[str, NDArray]) -> WordList:
-    letters, lengths = stored(arrays, "letters"), stored(arrays, "lengths")
-    require(letters, np.uint32, (None,), high=0x10FFFF)
-    require(lengths, np.int64, (None,), low=0, high=len(letters))
-    return WordList.packed(letters, starts_from(lengths))

@@ -1,0 +1,57 @@
+import pickle
+
+import numpy as np
+import pytest
+
+import ghirbal
+from ghirbal.errors import InputError
+
+RECIPES = [
+    "وصفة كعكة بالشوكولاتة والزبدة",
+    "طريقة طبخ الدجاج بالفرن مع البهارات",
+    "أطيب حلويات بالسكر والدقيق",
+]
+
+
+@pytest.fixture(params=["auto", "tfidf"])
+def model(request, auto_model, labelled_posts):
+    return auto_model if request.param == "auto" else ghirbal.train(*labelled_posts, method="tfidf")
+
+
+def test_a_new_topic_is_learnt_and_the_old_ones_stay(model, labelled_posts):
+    texts, labels = labelled_posts
+    refined = pickle.loads(pickle.dumps(ghirbal.refine(model, RECIPES, ["cooking"] * 3, texts)))
+    assert refined.topics == [*model.topics, "cooking"]
+    assert refined.predict([*RECIPES, "وصفة طبخ الأرز باللحم"]).labels == ["cooking"] * 4
+    assert np.mean(np.array(refined.predict(texts).labels) == labels) > 0.95
+    assert refined.telling_words(1)["cooking"]
+
+
+def test_one_correction_changes_its_text_and_little_else(auto_model, labelled_posts):
+    text = "النادي يبيع أسهمه للمستثمرين بعد المباراة"
+    other = "economy" if auto_model.predict([text]).labels == ["sports"] else "sports"
+    refined = ghirbal.refine(auto_model, [text], [other])
+    assert refined.predict([text]).labels == [other]
+    assert np.mean(np.array(refined.predict(labelled_posts[0]).labels) == labelled_posts[1]) > 0.95
+    why = refined.explain(text)
+    assert why.baseline + sum(part.share for part in why.words + why.related) == pytest.approx(
+        why.score, abs=1e-5
+    )
+
+
+def test_enough_labels_earn_the_built_in_topics_a_promise(labelled_posts):
+    refined = ghirbal.refine(ghirbal.load(), *labelled_posts)
+    assert refined.summary["promised_precision"] == 0.9
+    assert refined.arabic_names["health"] == "صحة"
+
+
+def test_no_usable_correction_is_an_error(auto_model):
+    with pytest.raises(InputError, match="No correction"):
+        ghirbal.refine(auto_model, ["", "نص"], ["sports", None])
+
+
+def test_renaming_keeps_answers_and_refuses_clashes(auto_model):
+    assert auto_model.renamed({"sports": "رياضة"}).predict(["مباراة الدوري"]).labels == ["رياضة"]
+    for names in ({"sports": "health"}, {"weather": "طقس"}):
+        with pytest.raises(InputError):
+            auto_model.renamed(names)

@@ -1,0 +1,50 @@
+import numpy as np
+import pytest
+from scipy.special import softmax
+
+import ghirbal
+from ghirbal.model.prediction import SURE
+from ghirbal.training.calibration import calibrate, fit_softmax
+
+
+def draw(random, rows):
+    """Scores whose true probabilities are softmax(3 scores + offsets)."""
+    scores = random.normal(size=(rows, 4))
+    return scores, (3 * scores + [1, 0, 0, -1] + random.gumbel(size=scores.shape)).argmax(axis=1)
+
+
+def test_the_true_probabilities_are_recovered():
+    sharpness, offsets = fit_softmax(*draw(np.random.default_rng(0), 20_000), usual_sharpness=1)
+    assert sharpness == pytest.approx(3, abs=0.1)
+    np.testing.assert_allclose(offsets, [1, 0, 0, -1], atol=0.1)
+
+
+def test_the_promise_holds_on_new_rows_with_450_labels():
+    random = np.random.default_rng(0)
+    scores, truth = draw(random, 20_000)
+    precisions, shares = [], []
+    for _ in range(40):
+        decided = calibrate(*draw(random, 450), 0.9, 3).decide(scores, np.ones(len(scores), bool))
+        sure = decided.certainty_ids == SURE
+        precisions.append(np.mean(decided.topic_ids[sure] == truth[sure]))
+        shares.append(sure.mean())
+    assert np.mean(np.array(precisions) >= 0.9) >= 0.85
+    assert min(precisions) > 0.87
+    assert np.mean(shares) > 0.55
+
+
+def test_decisions_are_a_softmax():
+    scores, truth = draw(np.random.default_rng(0), 100)
+    calibration = calibrate(scores, truth, 0.9, 3)
+    decided = calibration.decide(scores, np.ones(100, bool))
+    expected = softmax(calibration.sharpness * scores + calibration.offsets, axis=1)
+    np.testing.assert_allclose(decided.probabilities, expected)
+    np.testing.assert_allclose(decided.confidence, expected[range(100), scores.argmax(axis=1)], atol=1e-6)
+
+
+@pytest.mark.parametrize("method", ["auto", "tfidf"])
+def test_shuffled_labels_make_nothing_sure(labelled_posts, method):
+    texts, labels = labelled_posts
+    model = ghirbal.train(texts, np.random.default_rng(0).permutation(labels), method)
+    assert "sure" not in model.predict(texts).certainty
+    assert "none will be sure" in model.summary["notes"][0]
