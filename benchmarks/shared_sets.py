@@ -1,6 +1,7 @@
 """The labelled sets that the benchmarks use: folders that each hold training files and a test.csv."""
 
 import csv
+import gzip
 from pathlib import Path
 
 SMALL = [
@@ -24,3 +25,15 @@ def read(path: str | Path) -> tuple[list[str], list[str]]:
     with Path(path).open(encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file))
     return [row["text"] for row in rows], [row["label"] for row in rows]
+
+
+def read_unlabelled(data: Path) -> list[str]:
+    with gzip.open(data / "unlabelled.txt.gz", "rt", encoding="utf-8", newline="\n") as file:
+        return [line.rstrip("\n") for line in file]
+
+
+def macro_f1(labels: list[str], answers: list[str | None]) -> float:
+    """Out of 100, over the labels' own classes. Any other answer, or none, is a miss."""
+    from sklearn.metrics import f1_score
+
+    return 100 * f1_score(labels, list(map(str, answers)), labels=sorted(set(labels)), average="macro")

@@ -6,7 +6,6 @@ DATA holds sanad/train.csv and unlabelled.txt.gz. The rows cycle through those t
 """
 
 import argparse
-import csv
 import gzip
 import statistics
 import subprocess
@@ -16,6 +15,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import polars as pl
+from peers import train_fasttext
+from shared_sets import read, read_unlabelled
 
 from ghirbal.files import write_table
 
@@ -86,16 +87,6 @@ def write_csv(texts: pl.Series, rows: int, path: Path) -> Path:
     return path
 
 
-def train_fasttext(labelled: Path, folder: Path) -> Path:
-    import fasttext
-
-    with labelled.open(newline="", encoding="utf-8") as file:
-        lines = [f"__label__{row['label']} {' '.join(row['text'].split())}\n" for row in csv.DictReader(file)]
-    (folder / "train.txt").write_text("".join(lines), encoding="utf-8")
-    fasttext.train_supervised(str(folder / "train.txt"), verbose=0).save_model(str(folder / "fasttext.bin"))
-    return folder / "fasttext.bin"
-
-
 def write_inputs(frame: pl.DataFrame, folder: Path) -> dict[str, Path]:
     """The same posts in each input format."""
     paths = {suffix: folder / f"posts.{suffix}" for suffix in ["csv", "tsv", "jsonl", "parquet", "xlsx"]}
@@ -139,15 +130,14 @@ def main() -> None:
     parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
     rows, repeats = options.rows, options.repeats
-    texts = pl.Series(
-        gzip.decompress((options.data / "unlabelled.txt.gz").read_bytes()).decode().split("\n")[:-1]
-    )
+    texts = pl.Series(read_unlabelled(options.data))
 
     with tempfile.TemporaryDirectory() as scratch:
         folder, labelled = Path(scratch), options.data / "sanad/train.csv"
         model, output = folder / "model", folder / "out.csv"
         subprocess.run([GHIRBAL, "train", labelled, "-o", model], check=True, capture_output=True)
-        fasttext = [sys.executable, "-c", FASTTEXT_SCRIPT, train_fasttext(labelled, folder)]
+        train_fasttext(*read(labelled)).save_model(str(folder / "fasttext.bin"))
+        fasttext = [sys.executable, "-c", FASTTEXT_SCRIPT, folder / "fasttext.bin"]
         predict = [GHIRBAL, "predict", "--model", model, "-o"]
         ten = write_csv(texts, 10, folder / "ten.csv")
         subprocess.run([*predict, output, ten], check=True, capture_output=True)  # First use compiles.

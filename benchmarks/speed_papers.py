@@ -4,7 +4,6 @@ python benchmarks/speed_papers.py DATA_FOLDER
 """
 
 import argparse
-import gzip
 import re
 import resource
 import time
@@ -16,7 +15,7 @@ from typing import Any
 import numpy as np
 from nltk.stem.isri import ISRIStemmer
 from scipy import sparse
-from shared_sets import read
+from shared_sets import read, read_unlabelled
 from sklearn.decomposition import TruncatedSVD
 from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 from sklearn.pipeline import Pipeline, make_pipeline
@@ -124,8 +123,7 @@ def main() -> None:
     texts, labels = read(data / "sanad" / "train.csv")
     # First, while the process's peak memory is still QuickReduct's.
     time_quickreduct(texts, labels)
-    with gzip.open(data / "unlabelled.txt.gz", "rt", encoding="utf-8") as file:
-        unlabelled = [line.rstrip("\n") for line in file]
+    unlabelled = read_unlabelled(data)
     for method in ("trsm", "rsar-lsa"):
         time_method(method, texts, labels, unlabelled)
 

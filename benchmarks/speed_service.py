@@ -6,7 +6,6 @@ DATA holds unlabelled.txt.gz. Requests cycle through 100,000 different texts, wh
 """
 
 import argparse
-import gzip
 import json
 import re
 import statistics
@@ -23,6 +22,7 @@ from typing import Any
 
 import httpx2
 import polars as pl
+from shared_sets import read_unlabelled
 
 POSTS = 100_000
 CORRECTIONS = 200
@@ -155,8 +155,7 @@ def main() -> None:
     parser.add_argument("--seconds", type=int, default=10, help="the length of each load")
     parser.add_argument("--model", type=Path, help="instead of the built-in topics")
     options = parser.parse_args()
-    with gzip.open(options.data / "unlabelled.txt.gz", "rt", encoding="utf-8") as file:
-        texts = [line.rstrip("\n") for line in file][:POSTS]
+    texts = read_unlabelled(options.data)[:POSTS]
 
     with tempfile.TemporaryDirectory() as folder, server(Path(folder), options.model) as http:
         singles, thousands = (write_bodies(Path(folder), texts, size) for size in (1, 1000))

@@ -6,7 +6,6 @@ DATA holds sanad/train.csv and unlabelled.txt.gz, whose lines are repeated to ma
 """
 
 import argparse
-import gzip
 import os
 import statistics
 import sys
@@ -19,8 +18,10 @@ import fasttext
 import numpy as np
 import pandas as pd
 import polars as pl
+from peers import train_fasttext
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as sql
+from shared_sets import read_unlabelled
 
 import ghirbal
 import ghirbal.spark
@@ -29,8 +30,7 @@ Job = Callable[[DataFrame], DataFrame]
 
 
 def write_posts(data: Path, rows: int, files: int, folder: Path) -> None:
-    with gzip.open(data / "unlabelled.txt.gz", "rt", encoding="utf-8") as file:
-        texts = pl.Series([line.rstrip("\n") for line in file])
+    texts = pl.Series(read_unlabelled(data))
     folder.mkdir()
     for number, ids in enumerate(np.array_split(np.arange(rows), files)):
         pl.DataFrame({"id": ids, "text": texts.gather(ids % len(texts))}).write_parquet(
@@ -40,10 +40,8 @@ def write_posts(data: Path, rows: int, files: int, folder: Path) -> None:
 
 def fasttext_job(spark: SparkSession, training: pl.DataFrame, folder: Path) -> Job:
     """fastText at its quickest: words only, raw text, whole batches, loaded once by each worker."""
-    lines = [f"__label__{label} {' '.join(text.split())}" for text, label in training["text", "label"].rows()]
-    (folder / "train.txt").write_text("\n".join(lines), encoding="utf-8")
     path = str(folder / "fasttext.bin")
-    fasttext.train_supervised(str(folder / "train.txt"), verbose=0).save_model(path)
+    train_fasttext(training["text"].to_list(), training["label"].to_list()).save_model(path)
     per_worker = spark.sparkContext.broadcast({})
 
     @sql.pandas_udf("predicted string, confidence double")

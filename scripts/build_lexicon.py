@@ -20,6 +20,7 @@ from ghirbal.arabic.clitics import Clitics
 from ghirbal.arabic.stemming import Stemmer
 from ghirbal.arabic.texts import read_words, tokenize
 from ghirbal.arabic.words import WordBatch, WordIndex, WordList
+from ghirbal.features.enrichment import one_hot
 from ghirbal.features.lexicon import PACKAGED
 
 ARABIC_WORDS, ENGLISH_WORDS = 200_000, 12_000
@@ -84,11 +85,6 @@ def reduce(
     projection = axes[:, kept] * variances[kept] ** (-WHITENING / 2)
     weights = HALF_WEIGHT_FREQUENCY / (HALF_WEIGHT_FREQUENCY + vocabulary.frequencies)
     return word_vectors @ projection * weights[:, None], text_vectors @ projection
-
-
-def one_hot(places: np.ndarray, size: int) -> sparse.csr_array:
-    rows = np.flatnonzero(places >= 0)
-    return sparse.csr_array((np.ones(len(rows), np.float32), (rows, places[rows])), shape=(len(places), size))
 
 
 def refit(

@@ -1,5 +1,6 @@
 """Words in bulk. Texts are read once into these, and all later work is done per distinct word."""
 
+import sys
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 ARABIC_BLOCK = (0x0600, 0x08FF)
+STORED = ("symbols", "spellings", "lengths")
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,10 +55,17 @@ class WordList:
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, NDArray]) -> "WordList":
         """The reverse of `arrays`. Raises ValueError if they do not fit together."""
-        try:
-            return cls.packed(arrays["symbols"][arrays["spellings"]], starts_from(arrays["lengths"]))
-        except LookupError as error:
-            raise ValueError("a word list lacks some of its letters") from error
+        if not all(name in arrays for name in STORED):
+            raise ValueError("an array of a word list is missing")
+        symbols, spellings, lengths = parts = [arrays[name] for name in STORED]
+        if (
+            any(part.ndim != 1 or part.dtype.kind != "u" for part in parts)
+            or (symbols > sys.maxunicode).any()
+            or (spellings >= len(symbols)).any()
+            or lengths.sum(dtype=np.int64) != len(spellings)
+        ):
+            raise ValueError("the arrays of a word list do not fit together")
+        return cls.packed(symbols[spellings], starts_from(lengths))
 
     def arrays(self) -> dict[str, NDArray]:
         """A form for files, with most letters in one byte."""

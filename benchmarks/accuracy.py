@@ -1,0 +1,132 @@
+"""Print the default method's accuracy, its `sure` rows, and what each ingredient adds.
+
+python benchmarks/accuracy.py DATA [--ingredients] [--methods]
+"""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+from shared_sets import FULL, SMALL, macro_f1, read
+
+import ghirbal
+from ghirbal.arabic.texts import read_words
+from ghirbal.features.word_space import Ingredients
+from ghirbal.training.auto import fit_auto
+from ghirbal.training.examples import gather_examples
+from ghirbal.training.options import PAPER_METHODS, Options
+from ghirbal.training.train import calibrated_model
+
+# Each run is a folder, its training file, and whether its train.csv is given as unlabelled texts.
+GROUPS = {
+    "small": [(*pair, False) for pair in SMALL],
+    "small with unlabelled": [(folder, name, name != "train.csv") for folder, name in SMALL],
+    "full": [(*pair, False) for pair in FULL],
+}
+SANAD_KEYWORDS = {
+    "Culture": "ثقافة شعر رواية",
+    "Finance": "اقتصاد أسهم بنك",
+    "Medical": "صحة مرض علاج",
+    "Politics": "سياسة حكومة رئيس",
+    "Religion": "دين إسلام قرآن",
+    "Sports": "رياضة مباراة دوري",
+    "Technology": "تقنية هاتف إنترنت",
+}
+BUILT_IN_TOPICS = {
+    "sanad": {
+        "Culture": ["culture", "entertainment"],
+        "Finance": ["economy", "travel"],
+        "Medical": ["health"],
+        "Politics": ["politics", "crime"],
+        "Religion": ["religion"],
+        "Sports": ["sports"],
+        "Technology": ["technology"],
+    },
+    "asnd": {
+        "art-and-entertainment": ["culture", "entertainment"],
+        "business-and-economy": ["economy"],
+        "crime-war-conflict": ["crime"],
+        "education": ["education"],
+        "environment": ["environment"],
+        "health": ["health"],
+        "others": ["family", "travel"],
+        "politics": ["politics"],
+        "science-and-technology": ["technology"],
+        "spiritual": ["religion"],
+        "sports": ["sports"],
+    },
+}
+
+
+def train(folder: Path, name: str, unlabelled: bool, ingredients: Ingredients) -> ghirbal.Model:
+    examples = gather_examples(*read(folder / name))
+    pool = read_words(read(folder / "train.csv")[0]) if unlabelled else None
+    return calibrated_model(fit_auto(examples, Options(), pool, ingredients), examples, Options())
+
+
+def report(name: str, model: ghirbal.Model, folder: Path, mapping: dict | None = None) -> float:
+    texts, labels = read(folder / "test.csv")
+    result = model.predict(texts)
+    answers = [mapping.get(topic) for topic in result.labels] if mapping else result.labels
+    right, sure = np.array(answers) == labels, np.array(result.certainty) == "sure"
+    precision = f"{100 * right[sure].mean():.1f}" if sure.any() else ""
+    score = macro_f1(labels, answers)
+    print(
+        f"| {name} | {score:.1f} | {100 * right.mean():.1f} | {100 * result.confidence.mean():.1f} "
+        f"| {sure.sum():,} | {100 * sure.mean():.0f} | {precision} |",
+        flush=True,
+    )
+    return score
+
+
+def group_mean(data: Path, runs: list, ingredients: Ingredients) -> float:
+    scores = []
+    for folder, name, unlabelled in runs:
+        texts, labels = read(data / folder / "test.csv")
+        scores.append(
+            macro_f1(labels, train(data / folder, name, unlabelled, ingredients).predict(texts).labels)
+        )
+    return float(np.mean(scores))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--ingredients", action="store_true", help="also turn each ingredient off")
+    parser.add_argument("--methods", action="store_true", help="also the papers' methods, on the small sets")
+    options = parser.parse_args()
+    data = options.data
+
+    print("| Trained on | Macro-F1 | Accuracy | Mean confidence | Sure rows | Sure % | Precision |")
+    for group, runs in GROUPS.items():
+        scores = []
+        for folder, name, unlabelled in runs:
+            pool = read(data / folder / "train.csv")[0] if unlabelled else None
+            model = ghirbal.train(*read(data / folder / name), unlabelled=pool)
+            scores.append(report(f"{folder}/{name}{' + unlabelled' * unlabelled}", model, data / folder))
+        print(f"| Mean, {group} | {np.mean(scores):.2f} |")
+    for name, pool in (("keywords", None), ("keywords + unlabelled", read(data / "sanad/train.csv")[0])):
+        model = ghirbal.train(SANAD_KEYWORDS.values(), SANAD_KEYWORDS.keys(), unlabelled=pool)
+        report(f"sanad, {name}", model, data / "sanad")
+    for folder, classes in BUILT_IN_TOPICS.items():
+        mapping = {topic: label for label, topics in classes.items() for topic in topics}
+        report(f"{folder}, built-in topics", ghirbal.load(), data / folder, mapping)
+    for method in PAPER_METHODS if options.methods else ():
+        for folder, name in SMALL:
+            report(
+                f"{folder}/{name}, {method}",
+                ghirbal.train(*read(data / folder / name), method),
+                data / folder,
+            )
+
+    if options.ingredients:
+        print(f"\n| Without | {' | '.join(GROUPS)} |")
+        for name in Ingredients._fields:
+            means = [
+                group_mean(data, runs, Ingredients()._replace(**{name: False})) for runs in GROUPS.values()
+            ]
+            print(f"| {name} | {' | '.join(f'{mean:.2f}' for mean in means)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
