@@ -111,6 +111,7 @@ def words_of(batch):
         lambda texts: pd.Series(texts, dtype="string[python]"),
         lambda texts: pd.Series(texts, dtype="category"),
         lambda texts: pd.Series(texts, dtype=pd.ArrowDtype(pa.string())),
+        lambda texts: pd.Series(texts).values,
         pl.Series,
         lambda texts: pl.Series(texts, dtype=pl.Categorical),
         lambda texts: pa.array(["قبل", *texts])[1:],
@@ -136,7 +137,9 @@ def test_many_runs_share_one_list_of_words():
     assert words_of(batch)[-1] == ["كلمه", str(39_999 % 7)]
 
 
-@pytest.mark.parametrize("texts", ["نص", pd.DataFrame({"text": ["نص"]}), None, [b"bytes"], [["نص"]]])
+@pytest.mark.parametrize(
+    "texts", ["نص", np.array("نص"), pd.DataFrame({"text": ["نص"]}), None, [b"bytes"], [["نص"]]]
+)
 def test_what_is_no_column_of_texts_is_refused(texts):
     with pytest.raises(InputError):
         read_words(texts)

@@ -129,7 +129,7 @@ def test_built_in_topics(labelled_posts):
 
 
 def test_stop_words_count_for_nothing(labelled_posts):
-    model = ghirbal.train(*labelled_posts, stop_words=["المنتخب", "طائرة"])
+    model = ghirbal.train(*labelled_posts, stop_words=iter(["المنتخب", "طائرة"]))
     assert model.predict(["المُنتخب طائره"]).certainty == ["unknown"]
     assert len(set(model.predict(["سعر النفط", "سعر النفط المنتخب"]).confidence)) == 1
 
@@ -162,6 +162,7 @@ def test_odd_texts_still_train(texts):
         (["نص", "آخر"], ["a", " a "], InputError, 'Every row has the label "a"'),
         (["نص", "آخر"], ["a"], InputError, "2 texts and 1 labels"),
         (["نص", "آخر"], [["a"], ["b"]], InputError, "not a string or a number"),
+        (["نص", "آخر"], {0: "a", 1: "b"}, InputError, "one column of labels"),
         (["نص"] * 300, range(300), LimitError, "look like IDs"),
     ],
 )

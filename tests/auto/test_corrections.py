@@ -45,6 +45,16 @@ def test_enough_labels_earn_the_built_in_topics_a_promise(labelled_posts):
     assert refined.arabic_names["health"] == "صحة"
 
 
+def test_rows_that_the_model_was_trained_on_earn_no_promise(labelled_posts):
+    texts, shuffled = labelled_posts[0], np.random.default_rng(0).permutation(labelled_posts[1])
+    summary = ghirbal.refine(ghirbal.train(texts, shuffled), texts, shuffled).summary
+    assert (summary["promised_precision"], summary["macro_f1"]) == (None, None)
+
+
+def test_a_label_in_another_case_is_no_new_topic(auto_model):
+    assert ghirbal.refine(auto_model, ["سعر النفط"], ["Economy"]).topics == auto_model.topics
+
+
 def test_no_usable_correction_is_an_error(auto_model):
     with pytest.raises(InputError, match="No correction"):
         ghirbal.refine(auto_model, ["", "نص"], ["sports", None])
@@ -52,6 +62,6 @@ def test_no_usable_correction_is_an_error(auto_model):
 
 def test_renaming_keeps_answers_and_refuses_clashes(auto_model):
     assert auto_model.renamed({"sports": "رياضة"}).predict(["مباراة الدوري"]).labels == ["رياضة"]
-    for names in ({"sports": "health"}, {"weather": "طقس"}):
+    for names in ({"sports": "health"}, {"weather": "طقس"}, {"sports": None}, {"sports": " "}):
         with pytest.raises(InputError):
             auto_model.renamed(names)

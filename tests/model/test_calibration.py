@@ -48,3 +48,8 @@ def test_shuffled_labels_make_nothing_sure(labelled_posts, method):
     model = ghirbal.train(texts, np.random.default_rng(0).permutation(labels), method)
     assert "sure" not in model.predict(texts).certainty
     assert "none will be sure" in model.summary["notes"][0]
+
+
+def test_an_answer_likelier_wrong_than_right_is_never_sure():
+    scores = np.vstack([np.eye(4)] * 50 + [np.eye(4) * 0.01])
+    assert calibrate(scores, scores.argmax(axis=1), 0.9, 4).threshold == 0.5

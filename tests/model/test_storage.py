@@ -140,3 +140,10 @@ def test_a_file_that_unpacks_past_the_limit_is_refused_unread():
         members.getinfo("huge.npy").file_size = MAX_MODEL_BYTES + 1
     with pytest.raises(LimitError, match="unpacks to"):
         from_bytes(file.getvalue())
+
+
+def test_ngrams_that_would_jam_their_table_are_refused(parts):
+    header, arrays = parts
+    crowded = np.arange(len(arrays["scorer/ngrams"]), dtype=np.uint64)
+    with pytest.raises(ModelFileError, match="crowd"):
+        from_bytes(stored(header, arrays | {"scorer/ngrams": crowded}))

@@ -40,7 +40,7 @@ def utf8_runs(texts: Texts) -> Iterator[Utf8]:
 
 def _buffers(texts: Texts) -> Iterator[Utf8]:
     if not isinstance(texts, list):
-        _refuse_other_than_a_column(texts)
+        require_column(texts, "texts")
         if (chunks := _arrow_strings(texts)) is not None:
             yield from map(_from_arrow, chunks)
             return
@@ -51,12 +51,15 @@ def _buffers(texts: Texts) -> Iterator[Utf8]:
         yield _from_strings(texts[first : first + STRINGS_AT_ONCE], first)
 
 
-def _refuse_other_than_a_column(texts: Any) -> None:
-    if isinstance(texts, str | bytes):
-        raise InputError("Expected a list of texts, and got one text. Wrap it: [text].")
-    is_table = len(getattr(texts, "shape", ())) > 1 or isinstance(texts, Mapping)
-    if is_table or not isinstance(texts, Iterable):
-        raise InputError(f"Expected one column of texts, and got a {type(texts).__name__}. Pass the column.")
+def require_column(values: Any, name: str) -> None:
+    """Refuse what would be read wrongly if it were looped over."""
+    dimensions = len(getattr(values, "shape", (0,)))
+    if isinstance(values, str | bytes) or dimensions == 0:
+        raise InputError(f"Expected a list of {name}, and got one value. Put it in a list.")
+    if dimensions > 1 or isinstance(values, Mapping) or not isinstance(values, Iterable):
+        raise InputError(
+            f"Expected one column of {name}, and got a {type(values).__name__}. Pass the column."
+        )
 
 
 def _arrow_strings(texts: Any) -> list[Any] | None:
@@ -65,7 +68,7 @@ def _arrow_strings(texts: Any) -> list[Any] | None:
     if library == "polars":
         texts = texts.to_arrow()
     elif library == "pandas" and hasattr(texts.dtype, "storage") and texts.dtype.storage == "pyarrow":
-        texts = texts.array.__arrow_array__()
+        texts = getattr(texts, "array", texts).__arrow_array__()
     elif library != "pyarrow":
         return None
     if len(texts) == 0 or str(texts.type) not in ("string", "large_string", "string_view"):

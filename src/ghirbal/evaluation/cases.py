@@ -11,7 +11,8 @@ from ghirbal.arabic.buffers import Texts
 from ghirbal.errors import InputError
 from ghirbal.model.model import Model
 from ghirbal.model.prediction import Topic
-from ghirbal.training.examples import Examples, clean_labels, gather_examples, read_examples
+from ghirbal.training.examples import Examples, gather_examples, read_examples
+from ghirbal.training.labels import as_topics_of, clean_labels
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +45,7 @@ def gather_cases(
     if model is None:
         examples = gather_examples(column, names)
     else:
-        names = _as_topics_of(model, names)
+        names = as_topics_of(model, names)
         examples = read_examples(column, names)
     labelled = [name for name in names if name is not None]
     if not labelled:
@@ -56,24 +57,3 @@ def gather_cases(
     truth = np.array([-1 if name is None else ids[name] for name in names], np.int64)
     listed = column.to_pylist() if hasattr(column, "to_pylist") else list(column)
     return Cases(listed, range(len(names)) if places is None else list(places), topics, truth, examples)
-
-
-def _as_topics_of(model: Model, names: list[Topic | None]) -> list[Topic | None]:
-    """A file spells the topic 3 as "3" or "3.0", and may use another letter case or the Arabic name."""
-    spellings: dict[str, set[Topic]] = {}
-    for topic in model.topics:
-        for name in (topic, model.arabic_names.get(topic, topic)):
-            spellings.setdefault(_loosely(name), set()).add(topic)
-
-    def match(name: Topic) -> Topic:
-        exact = [topic for topic in model.topics if str(topic) == str(name)]
-        candidates = exact or list(spellings.get(_loosely(name), ()))
-        return candidates[0] if len(candidates) == 1 else name
-
-    matched = {name: match(name) for name in set(names) if name is not None}
-    return [None if name is None else matched[name] for name in names]
-
-
-def _loosely(name: Topic) -> str:
-    whole, _, fraction = str(name).casefold().partition(".")
-    return whole if whole.lstrip("-").isdecimal() and not fraction.strip("0") else str(name).casefold()

@@ -56,6 +56,8 @@ class Model:
         if strangers := [old for old in names if old not in self.topics]:
             raise InputError(f'The model has no topic "{strangers[0]}". It has: {_listed(self.topics)}.')
         topics = [names.get(topic, topic) for topic in self.topics]
+        if not all(isinstance(topic, Topic) and str(topic).strip() for topic in topics):
+            raise InputError("A topic's new name is empty, or is not a string or a number.")
         if len(set(topics)) < len(topics):
             raise InputError(f"Two topics would share a name: {_listed(topics)}. Give each its own.")
         kept = {topic: name for topic, name in self.arabic_names.items() if names.get(topic, topic) == topic}

@@ -100,6 +100,8 @@ class WordScores:
     def from_state(cls, settings: dict[str, Any], arrays: dict[str, NDArray]) -> "WordScores":
         words, bias = WordList.from_arrays(arrays), arrays["bias"].astype(np.float64).ravel()
         hashes, typical = arrays["ngrams"].astype(np.uint64).ravel(), arrays["typical_words"].astype(np.int32)
+        if np.bincount((hashes >> 52).astype(np.int64)).max(initial=0) > 40 + 1.5 * len(hashes) / 2**12:
+            raise ValueError("its n-grams crowd one part of their table, which would take minutes to build")
         if not np.isfinite(bias).all():
             raise ValueError("its bias is not finite")
         if typical.ndim != 2 or len(typical) != len(bias) or (typical >= len(words)).any():

@@ -29,6 +29,7 @@ SELF_TRAINED_SHARE, SELF_TRAINED_TRUST = 0.6, 1.5
 SELF_TRAINING_LEEWAY = 1.08
 # Macro-F1 is highest when a topic's probability is divided by about this power of its size.
 FAVOUR_TO_SMALL_TOPICS = 0.35
+FROM_KEYWORDS = {"from": "keywords"}
 
 
 class Recipe(NamedTuple):
@@ -64,7 +65,7 @@ def fit_auto(
 def unchecked_fit(scorer: Scorer) -> Fit:
     """A fit with no rows held out, and so with no promise."""
     no_rows, no_scores = np.zeros(0, np.int64), np.zeros((0, scorer.n_topics))
-    return Fit(scorer, no_rows, no_scores, {"from": "keywords"}, USUAL_SHARPNESS)
+    return Fit(scorer, no_rows, no_scores, dict(FROM_KEYWORDS), USUAL_SHARPNESS)
 
 
 class Trials:

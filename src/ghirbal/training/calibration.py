@@ -28,7 +28,8 @@ def calibrate(scores: NDArray, targets: NDArray, precision: float, usual_sharpne
         return unpromised
     decided = unpromised.decide(scores, np.ones(len(scores), np.bool_))
     threshold = sure_threshold(decided.confidence, decided.topic_ids == targets, precision)
-    return Calibration(sharpness, offsets, threshold)
+    # Many clear rows can carry a few doubtful ones, but an answer likelier wrong than right is not sure.
+    return Calibration(sharpness, offsets, max(threshold, min(precision, 0.5)))
 
 
 def fit_softmax(

@@ -15,10 +15,11 @@ from ghirbal.features.word_space import Ingredients
 from ghirbal.model.model import Model
 from ghirbal.model.score_table import ScoreTable
 from ghirbal.model.word_scores import NgramScores, WordScores
-from ghirbal.training.auto import fit_auto
+from ghirbal.training.auto import FROM_KEYWORDS, fit_auto
 from ghirbal.training.calibration import backs_promise
 from ghirbal.training.examples import Examples, Fit, read_examples
 from ghirbal.training.folds import repeat_groups
+from ghirbal.training.labels import as_topics_of, clean_labels
 from ghirbal.training.options import Options
 from ghirbal.training.problem import pose_problem
 from ghirbal.training.svm import USUAL_SHARPNESS, Linear, Settings, fit_svm
@@ -35,7 +36,7 @@ def refine(model: Model, texts: Texts, labels: Iterable[Any], unlabelled: Texts 
 
     `unlabelled` texts of the same kind show what is special about the corrected ones.
     """
-    examples = read_examples(texts, labels, model.alphabet)
+    examples = read_examples(texts, as_topics_of(model, clean_labels(labels)), model.alphabet)
     if len(examples) == 0:
         raise InputError("No correction has both a label and a text with a word in it.")
     topics = model.topics + [topic for topic in examples.topics if topic not in model.topics]
@@ -61,12 +62,15 @@ def refine(model: Model, texts: Texts, labels: Iterable[Any], unlabelled: Texts 
 
     options = Options(precision=model.summary["promised_precision"] or Options.precision)
     held_out, scores = np.zeros(0, np.int64), np.zeros((0, len(topics)))
-    if backs_promise(len(np.unique(examples.groups)), len(topics), options.precision):
+    # A model that learnt from real labels may have seen these rows, and would flatter itself on them.
+    unseen = model.summary["chosen"] == FROM_KEYWORDS
+    if unseen and backs_promise(len(np.unique(examples.groups)), len(topics), options.precision):
         for kept, held in problem.splits():
             held_out = np.append(held_out, held)
             scores = np.vstack([scores, prior_scores[held] + correction(kept).score(problem.rows.take(held))])
     scorer = _add_tables(prior, fold_into_words(problem, correction(np.arange(len(examples)))))
-    fit = Fit(scorer, held_out, scores, {"corrections": len(examples)}, USUAL_SHARPNESS)
+    sharpness = model.calibration.sharpness if prior is model.scorer else USUAL_SHARPNESS
+    fit = Fit(scorer, held_out, scores, {"corrections": len(examples)}, sharpness)
     return replace(
         calibrated_model(fit, examples, options), arabic_names=model.arabic_names, alphabet=model.alphabet
     )

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ghirbal.arabic.alphabet import Alphabet
-from ghirbal.arabic.buffers import Texts, is_null
+from ghirbal.arabic.buffers import Texts
 from ghirbal.arabic.texts import read_words
 from ghirbal.arabic.words import WordBatch
 from ghirbal.errors import InputError, LimitError
@@ -16,6 +16,7 @@ from ghirbal.limits import MAX_TOPICS
 from ghirbal.model.prediction import Topic
 from ghirbal.model.scorer import Scorer
 from ghirbal.training.folds import repeat_groups
+from ghirbal.training.labels import clean_labels
 
 # Up to this many topics may each have one row: that is a file of keywords.
 MOST_KEYWORD_ROWS = 200
@@ -86,25 +87,6 @@ def read_examples(texts: Texts, labels: Iterable[Any], alphabet: Alphabet | None
     batch = batch.take(rows).compact()
     targets = np.array([places[name] for name in kept], np.int64)
     return Examples(batch, targets, topics, repeat_groups(batch), rows, len(names) - len(rows))  # type: ignore[arg-type]
-
-
-def clean_labels(labels: Any) -> list[Topic | None]:
-    """Labels as plain values: no stray spaces, and None for a missing one."""
-    if isinstance(labels, str) or not isinstance(labels, Iterable):
-        raise InputError(f"Expected one label for each text, and got a {type(labels).__name__}.")
-    to_list = getattr(labels, "to_pylist", None) or getattr(labels, "tolist", None)
-    return [_clean_label(label) for label in (to_list() if to_list else labels)]
-
-
-def _clean_label(label: Any) -> Topic | None:
-    label = label.item() if isinstance(label, np.generic) else label
-    if isinstance(label, str):
-        return label.strip() or None
-    if is_null(label):
-        return None
-    if isinstance(label, int) or (isinstance(label, float) and np.isfinite(label)):
-        return label
-    raise InputError(f"The label {label!r:.60} is not a string or a number. Give each text one such label.")
 
 
 def _refuse_identifiers(names: list[Topic | None]) -> None:

@@ -44,3 +44,5 @@ class Options:
                 raise InputError(f"The {name} is {value}. Give a number above 0.")
         if isinstance(self.stop_words, str):
             raise InputError("The stop words are one string. Give a list of words.")
+        if self.stop_words is not None:
+            object.__setattr__(self, "stop_words", tuple(self.stop_words))

@@ -66,7 +66,7 @@ def calibrated_model(fit: Fit, examples: Examples, options: Options) -> Model:
             )
     else:
         notes.append(
-            "No precision is promised: too few labelled texts back it. Only the clearest rows are sure."
+            "No precision is promised: too few held-out labels back it. Only the clearest rows are sure."
         )
     summary |= {"rows": len(examples), "chosen": fit.chosen, "notes": notes}
     return Model(examples.topics, options.method, fit.scorer, calibration, summary)
