@@ -13,6 +13,7 @@ import uvicorn
 from starlette.testclient import TestClient
 
 import ghirbal
+from ghirbal.model.storage import from_bytes
 from ghirbal.web.app import create_app
 from ghirbal.web.database import ReviewDatabase
 from ghirbal.web.workspace import Workspace
@@ -48,8 +49,8 @@ class Tab:
         return {post["text"]: post["topic"] for post in self.get("posts", status="reviewed")["posts"]}
 
     def predict(self, *texts):
-        answers = self.http.post("/predict", json={"texts": texts}).json()["predictions"]
-        return [answer["predicted"] for answer in answers]
+        """The answers of the model that the page downloads."""
+        return from_bytes(self.http.get("/api/download/model.ghirbal").content).predict(texts).labels
 
     def retrain(self):
         self.post("retrain")

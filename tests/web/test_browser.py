@@ -1,11 +1,18 @@
 """The page in a real browser."""
 
 import os
+import re
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect, sync_playwright
+
+import ghirbal
+from ghirbal.model.decisions import Calibration
+from ghirbal.web.refusals import MESSAGES
 
 MARKUP = '<img src=x onerror="window.hit=1"><b>هدف</b>'
 expect.set_options(timeout=30_000)
@@ -153,6 +160,27 @@ def test_arabic_on_a_phone(tab, visit, model):
     assert page.evaluate(load, "ar") == page.evaluate(load, "en")
     page.get_by_role("button", name="English").click()
     expect(page.locator("html")).to_have_attribute("dir", "ltr")
+
+
+def test_refusals_reach_the_arabic_page_in_arabic(start, visit, tmp_path):
+    page = visit(start(database=tmp_path / "missing" / "review.db"), "topics", locale="ar-JO")
+    page.get_by_role("button", name="إضافة موضوع").click()
+    for name, message in [("Sports", "^يوجد موضوع باسم «.Sports.»"), ("mine", "لم يُحفظ شيء.*\\s.*review.db")]:
+        page.locator("dialog input").fill(name)
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("alert")).to_have_text(re.compile(message))
+    reasons = page.evaluate("async () => Object.keys((await import('/page/words-ar.js')).refusals)")
+    assert reasons == list(MESSAGES)
+
+
+@pytest.mark.parametrize(("offset", "figures"), [(0, 2), (50, 1)])
+def test_a_more_probable_runner_up_is_told_as_a_close_call(start, visit, offset, figures):
+    model = ghirbal.train(["مباراة دوري", "أسعار بنك"], ["ball", "money"])
+    page = visit(start(replace(model, calibration=Calibration(1.0, np.array([0.0, offset]), 0.9))), "try")
+    page.get_by_role("textbox").fill("مباراة الليلة")
+    expect(page.locator(".why .topic")).to_have_text(["ball", "money"])
+    expect(page.locator(".why .figure")).to_have_count(figures)
+    expect(page.get_by_text("A close call")).to_have_count(2 - figures)
 
 
 def test_the_page_asks_for_the_token_and_takes_a_dropped_file(start, visit):

@@ -36,9 +36,23 @@ def test_explain_gives_pythons_shares(http, model):
     assert [word["share"] for word in answer["words"]] == [word.share for word in expected.words]
 
 
+def test_no_review_changes_the_services_answers(start):
+    def answers(http):
+        sorted_text = http.post("/predict", json={"texts": [GOAL]}).json()
+        return sorted_text, http.post("/explain", json={"text": GOAL}).json(), http.get("/health").json()
+
+    tab = start()
+    before = answers(tab.http)
+    tab.post("topic", key="sports", name="games")
+    tab.post("label", text=GOAL, topic="health")
+    tab.retrain()
+    assert tab.predict(GOAL) == ["health"]
+    assert answers(tab.http) == answers(start().http) == before
+
+
 def test_numbered_topics_stay_numbers_through_a_retraining(start):
     tab = start(ghirbal.train(["رياضة مباراة هدف", "اقتصاد أسعار بنك"], [1, 2]))
-    assert tab.predict(GOAL) == [1]
+    assert tab.http.post("/predict", json={"texts": [GOAL]}).json()["predictions"][0]["predicted"] == 1
     tab.post("label", text=GOAL, topic="1")
     tab.retrain()
     assert tab.predict(GOAL) == [1]
@@ -120,7 +134,7 @@ def test_it_answers_and_saves_during_a_retraining(tab, monkeypatch):
     monkeypatch.setattr(retraining, "retrain", lambda *given: release.wait(60) and real(*given))
     tab.post("label", text=GOAL, topic="sports")
     tab.post("retrain")
-    assert tab.predict(GOAL) == ["sports"]
+    assert tab.http.post("/predict", json={"texts": [GOAL]}).json()["predictions"][0]["predicted"] == "sports"
     assert tab.post("label", text="ارتفع سعر النفط", topic="economy")["retraining"]
     release.set()
     assert tab.settled()["not_learnt"] == 1

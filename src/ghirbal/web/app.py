@@ -29,7 +29,7 @@ def create_app(workspace: Workspace, token: str | None = None) -> FastAPI:
         docs_url=None,
         redoc_url=None,
     )
-    add_service(app, workspace)
+    add_service(app, workspace.start)
     for routes in (page_routes(workspace), file_routes(workspace)):
         app.include_router(routes, prefix="/api", include_in_schema=False)
 

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import polars as pl
 
 from ghirbal.arabic.texts import tokenize
-from ghirbal.errors import InputError, LimitError
+from ghirbal.errors import LimitError
 from ghirbal.limits import MAX_TOPICS
 from ghirbal.web.posts import identities
+from ghirbal.web.refusals import RefusalError
 from ghirbal.web.review import unused_name
 from ghirbal.web.workspace import Snapshot, Workspace
 
@@ -23,7 +24,7 @@ class Editor:
     def label(self, text: str, key: str | None) -> None:
         identity = identities(pl.Series([text]))[0]
         if not identity:
-            raise InputError("An empty post cannot be given a topic.")
+            raise RefusalError("emptyPost")
         with self.workspace.editing() as now:
             if key is not None:
                 _require_topic(now, key)
@@ -39,35 +40,35 @@ class Editor:
             pairs = zip(posts.identities.filter(rows), names, strict=True)
             labels = {text: keys[name] for text, name in pairs if text not in now.review.labels}
             if not labels:
-                raise InputError(f"{posts.name} has no labels for posts that are not yet reviewed.")
+                raise RefusalError("noNewLabels", posts.name)
             self.workspace.record(self.tab, "labels", labels)
 
     def add_topic(self, name: str) -> None:
         with self.workspace.editing() as now:
             if name.casefold() in _keys_by_name(now):
-                raise _taken(name)
+                raise RefusalError("nameTaken", name)
             self.workspace.record(self.tab, "add", {_keys_for(now, [name])[name]: name})
 
     def rename_topic(self, key: str, name: str) -> None:
         with self.workspace.editing() as now:
             _require_topic(now, key)
             if _keys_by_name(now).get(name.casefold(), key) != key:
-                raise _taken(name)
+                raise RefusalError("nameTaken", name)
             self.workspace.record(self.tab, "rename", {key: name})
 
     def set_keywords(self, topics: Sequence[tuple[str, str]]) -> None:
         """Start from these names and keywords instead of the starting model, or with none go back to it."""
         if len(topics) == 1:
-            raise InputError("Give keywords for two topics or more.")
+            raise RefusalError("oneTopic")
         for name, words in topics:
             if not tokenize(words):
-                raise InputError(f'The topic "{name}" has no keyword. Give it two or three.')
+                raise RefusalError("noKeyword", name)
         with self.workspace.editing() as now:
             keys = _keys_for(now, [name for name, _ in topics])
             details = {}
             for name, words in topics:
                 if keys[name] in details:
-                    raise _taken(name)
+                    raise RefusalError("nameTaken", name)
                 details[keys[name]] = {"name": now.names.get(keys[name], name), "words": words}
             self.workspace.record(self.tab, "keywords", details)
             self.workspace.start_retraining()
@@ -75,7 +76,7 @@ class Editor:
     def undo(self) -> None:
         with self.workspace.editing() as now:
             if (change := now.review.undoable.get(self.tab)) is None:
-                raise InputError("This tab has nothing to undo.")
+                raise RefusalError("nothingToUndo")
             self.workspace.record(self.tab, "undo", change.id)
             if change.kind == "keywords":
                 self.workspace.start_retraining()
@@ -100,8 +101,4 @@ def _keys_for(now: Snapshot, names: Iterable[str]) -> dict[str, str]:
 
 def _require_topic(now: Snapshot, key: str) -> None:
     if key not in now.names:
-        raise InputError(f'There is no topic "{key}". Another tab may have taken it away.')
-
-
-def _taken(name: str) -> InputError:
-    return InputError(f'There is already a topic named "{name}". Choose another name.')
+        raise RefusalError("noTopic", key)

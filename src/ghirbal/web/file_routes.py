@@ -14,6 +14,7 @@ from starlette.concurrency import run_in_threadpool
 from ghirbal.errors import GhirbalError, InputError
 from ghirbal.files import open_table, with_predictions, write_stream
 from ghirbal.files.table import free_name
+from ghirbal.model.model import Model
 from ghirbal.model.prediction import SURE, Prediction
 from ghirbal.web.posts import Posts
 from ghirbal.web.workspace import Snapshot, Workspace
@@ -46,7 +47,8 @@ def file_routes(workspace: Workspace) -> APIRouter:
                         file.write(chunk)
                 await run_in_threadpool(open_posts, path)
             except GhirbalError as error:
-                raise type(error)(str(error).replace(str(path), name).replace(path.name, name)) from error
+                error.args = (str(error).replace(str(path), name).replace(path.name, name),)
+                raise
             except OSError as error:
                 raise InputError(f"Cannot open {name}: {error.strerror or error}.") from error
 
@@ -65,9 +67,18 @@ def file_routes(workspace: Workspace) -> APIRouter:
 
     @router.get("/download/model.ghirbal")
     def model() -> Response:
-        return _attachment(workspace.current().named_model.to_bytes())
+        return _attachment(_named_model(workspace.current(), workspace.start).to_bytes())
 
     return router
+
+
+def _named_model(now: Snapshot, start: Model) -> Model:
+    """Topics that were numbers stay numbers, unless that would mix them with names."""
+    originals = {str(topic): topic for topic in start.topics}
+    names = {key: now.names[str(key)] for key in now.trained.model.topics}
+    if all(key == name and key in originals for key, name in names.items()):
+        return now.trained.model.renamed({key: originals[name] for key, name in names.items()})
+    return now.trained.model.renamed(names)
 
 
 def _sorted_table(now: Snapshot) -> pl.DataFrame:

@@ -7,12 +7,13 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from ghirbal.errors import InputError, LimitError
+from ghirbal.errors import LimitError
 from ghirbal.files import Source, as_text
 from ghirbal.files.labelled import tidy_labels
 from ghirbal.limits import MAX_PAGE_POSTS
 from ghirbal.training.folds import repeat_groups
 from ghirbal.web.dates import Periods, find_dates
+from ghirbal.web.refusals import RefusalError
 from ghirbal.web.search import Search
 
 
@@ -29,7 +30,7 @@ class Posts:
     def __init__(self, source: Source, name: str | None = None) -> None:
         self.id = secrets.token_hex(8)
         self.name = name or source.name
-        self.frame = _read(source)
+        self.frame = _read(source, self.name)
         self.texts = self.frame[source.text_column].fill_null("")
         self.search = Search(self.texts)
         self.repeat_groups = repeat_groups(self.search.batch)
@@ -60,16 +61,16 @@ class Posts:
         return self.identities.gather(order[:size])
 
 
-def _read(source: Source) -> pl.DataFrame:
+def _read(source: Source, name: str) -> pl.DataFrame:
     batches, rows = [], 0
     for batch in source.batches():
         batches.append(batch)
         rows += len(batch)
         if rows > MAX_PAGE_POSTS:
             raise LimitError(
-                f"{source.name} has more than {MAX_PAGE_POSTS:,} posts, the most that the page holds. "
+                f"{name} has more than {MAX_PAGE_POSTS:,} posts, the most that the page holds. "
                 "Review a part of it, and sort the whole with `ghirbal predict`."
             )
     if rows == 0:
-        raise InputError(f"{source.name} has no posts in it.")
+        raise RefusalError("noPosts", name)
     return pl.concat(batches, rechunk=True)

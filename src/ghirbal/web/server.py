@@ -95,7 +95,7 @@ def _bind(host: str, port: int) -> socket.socket:
 def _say_where_the_review_is(workspace: Workspace) -> None:
     path, now = workspace.database.path, workspace.snapshot
     logger.info("Corrections are kept in %s (%s so far).", path, f"{len(now.review.labels):,}")
-    if now.trained.quality is not None or now.named_model.topics != workspace.start.topics:
-        logger.info("Answers come from the model as it was retrained or renamed there.")
+    if now.trained.quality is not None:
+        logger.info("The page uses the model retrained there. /predict keeps to the starting model.")
     if not os.access(path.parent, os.W_OK):
         logger.warning("%s cannot be written, so corrections will fail. Use --database.", path.parent)

@@ -1,4 +1,7 @@
-"""The routes for other programs: /health, /predict and /explain."""
+"""The routes for other programs: /health, /predict and /explain.
+
+They answer with the model that the server was started with. Nothing done in the page changes that.
+"""
 
 from dataclasses import asdict
 from typing import Annotated, Literal
@@ -12,7 +15,6 @@ from ghirbal.model.explanation import Explanation
 from ghirbal.model.model import Model
 from ghirbal.model.prediction import Topic
 from ghirbal.web.answers import Answer
-from ghirbal.web.workspace import Workspace
 
 # Below this, handing the work to a thread costs more than doing it.
 CHARACTERS_SORTED_AT_ONCE = 5_000
@@ -49,13 +51,12 @@ class Refusal(BaseModel):
     detail: str
 
 
-def add_service(app: FastAPI, workspace: Workspace) -> None:
+def add_service(app: FastAPI, model: Model) -> None:
     """Each route gives a ready `Answer`, so its response model only describes it and costs no time."""
 
     @app.post("/predict", response_model=Predictions, responses={"4XX": {"model": Refusal}})
     async def predict(body: Texts) -> Answer:
         """Sort texts: one answer for each, in order."""
-        model = workspace.snapshot.named_model
         if len(body.texts) + sum(map(len, filter(None, body.texts))) <= CHARACTERS_SORTED_AT_ONCE:
             return _predict(model, body.texts)
         return await run_in_threadpool(_predict, model, body.texts)
@@ -63,12 +64,11 @@ def add_service(app: FastAPI, workspace: Workspace) -> None:
     @app.post("/explain", response_model=Explanation, responses={"4XX": {"model": Refusal}})
     def explain(body: Text) -> Answer:
         """Give each word's share of the decision. `start` and `end` count Unicode code points."""
-        return Answer(asdict(workspace.snapshot.named_model.explain(body.text)))
+        return Answer(asdict(model.explain(body.text)))
 
     @app.get("/health", response_model=Health)
     async def health() -> Answer:
         """Say that the service is up, and which topics it knows."""
-        model = workspace.snapshot.named_model
         return Answer({"status": "ok", "method": model.method, "topics": model.topics})
 
 

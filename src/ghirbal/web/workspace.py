@@ -14,6 +14,7 @@ from ghirbal.model.model import Model
 from ghirbal.model.storage import from_bytes
 from ghirbal.web.database import Change, Retraining, ReviewDatabase
 from ghirbal.web.posts import Posts
+from ghirbal.web.refusals import RefusalError
 from ghirbal.web.review import Review
 from ghirbal.web.timeline import Sorting, Timeline
 
@@ -37,13 +38,11 @@ class Snapshot:
     trained: Trained
     names: dict[str, str]
     arabic_names: dict[str, str]
-    named_model: Model
-    """What the service answers with, and what is downloaded."""
     timeline: Timeline | None
 
     def require_timeline(self) -> Timeline:
         if self.timeline is None:
-            raise InputError("No file is open. Open one first.")
+            raise RefusalError("noFile")
         return self.timeline
 
 
@@ -154,12 +153,7 @@ class Workspace:
             if self._sorting.model is not model:
                 self._sorting = Sorting(self._sorting.posts, model)
             timeline = Timeline(self._sorting, list(names), review.labels)
-        # Topics that were numbers stay numbers, unless that would mix them with names.
-        originals = {str(topic): topic for topic in self.start.topics}
-        shown: dict[Any, Any] = {key: names[str(key)] for key in model.topics}
-        if all(key == name and key in originals for key, name in shown.items()):
-            shown = {key: originals[key] for key in shown}
         arabic = {
             str(key): name for key, name in self.start.arabic_names.items() if names.get(str(key)) == key
         }
-        return Snapshot(review, self._trained, names, arabic, model.renamed(shown), timeline)
+        return Snapshot(review, self._trained, names, arabic, timeline)

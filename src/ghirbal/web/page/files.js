@@ -64,7 +64,8 @@ async function openFile(file) {
     const fields = inputs.map((input, place) =>
       field(el("span", {}, `${labels[place]} `, el("bdi.quiet", { dir: "ltr" }, `--${input.name}`)), input),
     );
-    dialog(words.cannotOpen, fields, { action: words.tryAgain, submit, problem: error.message });
+    const content = [el("p.quiet", {}, words.openHint), fields];
+    dialog(words.cannotOpen, content, { action: words.tryAgain, submit, problem: error.message });
   }
 }
 

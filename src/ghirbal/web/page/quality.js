@@ -65,5 +65,6 @@ function estimate(quality) {
     line("div.estimate", words.lastRetraining, quality.previous),
     line("div.estimate.now", words.nowModel, quality.after),
     el("p.quiet", {}, words.qualityNote(number(quality.labels), percent(Math.max(quality.margin, 0.01)))),
+    state.file?.labels > 0 && el("p.quiet", {}, words.seenInTraining),
   ];
 }

@@ -24,8 +24,9 @@ export async function send(path, { headers, ...options } = {}) {
     await (askingForToken ??= askForToken().finally(() => (askingForToken = null)));
     return send(path, { headers, ...options });
   }
-  if (!response.ok) throw new Error((await response.json().catch(() => ({}))).detail ?? response.statusText);
-  return response;
+  if (response.ok) return response;
+  const refusal = await response.json().catch(() => ({ detail: response.statusText }));
+  throw new Error(words.refused({ ...refusal, status: response.status }));
 }
 
 export function withQuery(path, values) {

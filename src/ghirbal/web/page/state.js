@@ -43,7 +43,8 @@ async function adopt(next) {
   if (JSON.stringify(next) === JSON.stringify(before)) return;
   state = next;
   if (before?.retraining && !next.retraining) {
-    toast(next.retraining_error ?? words.retrained, { isError: Boolean(next.retraining_error) });
+    const error = next.retraining_error;
+    toast(error ? `${words.notRetrained}\n${error}` : words.retrained, { isError: Boolean(error) });
   }
   await onChange();
 }

@@ -67,6 +67,7 @@ export function topicPicker(current, choose) {
 export function askForTopicName(key = null) {
   const input = el("input", {
     required: true,
+    pattern: ".*\\S.*",
     maxLength: 100,
     dir: "auto",
     value: key ? topicName(key) : "",

@@ -40,7 +40,7 @@ export function whyView(why) {
       "dl",
       {},
       fact(words.modelSays, likelihood(why.predicted, why.confidence), statusBadge(why.certainty)),
-      fact(words.runnerUp, likelihood(why.runner_up, why.runner_up_confidence)),
+      fact(words.runnerUp, runnerUp(why)),
       related.length > 0 && fact(words.related, relatedWords),
       fact(words.shading, legend),
     ),
@@ -53,6 +53,12 @@ function strongestRelated(related) {
   return related
     .filter(({ word, share }) => share > 0 && !seen.has(word) && seen.add(word))
     .slice(0, MOST_RELATED_WORDS);
+}
+
+// Scores choose the topic and give a small one its due, so the second can be the more probable.
+function runnerUp({ runner_up, runner_up_confidence, confidence }) {
+  if (runner_up_confidence <= confidence) return likelihood(runner_up, runner_up_confidence);
+  return [topicLabel(runner_up), el("span.quiet", {}, words.closeCall)];
 }
 
 function fact(term, ...details) {

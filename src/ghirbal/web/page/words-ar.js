@@ -1,3 +1,28 @@
+// The keys are those of web/refusals.py. A name is isolated, since it may run left to right.
+export const refusals = {
+  emptyPost: () => "لا يمكن إسناد موضوع إلى منشور فارغ.",
+  nameTaken: (name) => `يوجد موضوع باسم «${name}». اختر اسمًا آخر.`,
+  noFile: () => "لا يوجد ملف مفتوح. افتح ملفًا أولًا.",
+  noKeyword: (name) => `الموضوع «${name}» بلا كلمات مفتاحية. أعطه كلمتين أو ثلاثًا.`,
+  noNewLabels: (name) => `ليس في «${name}» تصنيفات لمنشورات لم تُراجَع بعد.`,
+  noPosts: (name) => `ليس في «${name}» أي منشور.`,
+  noTopic: (name) => `لا يوجد موضوع باسم «${name}». ربما أُزيل من تبويب آخر.`,
+  nothingToUndo: () => "لا شيء للتراجع عنه في هذا التبويب.",
+  oneTopic: () => "أدخل كلمات مفتاحية لموضوعين على الأقل.",
+};
+
+// Any other refusal is told by its kind, with the server's own words under it.
+const REFUSALS_BY_STATUS = {
+  403: "الخادم يرفض الطلبات من هذا العنوان.",
+  409: "تعذّرت الكتابة، فلم يُحفظ شيء.",
+  413: "الحجم أو العدد يتجاوز الحد المسموح.",
+};
+
+function refused({ reason, name, status, detail }) {
+  if (reason in refusals) return refusals[reason](`\u2068${name}\u2069`);
+  return `${REFUSALS_BY_STATUS[status] ?? "تعذّر إتمام الطلب."} التفاصيل بالإنجليزية:\n${detail}`;
+}
+
 // Counts stand after a colon where they can, since a noun after a number changes with the number.
 export default {
   product: "غربال",
@@ -8,6 +33,7 @@ export default {
   close: "إغلاق",
   save: "حفظ",
   offline: "الخادم لا يستجيب. ما حفظته من قبل في أمان.",
+  refused,
   token: "رمز الدخول",
   tokenNeeded: "هذا الخادم يطلب رمز الدخول",
 
@@ -16,6 +42,7 @@ export default {
   open: "فتح ملف",
   opening: "جارٍ القراءة والتصنيف…",
   cannotOpen: "تعذّر فتح الملف",
+  openHint: "إن كان السبب عمودًا أو الترميز فحدّده هنا.",
   textColumn: "عمود النصوص",
   labelColumn: "عمود التصنيفات",
   encoding: "الترميز",
@@ -49,7 +76,8 @@ export default {
 
   why: "لماذا؟",
   modelSays: "إجابة النموذج",
-  runnerUp: "الاحتمال الثاني",
+  runnerUp: "الموضوع التالي",
+  closeCall: "الفارق ضئيل: الكلمات تميل إلى الموضوع الأول، وإن كان هذا أكثر شيوعًا.",
   related: "كلمات ذات صلة",
   broughtInBy: (word) => `جاءت بها كلمة ${word}`,
   shading: "التظليل",
@@ -79,6 +107,7 @@ export default {
   qualityNote: (count, margin) =>
     `قيست على المنشورات المراجَعة (${count})، وأجاب عن كلٍّ منها نموذج لم يتدرّب عليه. ` +
     `هامش الخطأ: ${margin}. تبدأ المراجعة بالمنشورات الصعبة، فقد تكون دقة الملف كله أعلى.`,
+  seenInTraining: "إن كان نموذج البداية قد تدرّب على هذه المنشورات فالأرقام أعلى من حقيقتها.",
   tooFewLabels: (count) =>
     `التصحيحات أقل من أن تكفي للتقدير. راجع ${count} منشورًا مختلفًا على الأقل ثم أعد التدريب.`,
   retrainForEstimate: "أعد التدريب لتحصل على تقدير.",
@@ -88,6 +117,7 @@ export default {
   retrain: "إعادة التدريب",
   retraining: "جارٍ التدريب…",
   retrained: "اكتمل التدريب.",
+  notRetrained: "تعذّر التدريب، وتصحيحاتك محفوظة. التفاصيل بالإنجليزية:",
 
   addTopic: "إضافة موضوع",
   rename: "تغيير الاسم",
@@ -99,7 +129,7 @@ export default {
     "سمِّ مواضيعك وأعطِ كلًّا منها كلمتين أو ثلاثًا، وسيتعلّم النموذج الباقي من المنشورات المفتوحة. " +
     "تحلّ هذه المواضيع محل المواضيع الحالية، إلا ما فيه منشورات مراجَعة.",
   train: "تدريب",
-  twoTopicsNeeded: "أدخل كلمات مفتاحية لموضوعين على الأقل.",
+  twoTopicsNeeded: refusals.oneTopic(),
   dropKeywords: "العودة إلى نموذج البداية",
   importLabels: (count) => `استخدام تصنيفات الملف (${count})`,
 };

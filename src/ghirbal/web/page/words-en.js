@@ -7,6 +7,7 @@ export default {
   close: "Close",
   save: "Save",
   offline: "The server does not answer. What you saved before is safe.",
+  refused: ({ detail }) => detail,
   token: "Token",
   tokenNeeded: "This server needs its token",
 
@@ -15,6 +16,7 @@ export default {
   open: "Open a file",
   opening: "Reading and sorting…",
   cannotOpen: "This file did not open",
+  openHint: "If a column or the encoding is the cause, name it here.",
   textColumn: "Column of texts",
   labelColumn: "Column of labels",
   encoding: "Encoding",
@@ -49,6 +51,7 @@ export default {
   why: "Why?",
   modelSays: "The model's answer",
   runnerUp: "Runner-up",
+  closeCall: "A close call: the words lean to the first topic, though this one is more common.",
   related: "Related words",
   broughtInBy: (word) => `Brought in by ${word}`,
   shading: "Shading",
@@ -78,6 +81,7 @@ export default {
   qualityNote: (count, margin) =>
     `Measured on ${count} reviewed posts, each held out of the model that answered it. ` +
     `Margin of error: ±${margin}. Review offers the hard posts first, so the whole file may do better.`,
+  seenInTraining: "If the starting model was trained on these posts, the figures are too high.",
   tooFewLabels: (count) =>
     `Too few labels for an estimate. Review ${count} different posts or more, then retrain.`,
   retrainForEstimate: "Retrain to get an estimate.",
@@ -87,6 +91,7 @@ export default {
   retrain: "Retrain",
   retraining: "Retraining…",
   retrained: "Retrained.",
+  notRetrained: "Retraining failed. Your corrections are kept.",
 
   addTopic: "Add a topic",
   rename: "Rename",
