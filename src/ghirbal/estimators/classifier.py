@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from ghirbal.arabic.buffers import Texts
 from ghirbal.estimators.terms import TakesTexts
-from ghirbal.training.examples import clean_labels
+from ghirbal.training.labels import clean_labels
 from ghirbal.training.options import Options
 from ghirbal.training.train import train
 
