@@ -6,8 +6,9 @@ import pyarrow as pa
 import pytest
 from scipy import sparse
 from sklearn.base import clone
+from sklearn.ensemble import VotingClassifier
 from sklearn.exceptions import NotFittedError
-from sklearn.metrics import accuracy_score, log_loss
+from sklearn.metrics import get_scorer
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
@@ -25,7 +26,6 @@ from ghirbal.estimators import (
     TermCounter,
     TfidfWeighter,
     UpperApproximation,
-    macro_f1_scorer,
 )
 
 # Each estimator, with a parameter to search over.
@@ -54,7 +54,7 @@ def pipeline_with(estimator):
 
 
 def test_every_estimator_is_under_contract():
-    assert {name(estimator) for estimator, _ in CASES} == set(estimators.__all__) - {"macro_f1_scorer"}
+    assert {name(estimator) for estimator, _ in CASES} == set(estimators.__all__)
 
 
 @pytest.mark.parametrize(("estimator", "grid"), CASES, ids=[name(estimator) for estimator, _ in CASES])
@@ -121,25 +121,31 @@ def test_the_reduct_keeps_its_columns_names():
     assert sparse.issparse(selector.transform(table))
 
 
-@pytest.mark.parametrize(
-    ("classes", "unknown"), [(["sport ", "economy"], ""), ([0, 1], -1), ([-1, 1], -2), ([True, False], -1)]
-)
-def test_an_unknown_text_is_a_miss(classes, unknown):
+@pytest.mark.parametrize("classes", [["economy", "sport "], [" sport", "economy"], [-1, 1], [False, True]])
+def test_an_unknown_text_adds_no_class_to_the_metrics(classes):
     classifier = GhirbalClassifier("tfidf").fit(SPORT_AND_PRICES, np.repeat(classes, 2))
-    texts, truth = ["الفريق", "الأسعار", None], [*classes, classes[0]]
-    assert classifier.predict(texts).tolist() == [*classes, unknown]
-    assert classifier.score(texts, truth) == accuracy_score(truth, classifier.predict(texts)) == 2 / 3
-    assert macro_f1_scorer(classifier, texts, truth) == pytest.approx((2 / 3 + 1) / 2)
-    assert log_loss(truth, classifier.predict_proba(texts)) < np.log(2)
+    texts, truth = ["الفريق", "الأسعار", None], [*classes, classes[1]]
+    assert classifier.classes_.tolist() == classes
+    assert classifier.predict(texts).tolist() == [*classes, classes[0]]
+    assert classifier.predict_proba(texts).argmax(axis=1).tolist() == [0, 1, 0]
+    assert get_scorer("f1_macro")(classifier, texts, truth) == pytest.approx(2 / 3)
+    assert get_scorer("neg_log_loss")(classifier, texts, truth) > -np.log(2)
 
 
-def test_unknown_texts_can_go_to_a_class():
-    classifier = GhirbalClassifier("tfidf", unknown_label=0).fit(SPORT_AND_PRICES, [1, 1, 0, 0])
-    assert classifier.predict(["الفريق", ""]).tolist() == [1, 0]
+def test_an_unknown_text_can_be_voted_on():
+    voters = [(name, GhirbalClassifier("tfidf", name)) for name in ("nb", "svm")]
+    vote = VotingClassifier(voters).fit(SPORT_AND_PRICES, ["sport", "sport", "economy", "economy"])
+    assert vote.predict(["الفريق", ""]).tolist() == ["sport", "economy"]
+
+
+@pytest.mark.parametrize("label", [1, -1, "unknown"])
+def test_unknown_texts_can_be_marked(label):
+    classifier = GhirbalClassifier("tfidf", unknown_label=label).fit(SPORT_AND_PRICES, [0, 0, 1, 1])
+    assert classifier.predict(["الفريق", ""]).tolist() == [0, label]
 
 
 def test_the_default_method_learns(labelled):
-    scores = cross_val_score(GhirbalClassifier(), *labelled, cv=2, scoring=macro_f1_scorer)
+    scores = cross_val_score(GhirbalClassifier(), *labelled, cv=2, scoring="f1_macro")
     assert scores.min() > 0.5
 
 

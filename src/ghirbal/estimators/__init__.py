@@ -1,6 +1,6 @@
 """scikit-learn estimators: the classifier, and each stage of the papers' methods as a transformer."""
 
-from ghirbal.estimators.classifier import GhirbalClassifier, macro_f1_scorer
+from ghirbal.estimators.classifier import GhirbalClassifier
 from ghirbal.estimators.terms import TermCounter
 from ghirbal.estimators.transformers import (
     LDA,
@@ -20,5 +20,4 @@ __all__ = [
     "TermCounter",
     "TfidfWeighter",
     "UpperApproximation",
-    "macro_f1_scorer",
 ]

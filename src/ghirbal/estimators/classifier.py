@@ -6,7 +6,6 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.metrics import f1_score
 from sklearn.utils.validation import check_is_fitted
 
 from ghirbal.arabic.buffers import Texts
@@ -19,13 +18,13 @@ from ghirbal.training.train import train
 class GhirbalClassifier(TakesTexts, ClassifierMixin, BaseEstimator):
     """Sort a column of texts. The parameters are those of `ghirbal.train`, and `model_` is its result.
 
-    scikit-learn's metrics cannot take None, so a text with nothing known gets `unknown_label_`. That is
-    `unknown_label` if given, and otherwise no class, so that it counts as a miss: "", or -1 among numbers.
+    scikit-learn's metrics and ensembles need every answer to be one of `classes_`. For a text with nothing
+    known all classes tie, so it gets the first, unless `unknown_label` marks it.
 
     >>> texts = ["فاز الفريق", "خسر الفريق", "ارتفعت الأسعار", "انخفضت الأسعار"]
-    >>> classifier = GhirbalClassifier("tfidf").fit(texts, ["sport", "sport", "economy", "economy"])
-    >>> classifier.predict(["سعر الذهب", "hello"]).tolist()
-    ['economy', '']
+    >>> classifier = GhirbalClassifier("tfidf", unknown_label="?")
+    >>> classifier.fit(texts, ["sport", "sport", "economy", "economy"]).predict(["سعر الذهب", "hi"]).tolist()
+    ['economy', '?']
     """
 
     def __init__(
@@ -60,28 +59,23 @@ class GhirbalClassifier(TakesTexts, ClassifierMixin, BaseEstimator):
         as_given = dict(zip(clean_labels(y), np.asarray(y, object).tolist(), strict=True))
         classes = [as_given[topic] for topic in self.model_.topics]
         has_names = any(isinstance(name, str) for name in classes)
-        self.classes_ = np.array(classes, object if has_names else None)
-        no_class = "" if has_names else -1 if -1 not in classes else min(classes) - 1
-        self.unknown_label_ = no_class if self.unknown_label is None else self.unknown_label
+        self.classes_, self._class_of_topic = np.unique(
+            np.array(classes, object if has_names else None), return_inverse=True
+        )
         return self
 
     def predict(self, X: Texts) -> NDArray:
         check_is_fitted(self, "model_")
         topic_ids = self.model_.predict(X).topic_ids
-        # NumPy would write numeric classes as strings to match a string.
-        unknown = np.array([self.unknown_label_], object if isinstance(self.unknown_label_, str) else None)
-        return np.concatenate([self.classes_, unknown])[topic_ids]
+        unknown = self.classes_[:1]
+        if self.unknown_label is not None:
+            # NumPy would write numeric classes as strings to match a string.
+            unknown = np.array([self.unknown_label], object if isinstance(self.unknown_label, str) else None)
+        return np.concatenate([self.classes_[self._class_of_topic], unknown])[topic_ids]
 
     def predict_proba(self, X: Texts) -> NDArray[np.float64]:
         """Calibrated probabilities of `classes_`. They are all alike for a text with nothing known."""
         check_is_fitted(self, "model_")
-        probabilities = self.model_.probabilities(X)
+        probabilities = self.model_.probabilities(X)[:, np.argsort(self._class_of_topic)]
         probabilities[~probabilities.any(axis=1)] = 1 / len(self.classes_)
         return probabilities
-
-
-def macro_f1_scorer(estimator: Any, X: Texts, y: Any) -> float:
-    """For `scoring=`. Unlike `"f1_macro"`, it does not take the unknown label for one more class."""
-    truth, predicted = np.asarray(y), estimator.predict(X)
-    classes = np.intersect1d(estimator.classes_, predicted)
-    return float(f1_score(truth, predicted, labels=np.union1d(truth, classes), average="macro"))
