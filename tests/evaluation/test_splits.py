@@ -59,6 +59,7 @@ def test_there_are_no_more_folds_than_texts():
         ("a a a b", {}, 'class "b" is too small to split'),
         ("a a a a", {}, 'Every row has the label "a"'),
         ("a a b b", {"folds": 1}, "number of folds is 1"),
+        ("a a b b", {"seed": -1}, "seed is -1"),
         ("a a b b", {"test_size": 30}, "test size is 30"),
         ("a a b b", {"test_size": float("nan")}, "test size is nan"),
     ],

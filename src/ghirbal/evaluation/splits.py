@@ -44,6 +44,8 @@ def split_cases(cases: Cases, folds: int, test_size: float | None, seed: int) ->
         raise InputError(f"The number of folds is {folds}. Give a whole number from 2 up.")
     if test_size is not None and not (isinstance(test_size, Real) and 0 < test_size < 1):
         raise InputError(f"The test size is {test_size}. Give a share between 0 and 1, such as 0.3.")
+    if not (isinstance(seed, Integral) and seed >= 0):
+        raise InputError(f"The seed is {seed}. Give a whole number from 0 up.")
     examples = cases.examples
     # Empty texts are dealt apart from the rest, so they change nothing that is learnt.
     empty = np.setdiff1d(cases.labelled, examples.rows)
