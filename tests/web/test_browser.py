@@ -129,6 +129,13 @@ def test_markup_is_shown_as_text(start, visit):
         assert page.evaluate("() => [window.hit, document.querySelector('[src=x], .text b')]") == [None, None]
 
 
+def test_mentions_and_links_run_left_to_right(start, visit):
+    page, text = visit(start()), "@fan_1 هدف رائع https://example.com/goal/"
+    choose_file(page, "posts.txt", text.encode())
+    expect(page.locator(".post .text")).to_have_text(text)
+    expect(page.locator(".post .text bdi[dir=ltr]")).to_have_text(["@fan_1", "https://example.com/goal/"])
+
+
 def test_keywords_and_renaming(tab, visit):
     page = visit(tab, "topics")
     page.get_by_role("button", name="Start from keywords").click()
@@ -155,6 +162,9 @@ def test_arabic_on_a_phone(tab, visit, model):
         expect(page.locator(ready).first).to_be_visible()
         expect(page.locator("main")).to_contain_text(model.arabic_names["sports"])
         assert page.evaluate("() => document.documentElement.scrollWidth") <= 360
+    page.set_viewport_size({"width": 360, "height": 560})
+    page.locator("[href='#review']").click()
+    expect(page.get_by_role("button", name="تأكيد")).to_be_in_viewport()
     shape = "const keys = (o) => Object.entries(o).map(([k, v]) => [k, typeof v == 'object' && keys(v)])"
     load = f"async (name) => {{ {shape}; return keys((await import(`/page/words-${{name}}.js`)).default) }}"
     assert page.evaluate(load, "ar") == page.evaluate(load, "en")

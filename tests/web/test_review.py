@@ -5,6 +5,7 @@ import pytest
 
 import ghirbal
 from ghirbal.model.prediction import SURE, UNKNOWN, UNSURE, Prediction
+from ghirbal.model.storage import from_bytes
 from ghirbal.web.usefulness import review_order
 
 COFFEE = ["قهوة الصباح بالهيل", "أحب القهوة المرة", "فنجان قهوة تركية", "تحميص حبوب القهوة"]
@@ -83,6 +84,19 @@ def test_retraining_learns_a_new_topic_keeps_the_rest_and_can_be_undone(tab, mod
     tab.retrain()
     assert tab.predict(*labelled) == before
     assert tab.names() == model.topics
+
+
+@pytest.mark.parametrize("name", ["Sports", "رياضة"])
+def test_a_new_topic_with_anothers_old_name_is_learnt_apart(tab, model, name):
+    assert model.arabic_names["sports"] == "رياضة"
+    tab.post("topic", key="sports", name="games")
+    tab.post("topic", name=name)
+    for text in COFFEE:
+        tab.post("label", text=text, topic=name)
+    tab.retrain()
+    assert tab.predict("رائحة القهوة في الفنجان", "مباراة كرة القدم") == [name, "games"]
+    downloaded = from_bytes(tab.http.get("/api/download/model.ghirbal").content)
+    assert downloaded.arabic_names["health"] == model.arabic_names["health"]
 
 
 @pytest.mark.parametrize("shuffled", [False, True])

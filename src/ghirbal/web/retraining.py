@@ -1,9 +1,11 @@
 """Build a model from a review, and estimate how good it is."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from ghirbal.arabic.buffers import Texts
 from ghirbal.arabic.texts import read_words
 from ghirbal.model.model import Model
 from ghirbal.training.corrections import refine
@@ -28,7 +30,7 @@ def retrain(start: Model, review: Review, posts: Posts | None) -> tuple[Model, d
     texts, keys, groups = texts[has_words], keys[has_words], repeat_groups(batch)[has_words]
 
     def corrected(rows: Any) -> Model:
-        return refine(start, texts[rows], keys[rows], unlabelled=unlabelled)
+        return _refine_by_key(start, texts[rows], keys[rows].tolist(), unlabelled)
 
     # Repeats of one post are one piece of evidence.
     distinct = np.unique(groups, return_index=True)[1]
@@ -42,6 +44,15 @@ def retrain(start: Model, review: Review, posts: Posts | None) -> tuple[Model, d
         after = np.mean(held_out[distinct] == keys[distinct])
         quality |= {"before": before, "after": after, "margin": margin_of_error(after, len(distinct))}
     return corrected(slice(None)) if len(texts) else start, quality
+
+
+def _refine_by_key(start: Model, texts: Texts, keys: list[str], unlabelled: Texts | None) -> Model:
+    """`refine` takes "Sports" or its Arabic name for "sports", but keys differ. It is given numbers."""
+    topics = list(dict.fromkeys([*start.topics, *sorted(keys)]))
+    numbers = {topic: number for number, topic in enumerate(topics)}
+    numbered = replace(start, topics=list(range(len(start.topics))), arabic_names={})
+    refined = refine(numbered, texts, [numbers[key] for key in keys], unlabelled)
+    return replace(refined, topics=topics, arabic_names=start.arabic_names)
 
 
 def margin_of_error(share: Any, trials: int) -> Any:

@@ -2,6 +2,7 @@
 
 // A text can be a megabyte long, and an element for each word would freeze the page.
 const MOST_SPANS = 2000;
+const MENTION_OR_LINK = /((?:RT )?@\w+|https?:\/\/[!-~]+)/;
 
 /** el("p.note", {onclick, "aria-label": ..., "--colour": ...}, ...children). Empty values are left out. */
 export function el(selector, properties = {}, ...children) {
@@ -38,14 +39,21 @@ export function postText(text, spans = [], wrap = null) {
   let done = 0;
   for (const span of spans.slice(0, MOST_SPANS)) {
     if (span.start < done) continue;
-    pieces.push(letters.slice(done, span.start).join(""));
+    pieces.push(plain(letters.slice(done, span.start).join("")));
     pieces.push(wrap(letters.slice(span.start, span.end).join(""), span));
     done = span.end;
   }
   // dir="auto" would take "RT @name: ..." for English.
   const isArabic = /\p{Script=Arabic}/u.test(text);
   const language = isArabic ? { dir: "rtl", lang: "ar" } : { dir: "auto" };
-  return el("p.text", language, pieces, letters.slice(done).join(""));
+  return el("p.text", language, pieces, plain(letters.slice(done).join("")));
+}
+
+// Among Arabic words, "@name" would otherwise read "name@", and a link's last slash would come first.
+function plain(text) {
+  const parts = text.split(MENTION_OR_LINK);
+  if (parts.length > MOST_SPANS) return text;
+  return parts.map((part, place) => (place % 2 ? el("bdi", { dir: "ltr" }, part) : part));
 }
 
 /** Wrap a request so that an answer overtaken by a later request gives way to that one's. */
