@@ -82,7 +82,7 @@ def test_each_entry_gets_one_answer():
 
 
 def test_one_word_in_place_of_a_list_is_refused():
-    with pytest.raises(InputError, match="Wrap it"):
+    with pytest.raises(InputError, match="Put it in a list"):
         roots("كتاب")
 
 
