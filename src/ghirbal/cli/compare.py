@@ -1,49 +1,34 @@
 """`ghirbal compare`: every method ranked, then the two papers' tables."""
 
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from rich.table import Table
 from rich.text import Text
 
-from ghirbal.cli.inputs import Inputs, given
-from ghirbal.cli.terminal import bar, heading, print_json, printable, progress, say, stdout, table
-from ghirbal.evaluation.audit import findings
+from ghirbal.cli.assessment import assess
+from ghirbal.cli.inputs import Inputs
+from ghirbal.cli.terminal import bar, heading, print_json, printable, stdout, table
 from ghirbal.evaluation.compare import compare
 from ghirbal.evaluation.paper_tables import Enrichment, Selection, enrichment_table, selection_table
 from ghirbal.evaluation.results import Comparison, Scores
 from ghirbal.evaluation.wording import headline, method_name, percent
-from ghirbal.report.pages import write_report
 
 AVERAGES = {"Precision": "precision", "Recall": "recall", "Macro-F1": "macro_f1"}
 
 
 def run(inputs: Inputs, as_json: bool, report: Path | None, options: dict[str, Any]) -> None:
     inputs.check_output(report)
-    labelled = inputs.read_labelled()
-    options = options | given(stop_words=inputs.read_stop_words(), unlabelled=inputs.read_unlabelled())
-    with progress("Comparing", "folds") as update:
-        comparison = compare(
-            labelled.texts,
-            labelled.labels,
-            rows=labelled.rows,
-            detailed=bool(report),
-            progress=update,
-            **options,
-        )
-    if report:
-        write_report(comparison, report, inputs.name)
-    if as_json:
-        print_json(
-            [{"method": one.method, "classifier": one.classifier} | asdict(one) for one in comparison.results]
-        )
-    else:
-        _show(comparison, inputs.name)
-    for sentence in findings(comparison.audit):
-        say(sentence, "yellow")
-    if report:
-        say(f"Wrote the report {report}", "green")
+    show = _print_json if as_json else partial(_show, name=inputs.name)
+    assess(inputs, partial(compare, **options), show, report)
+
+
+def _print_json(comparison: Comparison) -> None:
+    print_json(
+        [{"method": one.method, "classifier": one.classifier} | asdict(one) for one in comparison.results]
+    )
 
 
 def _show(comparison: Comparison, name: str) -> None:

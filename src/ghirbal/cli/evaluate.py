@@ -1,21 +1,21 @@
 """`ghirbal evaluate`: one model's or method's scores, as tables or JSON."""
 
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from rich.table import Table
 from rich.text import Text
 
-from ghirbal.cli.inputs import Inputs, given, warn_if_auto_ignores
-from ghirbal.cli.terminal import bar, facts, heading, print_json, printable, progress, say, stdout, table
-from ghirbal.evaluation.audit import findings
+from ghirbal.cli.assessment import assess
+from ghirbal.cli.inputs import Inputs, warn_if_auto_ignores
+from ghirbal.cli.terminal import bar, facts, heading, print_json, printable, stdout, table
 from ghirbal.evaluation.evaluate import evaluate
 from ghirbal.evaluation.results import Evaluation
 from ghirbal.evaluation.scoring import commonest_confusions
 from ghirbal.evaluation.wording import headline, percent, sure_verdict
 from ghirbal.model.storage import load
-from ghirbal.report.pages import write_report
 
 MOST_TOPICS_IN_MATRIX = 14
 MOST_LISTED = 8
@@ -29,28 +29,12 @@ def run(
     model = None if model_path is None else load(model_path)
     if model is None:
         warn_if_auto_ignores(options)
-    labelled = inputs.read_labelled()
-    options = options | given(stop_words=inputs.read_stop_words(), unlabelled=inputs.read_unlabelled())
-    with progress("Evaluating", "folds") as update:
-        result = evaluate(
-            labelled.texts,
-            labelled.labels,
-            model,
-            rows=labelled.rows,
-            detailed=bool(report),
-            progress=update,
-            **options,
-        )
-    if report:
-        write_report(result, report, inputs.name)
-    if as_json:
-        print_json(asdict(result))
-    else:
-        _show(result, inputs.name)
-    for sentence in findings(result.audit):
-        say(sentence, "yellow")
-    if report:
-        say(f"Wrote the report {report}", "green")
+    show = _print_json if as_json else partial(_show, name=inputs.name)
+    assess(inputs, partial(evaluate, model=model, **options), show, report)
+
+
+def _print_json(result: Evaluation) -> None:
+    print_json(asdict(result))
 
 
 def _show(result: Evaluation, name: str) -> None:

@@ -1,6 +1,5 @@
 """`ghirbal explain`: each word's share of one decision."""
 
-import sys
 from dataclasses import asdict
 from pathlib import Path
 
@@ -8,7 +7,6 @@ from rich.text import Text
 
 from ghirbal.cli.terminal import bar, facts, heading, print_json, printable, stdout, table
 from ghirbal.errors import InputError
-from ghirbal.limits import MAX_TEXT_BYTES
 from ghirbal.model.explanation import Explanation
 from ghirbal.model.model import Model
 from ghirbal.model.prediction import Topic
@@ -29,15 +27,12 @@ def run(text: str, model_path: Path | None, as_json: bool) -> None:
 
 
 def _read_text(argument: str) -> str:
+    if argument == "-":
+        from ghirbal.files import read_text
+
+        return read_text(None).rstrip("\r\n")
     try:
-        if argument != "-":
-            return argument.encode().decode()
-        data = sys.stdin.buffer.read(MAX_TEXT_BYTES + 1)
-        if len(data) > MAX_TEXT_BYTES:
-            raise InputError(
-                f"The text is over {MAX_TEXT_BYTES:,} bytes. For many texts, use ghirbal predict."
-            )
-        return data.decode("utf-8-sig").rstrip("\r\n")
+        return argument.encode().decode()
     except UnicodeError as error:
         raise InputError("The text is not UTF-8. Convert it, or set the terminal to UTF-8.") from error
 

@@ -43,9 +43,9 @@ def _frames(folder: Path, paths: list[Path], request: Request) -> Iterator[pl.Da
             rows, size = [], 0
 
 
-def read_text(path: Path, encoding: str | None = None, name: str | None = None) -> str:
-    """The whole of a small text file."""
-    name = name or path.name
+def read_text(path: Path | None, encoding: str | None = None, name: str | None = None) -> str:
+    """The whole of a small text file or, with no path, of standard input."""
+    name = name or (path.name if path else "standard input")
     data = b""
     for chunk in as_utf8(read_chunks(path, name), name, encoding):
         if len(data := data + chunk) > MAX_TEXT_BYTES:
