@@ -45,6 +45,9 @@ AS_SAVED = {
     "title that is a usual name": "Tweets\n\n" + CLEAN,
     "notes": "Source,Tweets\nDate,2026-01-01\n" + CLEAN,
     "declared separator": "sep=;\n" + table([HEADER, *ROWS], delimiter=";"),
+    "Arabic semicolons": table([HEADER, *ROWS], delimiter="؛"),
+    "title and no header": "تقرير الشهر,,\n" + table(ROWS),
+    "title, a gap and no header": "تقرير الشهر\n\n" + table([row[1:] for row in ROWS]),
     "empty rows": table([HEADER, [], *ROWS[:2], ["", " ", ""], [" "], *ROWS[2:], []]),
     "spaces": table([[" ID", " Text ", "LABEL "], *[[*row[:2], f"{row[2]}\xa0 "] for row in ROWS]]),
     "spaces after separators": "".join(
@@ -116,6 +119,9 @@ def test_a_quote_that_is_never_closed_swallows_no_row(save, pairs):
         ['"بداية اقتباس', "سطر; فيه | فواصل، كثيرة", 'نهاية اقتباس"', '"سطر كامل"'],
         ["عاجل, تعليق", "سطر بلا فاصلة", "[خبر] من العاصمة"],
         ["كلمة"],
+        ["like, comment, share", "فاز الفريق اليوم", "ارتفع الذهب أمس"],
+        ["فاز الفريق اليوم", "new, post", "ارتفع الذهب أمس", "هبط النفط"],
+        ["فاز الفريق؛ وخسر الآخر", "ارتفع الذهب؛ وانخفض النفط"],
     ],
 )
 def test_plain_lines_stay_whole(save, pairs, lines):
@@ -153,7 +159,8 @@ def test_first_bytes_that_look_compressed(save):
     ("content", "message"),
     [
         (CLEAN.encode()[:-3], "line 6: the file is cut off in the middle of a letter"),
-        (CLEAN.encode().replace(b"0042", b"\xff"), "damaged"),
+        (CLEAN.encode().replace(b"0042", b"\xff"), "line 6: the bytes are not valid utf-8"),
+        (CLEAN.encode().replace("هدفا".encode(), b"\xd9\x87\xd8"), "damaged"),
         (CLEAN.encode("utf-16-le"), "--encoding"),
         (gzip.compress(CLEAN.encode())[:-20], "cut-off gzip"),
         (b"%PDF-1.7 ...", "is a PDF"),
@@ -167,27 +174,9 @@ def test_what_cannot_be_read_names_the_cause(save, content, message):
         rows_of(save(content))
 
 
-def test_another_encoding_further_down_is_not_garbled(save, small_chunks):
-    with pytest.raises(InputError, match="line 152: the bytes are not valid utf-8"):
-        rows_of(save(table([HEADER, *ROWS * 30]).encode() + table(ROWS).encode("cp1256")))
-
-
-def test_a_named_encoding(save):
-    assert rows_of(save(CLEAN, encoding="iso-8859-6"), encoding="iso-8859-6") == ROWS
-    with pytest.raises(InputError, match='no encoding "zip"'):
-        rows_of(save(CLEAN), encoding="zip")
-
-
 def test_a_missing_file(tmp_path):
     with pytest.raises(InputError, match=r"Cannot read .*absent.csv: No such file"):
         open_table(tmp_path / "absent.csv")
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
-@pytest.mark.parametrize("text", ["نص", "نص\x81", "ههههه ~~~ ||| ♥♥♥ ـــ ٪٪"])
-def test_untidy_utf8_is_never_taken_for_windows_1256(save, encoding, text):
-    path = save(f"id\ttext\tnote\n00\t{text}\tx\n01\t\t\n", encoding=encoding)
-    assert rows_of(path)[0] == ["00", text, "x"]
 
 
 def test_a_quoted_cell_with_an_indented_line_is_one_cell(save):
@@ -195,6 +184,46 @@ def test_a_quoted_cell_with_an_indented_line_is_one_cell(save):
     assert rows_of(save(table([["id", "text"], *rows], delimiter="\t"), "posts.tsv")) == rows
 
 
-@pytest.mark.parametrize("above", ["tweet_body\n", "تقرير الشهر\n\nالنص\n", "تقرير الشهر,\n,\ntweet,\n", ""])
+@pytest.mark.parametrize(
+    "above", ["tweet_body\n", "0\n", "تقرير الشهر\n\nالنص\n", "تقرير الشهر,\n,\ntweet,\n", ""]
+)
 def test_the_header_of_one_column_is_no_text(save, pairs, above):
     assert pairs(save(f"{above}{TEXTS[0]}\n{TEXTS[3]}\n")) == [(TEXTS[0], None), (TEXTS[3], None)]
+
+
+def test_a_name_above_plain_lines_is_no_text(save, pairs):
+    assert pairs(save(f"clean_text\n{TEXTS[0]}\n", "posts")) == [(TEXTS[0], None)]
+    assert pairs(save(f"hello\n{TEXTS[0]}\n", "posts")) == [("hello", None), (TEXTS[0], None)]
+
+
+@pytest.mark.parametrize(
+    "first",
+    [
+        [("😂😂", "فكاهة")],
+        [("جميل!", "فن")],
+        [("جميل", "فن"), ("رائع جدا", "مدح")],
+        [("wow", "رياضة")],
+        [(TEXTS[0], None)],
+    ],
+)
+def test_an_odd_first_row_is_neither_header_nor_title(save, pairs, first):
+    rows = [*first, *zip(TEXTS, LABELS, strict=True)]
+    assert pairs(save(table(rows))) == rows
+
+
+def test_a_skipped_title_and_blank_lines_are_told(save, caplog):
+    caplog.set_level("INFO", "ghirbal")
+    rows_of(save(AS_SAVED["title and no header"]))
+    assert 'skipped "تقرير الشهر" as a title' in caplog.text
+    assert rows_of(save(f"{TEXTS[0]}\n\n \n{TEXTS[3]}\n", "posts.txt")) == [[TEXTS[0]], [TEXTS[3]]]
+    assert "skipped 2 blank lines" in caplog.text
+
+
+def test_keywords_with_no_header(save, pairs):
+    rows = [("كرة", "رياضة"), ("هدف", "رياضة"), ("بنك", "اقتصاد"), ("نفط", "اقتصاد")]
+    assert pairs(save(table(rows))) == rows
+
+
+def test_a_first_row_with_no_label_in_a_double_spaced_file(save, pairs):
+    rows = [(TEXTS[0], None), *zip(TEXTS, LABELS, strict=True)]
+    assert pairs(save(table(rows).replace("\r\n", "\n\n"))) == rows

@@ -37,8 +37,16 @@ def test_shapes(save, pairs, content):
     assert pairs(save(content, "posts.json")) == PAIRS
 
 
-def test_a_list_of_texts_is_known_without_an_extension(save, pairs):
-    assert pairs(save('["نص أول", "نص ثان"]', "posts")) == [("نص أول", None), ("نص ثان", None)]
+@pytest.mark.parametrize(
+    "content",
+    [
+        '["نص أول", "نص ثان"]',
+        '{"version": 1, "tweets": ["نص أول", "نص ثان"]}',
+        '{"0": "نص أول", "1": "نص ثان"}',
+    ],
+)
+def test_bare_texts_are_known_without_an_extension(save, pairs, content):
+    assert pairs(save(content, "posts")) == [("نص أول", None), ("نص ثان", None)]
 
 
 def test_dotted_paths(save, pairs):

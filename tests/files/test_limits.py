@@ -7,7 +7,10 @@ import sys
 import zipfile
 
 import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
+import xlsxwriter
 
 from ghirbal.errors import LimitError
 from ghirbal.files import open_table
@@ -37,6 +40,18 @@ def nested(depth):
     return '{"text": "x", "more": ' + "[" * (depth - 1) + "]" * (depth - 1) + "}"
 
 
+def repeated(path, length, rows):
+    """A Parquet file that holds one long text once, for every row."""
+    texts = pa.DictionaryArray.from_arrays([0] * rows, ["a" * length])
+    pq.write_table(pa.table({"text": texts}), path, store_schema=False, dictionary_pagesize_limit=2**30)
+    return path
+
+
+def test_repeated_texts_within_the_limit_come_in_small_batches(tmp_path):
+    batch = next(open_table(repeated(tmp_path / "posts.parquet", 10**5, 20_000)).batches())
+    assert batch["text"].str.len_bytes().sum() <= 2**26
+
+
 def test_refusals_need_little_memory(save, tmp_path):
     book = openpyxl.Workbook()
     book.active["A1"], book.active["XFD1048576"] = "text", "stray"
@@ -44,7 +59,11 @@ def test_refusals_need_little_memory(save, tmp_path):
     with zipfile.ZipFile(tmp_path / "large.xlsx", "w") as archive:
         archive.writestr("xl/sharedStrings.xml", "")
         archive.infolist()[0].file_size = 2**31
+    with xlsxwriter.Workbook(tmp_path / "repeated.xlsx") as shared:
+        shared.add_worksheet().write_column(0, 0, ["text", *["ن" * 30_000] * 20_000])
     refusals = {
+        tmp_path / "repeated.xlsx": "unpacks to over",
+        repeated(tmp_path / "repeated.parquet", 2**21, 20_000): "the text is over the limit",
         tmp_path / "sparse.xlsx": "1,048,576 rows by 16,384 columns",
         tmp_path / "large.xlsx": "unpacks to over",
         save(endless(b"text\n", b"a"), "line.csv.gz"): "a line of over",

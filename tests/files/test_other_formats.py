@@ -3,6 +3,8 @@ import gzip
 
 import openpyxl
 import polars as pl
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from ghirbal.errors import InputError
@@ -76,6 +78,12 @@ def test_parquet(tmp_path, save, pairs):
     assert pairs(tmp_path / "none.parquet") == []
 
 
+def test_parquet_as_other_programs_write_it(tmp_path):
+    table = pa.table({"text": [GOAL], "more": pa.array(['{"a":1}'], pa.json_())})
+    pq.write_table(table, tmp_path / "a.parquet", use_dictionary=False, column_encoding="DELTA_BYTE_ARRAY")
+    assert open_table(tmp_path / "a.parquet").read().rows() == [(GOAL, '{"a":1}')]
+
+
 def test_a_folder_per_class(save, tmp_path, pairs):
     save(BANK + "\r\n", "corpus/اقتصاد/1.txt", "cp1256")
     save(GOAL, "corpus/رياضة/2026/1.TXT", "utf-16")
@@ -113,3 +121,26 @@ def test_fasttext_with_commas_after_its_labels(save, pairs):
 def test_ids_that_excel_has_rounded_are_named(workbook, caplog):
     open_table(workbook(Data=[("id", "text"), (1800000000000000001, GOAL)]))
     assert 'holds "id" as numbers' in caplog.text
+
+
+def test_error_cells_are_empty_and_times_stay_times(workbook):
+    noon = datetime.time(12, 30)
+    path = workbook(
+        Data=[[], (None, "likes", "text", "at"), (None, 1, "#NAME?", noon), (None, 2, GOAL, noon)]
+    )
+    assert open_table(path).read().rows() == [(1, None, noon), (2, GOAL, noon)]
+
+
+def test_a_title_above_a_sheet_with_no_header(workbook, pairs, caplog):
+    assert pairs(workbook(Data=[["تقرير الشهر"], [], *PAIRS * 2])) == PAIRS * 2
+    assert 'skipped "تقرير الشهر" as a title' in caplog.text
+
+
+@pytest.mark.parametrize("above", [[["tweet_body"]], [[0]], []])
+def test_a_sheet_of_one_column(workbook, pairs, above):
+    assert pairs(workbook(Data=[*above, [GOAL], [BANK]])) == [(GOAL, None), (BANK, None)]
+
+
+def test_arff_with_its_class_first_tabs_and_weights(save, pairs):
+    start = "@relation posts\n@attribute kind {رياضة,اقتصاد}\n@attribute doc string\n@data\n"
+    assert pairs(save(f"{start}رياضة\t'{GOAL}'\nاقتصاد,'{BANK}',{{2}}\n", "posts.arff")) == PAIRS

@@ -12,7 +12,8 @@ from ghirbal.files.table import BATCH_ROWS, Table, check_width, unique_names
 
 _QUOTED = r"""'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\{{?)", re.IGNORECASE)
-_VALUE = re.compile(rf"(?:^|,)\s*({_QUOTED}|[^,]*?)\s*(?=,|$)")
+_VALUE = re.compile(rf"(?:^|\s*+,|\t)\s*+({_QUOTED}|[^,\t]*?) *(?=[,\t]|$)")
+_WEIGHT = re.compile(r",\s*\{[\d.]+\}$")
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 
 
@@ -23,27 +24,27 @@ def is_arff(block: bytes) -> bool:
 def read_arff(blocks: Iterator[bytes], name: str) -> Table:
     every_line = (line.strip() for block in blocks for line in block.decode().split("\n")[:-1])
     lines = ((number, line) for number, line in enumerate(every_line, 1) if line and line[0] != "%")
-    names, nominal = [], False
+    names, last_nominal = [], None
     for _, line in lines:
         if line.lower().startswith("@data"):
             break
         if attribute := _ATTRIBUTE.match(line):
             names.append(_unquoted(attribute[1]) or "")
-            nominal = bool(attribute[2])
+            last_nominal = len(names) - 1 if attribute[2] else last_nominal
             check_width(len(names), name)
     else:
         raise InputError(f"{name} starts as an ARFF file but has no @data line. Add one above the rows.")
     names = unique_names(names)
-    # Weka takes the last attribute for the class.
-    is_class = nominal and not any(name_key(column) in LABEL_NAMES for column in names)
-    return Table(_frames(lines, names, name), label=names[-1] if is_class else None)
+    named = any(name_key(column) in LABEL_NAMES for column in names)
+    label = None if named or last_nominal is None else names[last_nominal]
+    return Table(_frames(lines, names, name), label=label)
 
 
 def _frames(lines: Iterator[tuple[int, str]], names: list[str], name: str) -> Iterator[pl.DataFrame]:
     while True:
         rows = []
         for number, line in islice(lines, BATCH_ROWS):
-            rows.append([_unquoted(value) for value in _VALUE.findall(line)])
+            rows.append([_unquoted(value) for value in _VALUE.findall(_WEIGHT.sub("", line))])
             if line[0] == "{":
                 raise InputError(
                     f"{name}, line {number:,}: sparse rows hold counts. Give the texts themselves."

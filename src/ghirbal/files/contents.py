@@ -56,4 +56,5 @@ def likeliest_texts(columns: dict[str, Contents]) -> list[str]:
     written = {name: column for name, column in written.items() if column.arabic} or written
     most = max((column.words for column in written.values()), default=0)
     wordy = [name for name, column in written.items() if column.words >= min(0.6 * most, 4)]
-    return [name for name in wordy if not written[name].like_labels] or wordy
+    unlike_labels = [name for name in wordy if not written[name].like_labels]
+    return unlike_labels or [name for name in wordy if not written[name].repeats] or wordy

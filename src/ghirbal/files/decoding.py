@@ -3,7 +3,7 @@
 import codecs
 import re
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
 from math import inf
 
 import numpy as np
@@ -13,7 +13,10 @@ from charset_normalizer import from_bytes
 from ghirbal.errors import InputError, LimitError
 from ghirbal.limits import MAX_ROW_BYTES
 
-_SAMPLE_BYTES = 2**18
+_SAMPLE_WORDS = 2_000
+# Not direction marks, nor drawn-out laughter: both count as mess in a sound file.
+_WORD_BEYOND_ASCII = re.compile(rb"(?<![\x80-\xfc])[\x80-\xfc]{2,22}(?![\x80-\xfc])")
+_ARABIC_OR_EMOJI_IN_UTF8 = re.compile(rb"(?:[\xd8\xd9][\x80-\xbf]){3}|\xf0\x9f[\x80-\xbf]{2}")
 # In order of preference. Any bytes at all are valid Windows-1256, so it must also read well.
 _MOST_MESS = {"utf_8": inf, "utf_16": inf, "cp1256": 0.2}
 
@@ -21,11 +24,16 @@ _MOST_MESS = {"utf_8": inf, "utf_16": inf, "cp1256": 0.2}
 def as_utf8(chunks: Iterator[bytes], name: str, encoding: str | None) -> Iterator[bytes]:
     """Yield the text as UTF-8 chunks that end between letters, with no byte-order mark."""
     head = next(chunks, b"")
-    decoded = _decode_strictly(chain([head], chunks), name, encoding or _find_encoding(head, name))
+    chunks = chain([head], chunks)
+    if not encoding:
+        encoding = _find_encoding(head, name)
+        chunks = _refusing_utf8(chunks, name) if encoding == "cp1256" else chunks
+    decoded = _decode_strictly(chunks, name, encoding)
     first = next(decoded).removeprefix(codecs.BOM_UTF8)
-    if first.count(b"\n\0", 0, _SAMPLE_BYTES) > first.count(b"\n", 0, _SAMPLE_BYTES) // 3 + 1:
+    # Every other byte of Latin or Arabic in UTF-16 is one of these, which are valid in any encoding.
+    if len(re.findall(rb"[\0\6]", first[:1000])) > len(first[:1000]) / 3:
         raise InputError(
-            f"{name} has zero bytes at its line ends. If it is UTF-16 with no byte-order mark, "
+            f"{name} is full of control bytes. If it is UTF-16 with no byte-order mark, "
             "add --encoding utf-16-le."
         )
     return chain([first], decoded)
@@ -33,9 +41,7 @@ def as_utf8(chunks: Iterator[bytes], name: str, encoding: str | None) -> Iterato
 
 def _find_encoding(head: bytes, name: str) -> str:
     # With no threshold, every encoding that fits is a match. Otherwise untidy UTF-8 can lose to Windows-1256.
-    matches = from_bytes(
-        _whole_lines(head), cp_isolation=list(_MOST_MESS), threshold=inf, preemptive_behaviour=False
-    )
+    matches = from_bytes(_sample(head), cp_isolation=list(_MOST_MESS), threshold=inf)
     mess = {name: match.chaos for match in matches for name in match.could_be_from_charset}
     for encoding, most in _MOST_MESS.items():
         if mess.get(encoding, inf) < most:
@@ -46,13 +52,27 @@ def _find_encoding(head: bytes, name: str) -> str:
     )
 
 
-def _whole_lines(head: bytes) -> bytes:
-    end = head.find(b"\n", _SAMPLE_BYTES) + 1 or head.rfind(b"\n") + 1 or head.rfind(b"\r") + 1
-    if not end and len(head) > _SAMPLE_BYTES:
-        end = head.rfind(b" ") + 1
-    if head.startswith(codecs.BOM_UTF16_LE):
-        end += end % 2  # Its line end has a second byte.
-    return head[: end or None]
+def _sample(head: bytes) -> bytes:
+    """The bytes in which encodings differ. Among IDs, links and keys, garbled words would pass unnoticed."""
+    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return head[:2]
+    words = [found[0] for found in islice(_WORD_BEYOND_ASCII.finditer(head), _SAMPLE_WORDS)]
+    if len(words) > 1 and head.endswith(words[-1]):
+        words.pop()  # It may be cut off inside a letter.
+    return b" ".join(words)
+
+
+def _refusing_utf8(chunks: Iterator[bytes], name: str) -> Iterator[bytes]:
+    """Windows-1256 decodes anything, so strict decoding alone would garble rows appended in UTF-8."""
+    line = 1
+    for chunk in chunks:
+        if found := _ARABIC_OR_EMOJI_IN_UTF8.search(chunk):
+            raise InputError(
+                f"{name}, line {line + count_lines(chunk[: found.start()]):,}: this line is UTF-8 and others "
+                "are not. Save the whole file in one encoding, or name one with --encoding."
+            )
+        yield chunk
+        line += count_lines(chunk)
 
 
 def _decode_strictly(chunks: Iterator[bytes], name: str, encoding: str) -> Iterator[bytes]:

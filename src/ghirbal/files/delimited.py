@@ -9,7 +9,7 @@ import polars as pl
 from ghirbal.errors import InputError
 from ghirbal.files.contents import is_number
 from ghirbal.files.decoding import count_lines
-from ghirbal.files.header import column_contents, count_filled
+from ghirbal.files.header import column_contents, count_filled, tell_of_titles
 from ghirbal.files.layout import Layout
 from ghirbal.files.records import Cells
 from ghirbal.files.table import Table, check_width, unique_names, without_empty_rows
@@ -17,6 +17,7 @@ from ghirbal.files.table import Table, check_width, unique_names, without_empty_
 
 def read_delimited(first: bytes, blocks: Iterator[bytes], layout: Layout, name: str) -> Table:
     check_width(layout.width, name)
+    tell_of_titles(layout.titles, name)
     reader = _Reader(layout, name, line=1 + first.count(b"\n", 0, layout.start))
     return Table(reader.frames(chain([first[layout.start :]], blocks)), layout.header is not None)
 

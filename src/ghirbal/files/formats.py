@@ -67,7 +67,7 @@ def _read_text(chunks: Iterator[bytes], suffix: str, request: Request) -> Table:
         return read_fasttext(chain([first], blocks), request)
     if layout := find_layout(first, suffix, request):
         return read_delimited(first, blocks, layout, request.name)
-    return read_lines(chain([first], blocks))
+    return read_lines(chain([first], blocks), request.name)
 
 
 def _peek(chunks: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:

@@ -56,6 +56,10 @@ def _unwrapped(document: Any, request: Request) -> list[Any]:
         return tables[0]
     if texts and all(isinstance(value, list) and len(value) == len(texts[0]) for value in document.values()):
         return [dict(zip(document, row, strict=True)) for row in zip(*document.values(), strict=True)]
+    if len(texts) == 1 and isinstance(texts[0], list) and len(lists) == 1:
+        return texts[0]
+    if all(key.isdecimal() and isinstance(value, str | NoneType) for key, value in document.items()):
+        return [{"key": key, "text": text} for key, text in document.items()]
     if all(isinstance(value, dict) for value in document.values()):
         if texts and all(value.keys() == texts[0].keys() for value in document.values()):
             return [{name: column[row] for name, column in document.items()} for row in texts[0]]

@@ -2,23 +2,26 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
-from ghirbal.files.column_names import TEXT_NAMES, name_key
-from ghirbal.files.contents import Contents, is_arabic
+from ghirbal.files.column_names import TEXT_NAMES, is_usual_name, name_key
+from ghirbal.files.contents import is_arabic
 from ghirbal.files.header import (
     SAMPLE_ROWS,
+    SUREST_NAMES,
     column_contents,
     count_filled,
+    count_titles,
     find_header_by_contents,
     find_named_header,
+    starts_with_lone_name,
 )
 from ghirbal.files.records import Cells, Dialect
 from ghirbal.files.table import Request, check_width
 from ghirbal.limits import MAX_COLUMNS
 
-_SEPARATORS = "\t,;|"
+_SEPARATORS = "\t,;|\N{ARABIC SEMICOLON}"
 _SAMPLE_BYTES = 2**18
 _TABLE_SUFFIXES = {".csv": ",;", ".tsv": "\t", ".tab": "\t"}
 
@@ -32,6 +35,8 @@ class Layout:
     width: int
     start: int
     """Where the data starts, in bytes."""
+    titles: list[Cells] = field(default_factory=list)
+    """The rows skipped above a table with no header."""
 
 
 class _Sample:
@@ -42,15 +47,18 @@ class _Sample:
         filled = (record for record in self.dialect.records(text[start:]) if count_filled(record[2]))
         records = list(islice(filled, SAMPLE_ROWS))
         self.rows = [cells for _, _, cells in records]
-        self._ends = [start + end for _, end, _ in records]
-        self._text, self._start = text, start
+        # Where the text starts, and then where each record ends.
+        self._bounds = [start] + [start + end for _, end, _ in records]
+        self._under_gap = [start + record[0] > self._bounds[place] for place, record in enumerate(records)]
+        self._text = text
 
     def layout(self, header: int | None) -> Layout:
-        if header is None:
-            width = Counter(map(len, self.rows)).most_common(1)[0][0] if self.rows else 1
-            return Layout(self.dialect, None, self.rows, width, self._start)
-        start = len(self._text[: self._ends[header]].encode())
-        return Layout(self.dialect, self.rows[header], self.rows[header + 1 :], len(self.rows[header]), start)
+        above = count_titles(self.rows, self._under_gap) if header is None else header + 1
+        rows, start = self.rows[above:], len(self._text[: self._bounds[above]].encode())
+        if header is not None:
+            return Layout(self.dialect, self.rows[header], rows, len(self.rows[header]), start)
+        width = Counter(map(len, rows)).most_common(1)[0][0] if rows else 1
+        return Layout(self.dialect, None, rows, width, start, self.rows[:above])
 
 
 def find_layout(block: bytes, suffix: str, request: Request) -> Layout | None:
@@ -82,24 +90,21 @@ def _find_lone_name(rows: list[Cells], asked: list[str], is_table: bool) -> int 
     names = {*TEXT_NAMES, *map(name_key, asked)} - {""}
     if lines and name_key(lines[0]) in names:
         return 0
-    if not is_table:
-        return None
-    for place, line in enumerate(lines[:4]):
+    for place, line in enumerate(lines[:4] if is_table else []):
         if name_key(line) in ("text", "نص"):
             return place
-    return (
-        0
-        if lines and re.fullmatch(r"[A-Za-z]\w*( \w+)?", lines[0], re.ASCII) and Contents.of(lines[1:]).arabic
-        else None
-    )
+    return 0 if starts_with_lone_name(lines, is_table) else None
 
 
 def _heads_a_table(layout: Layout) -> bool:
-    """English names are a header whatever follows. An Arabic one may be the end of a sentence."""
+    """A usual name may be a word of a sentence, as in "like, comment, share", so the rows must part too."""
     if layout.header is None or layout.width == 1:
         return False
-    parted = sum(len(row) > 1 for row in layout.rows)
-    return not any(is_arabic(name or "") for name in layout.header) or parted >= 0.8 * len(layout.rows)
+    keys = {name_key(name or "") for name in layout.header} - {""}
+    arabic = any(map(is_arabic, keys))
+    if not keys.isdisjoint(SUREST_NAMES) or (not arabic and all(map(is_usual_name, keys))):
+        return True
+    return sum(len(row) > 1 for row in layout.rows) >= (0.8 if arabic else 0.5) * len(layout.rows)
 
 
 def _is_table(layout: Layout, share: float) -> bool:

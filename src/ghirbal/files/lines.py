@@ -1,5 +1,6 @@
 """Read files with one text on each line: plain, or in fastText's format."""
 
+import logging
 from collections.abc import Iterator
 
 import polars as pl
@@ -11,10 +12,19 @@ from ghirbal.files.table import Request, Table, without_empty_rows
 _LABEL = r"(?:^|\s)__label__[^\s,]+(?: ?,)?"
 
 
-def read_lines(blocks: Iterator[bytes]) -> Table:
-    return Table(
-        (without_empty_rows(_lines(block).to_frame("column_1")) for block in blocks), has_header=False
-    )
+def read_lines(blocks: Iterator[bytes], name: str) -> Table:
+    return Table(_plain_frames(blocks, name), has_header=False)
+
+
+def _plain_frames(blocks: Iterator[bytes], name: str) -> Iterator[pl.DataFrame]:
+    blank = 0
+    for block in blocks:
+        lines = _lines(block).to_frame("column_1")
+        yield (texts := without_empty_rows(lines))
+        blank += len(lines) - len(texts)
+    if blank:
+        # The answers no longer line up with the file's lines, which someone may be counting on.
+        logging.getLogger("ghirbal").info(f"{name}: skipped {blank:,} blank line{'s' * (blank > 1)}.")
 
 
 def is_fasttext(block: bytes) -> bool:

@@ -25,6 +25,8 @@ class Dialect:
 
     def regular_length(self, data: bytes, width: int, tabs_in_quotes: bool = False) -> int:
         """How many leading bytes are valid rows of `width` cells, which a native parser reads rightly."""
+        if width > 1 and self.native_separator != self.separator:
+            return 0
         codes = np.frombuffer(data, np.uint8)
         separator = ord(self.native_separator)
         is_mark = (codes <= _RETURN) | (codes == separator)
@@ -46,7 +48,8 @@ class Dialect:
 
     @property
     def native_separator(self) -> str:
-        return self.separator or "\x1f"
+        """A native parser takes one byte. Where there is none, it gets one that texts do not hold."""
+        return self.separator if self.separator and self.separator.isascii() else "\x1f"
 
     def records(self, text: str, width: int = 0, more: bool = False) -> Iterator[tuple[int, int, Cells]]:
         """Yield each record's start, end and cells. With `more` text to come, stop at an unfinished one."""

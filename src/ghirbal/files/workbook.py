@@ -2,26 +2,33 @@
 
 import io
 import logging
-import re
 import zipfile
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise
 
 import fastexcel
 import polars as pl
 
-from ghirbal.errors import InputError, LimitError
+from ghirbal.errors import InputError
 from ghirbal.files.column_names import TEXT_NAMES, TITLE_RANK, name_key
-from ghirbal.files.header import SAMPLE_ROWS, count_filled, find_header_by_contents, find_named_header
-from ghirbal.files.table import BATCH_BYTES, BATCH_ROWS, Request, Table, check_width, unique_names
-from ghirbal.limits import MAX_SHEET_CELLS, MAX_WORKBOOK_BYTES
+from ghirbal.files.header import (
+    SAMPLE_ROWS,
+    count_titles,
+    find_header_by_contents,
+    find_named_header,
+    starts_with_lone_name,
+    tell_of_titles,
+)
+from ghirbal.files.table import BATCH_ROWS, Request, Table, check_width, unique_names
+from ghirbal.files.workbook_size import check_archive, check_size
 
 # It warns of every empty column.
 logging.getLogger("fastexcel").setLevel(logging.ERROR)
 
 _UNNAMED = 2
-_CELL_WITH_VALUE = r'<(?:\w+:)?c [^>]*?\br="[A-Z]{1,3}\d+"(?:[^>]*[^>/])?>'
 
 
 @dataclass(frozen=True)
@@ -30,6 +37,8 @@ class _Sheet:
     cells: pl.DataFrame
     """Every cell from the sheet's first row on, as text."""
     header: int | None
+    start: int
+    """The first row of data."""
 
     @property
     def names(self) -> list[str]:
@@ -40,10 +49,10 @@ def read_workbook(chunks: Iterator[bytes], request: Request) -> Table:
     data = io.BytesIO()
     for chunk in chunks:
         data.write(chunk)
-        _check_size(data.tell(), request.name)
+        check_size(data.tell(), request.name)
     try:
         if zipfile.is_zipfile(data):
-            _check_archive(zipfile.ZipFile(data), request.name)
+            check_archive(zipfile.ZipFile(data), request.name)
         book = fastexcel.read_excel(data.getvalue())
         sheet = _choose_sheet(book, request)
         frame = _typed_rows(book, sheet)
@@ -52,6 +61,9 @@ def read_workbook(chunks: Iterator[bytes], request: Request) -> Table:
             f"{request.name} cannot be read as a workbook: it is damaged, has a password, or is another kind "
             "of archive. Unpack it, or save it again as .xlsx."
         ) from error
+    if sheet.header is None:
+        above = sheet.cells.head(sheet.start)
+        tell_of_titles(above.filter(_filled(above)).rows(), request.name)
     for column in frame.select(pl.col(pl.Int64)):
         if (column.abs() >= 10**15).any():
             logging.getLogger("ghirbal").warning(
@@ -63,39 +75,6 @@ def read_workbook(chunks: Iterator[bytes], request: Request) -> Table:
     post_id = keys.get("imported id", keys.get("tweet id")) if "vertex 1" in keys else None
     frames = frame.iter_slices(BATCH_ROWS) if len(frame) else iter([frame])
     return Table(frames, sheet.header is not None, post_id=post_id)
-
-
-def _check_size(size: int, name: str) -> None:
-    if size > MAX_WORKBOOK_BYTES:
-        raise LimitError(f"{name} unpacks to over {MAX_WORKBOOK_BYTES:,} bytes. Save its sheet as CSV.")
-
-
-def _check_archive(archive: zipfile.ZipFile, name: str) -> None:
-    """The reader unpacks whole parts, and lays a sheet out as a full rectangle, so measure both first."""
-    _check_size(sum(part.file_size for part in archive.infolist()), name)
-    for part in archive.infolist():
-        rows = columns = 0
-        with archive.open(part) as file:  # Fails if the part is larger than it says.
-            while xml := file.read(BATCH_BYTES):
-                if "sheet" in part.filename:
-                    last_row, last_column = _farthest_cell(xml)
-                    rows, columns = max(rows, last_row), max(columns, last_column)
-        if rows * columns > MAX_SHEET_CELLS:
-            raise LimitError(
-                f"{name} has a sheet of {rows:,} rows by {columns:,} columns; the limit is "
-                f"{MAX_SHEET_CELLS:,} cells. Clear any stray cell far from the table, or save it as CSV."
-            )
-
-
-def _farthest_cell(xml: bytes) -> tuple[int, int]:
-    tags = pl.Series([xml.decode("latin-1")]).str.extract_all(_CELL_WITH_VALUE).item()
-    places = tags.str.split('r="').list.get(1).str.split('"').list.first()
-    rows = places.str.strip_chars_start("ABCDEFGHIJKLMNOPQRSTUVWXYZ").cast(pl.Int64, strict=False)
-    letters = [re.sub("[^A-Z]", "", word) for word in places.str.strip_chars_end("0123456789").unique()]
-    numbers = [
-        sum((ord(letter) - 64) * 26**power for power, letter in enumerate(word[::-1])) for word in letters
-    ]
-    return rows.max() or 0, max(numbers, default=0)
 
 
 def _choose_sheet(book: fastexcel.ExcelReader, request: Request) -> _Sheet:
@@ -130,14 +109,18 @@ def _load(book: fastexcel.ExcelReader, name: str, request: Request) -> _Sheet | 
     check_width(sheet.width, request.name)
     cells = pl.DataFrame(sheet)
     places = _filled(cells).arg_true().head(SAMPLE_ROWS).to_list()
+    if not places:
+        return None
     rows = cells[places].rows()
     header = find_named_header(rows, request.columns)
-    header = find_header_by_contents(rows) if header is None else header
-    return (
-        _Sheet(name, cells, None if header is None else places[header])
-        if any(map(count_filled, rows))
-        else None
-    )
+    if header is None:
+        header = find_header_by_contents(rows)
+    if header is None and sheet.width == 1 and starts_with_lone_name([row[0] for row in rows], is_table=True):
+        header = 0
+    if header is not None:
+        return _Sheet(name, cells, places[header], places[header] + 1)
+    under_gap = [place - above > 1 for above, place in pairwise([-1, *places])]
+    return _Sheet(name, cells, None, places[count_titles(rows, under_gap)])
 
 
 def _filled(cells: pl.DataFrame) -> pl.Series:
@@ -146,15 +129,22 @@ def _filled(cells: pl.DataFrame) -> pl.Series:
 
 def _typed_rows(book: fastexcel.ExcelReader, sheet: _Sheet) -> pl.DataFrame:
     """The rows under the header. A column of numbers, dates or truth values keeps its type."""
-    start = 0 if sheet.header is None else sheet.header + 1
-    cells = sheet.cells.slice(start)
+    cells = sheet.cells.slice(sheet.start)
     columns = cells.get_columns()
     if len(cells):
-        typed = pl.DataFrame(
-            book.load_sheet(sheet.name, header_row=None, skip_rows=start, schema_sample_rows=None)
-        )
-        columns = [_exact(*pair) for pair in zip(typed, columns, strict=True)]
+        columns = [_exact(*pair) for pair in zip(_guess_types(book, sheet), columns, strict=True)]
     return pl.DataFrame(dict(zip(sheet.names, columns, strict=True))).filter(_filled(cells))
+
+
+def _guess_types(book: fastexcel.ExcelReader, sheet: _Sheet) -> pl.DataFrame:
+    load = partial(book.load_sheet, sheet.name, header_row=None, skip_rows=sheet.start)
+    try:
+        return pl.DataFrame(load(schema_sample_rows=None))
+    except fastexcel.CalamineCellError:
+        # No type is guessed for a column with a #NAME?, which Excel makes of a post that starts with - or =.
+        texts, failed = load(dtypes="string").to_arrow_with_errors()
+        names = {texts.schema.names[error.offset_position[1]] for error in (failed.errors if failed else [])}
+        return pl.DataFrame(load(schema_sample_rows=None, dtypes=dict.fromkeys(names, "string")))
 
 
 def _exact(typed: pl.Series, text: pl.Series) -> pl.Series:
@@ -166,4 +156,6 @@ def _exact(typed: pl.Series, text: pl.Series) -> pl.Series:
             return text
         if ((typed == typed.round()) & (typed.abs() < 2.0**63)).all():
             return typed.cast(pl.Int64)
+    if typed.dtype == pl.Datetime and (typed.dt.year() < 1900).all():
+        return typed.dt.time()  # A time of day arrives on the day before Excel's first.
     return typed

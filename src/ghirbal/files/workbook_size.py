@@ -1,0 +1,65 @@
+"""Refuse a workbook that would fill the memory, before its reader unpacks it."""
+
+import re
+import zipfile
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from ghirbal.errors import LimitError
+from ghirbal.files.table import BATCH_BYTES
+from ghirbal.limits import MAX_SHEET_CELLS, MAX_WORKBOOK_BYTES
+
+_CELL_WITH_VALUE = r'<(?:\w+:)?c [^>]*?\br="[A-Z]{1,3}\d+"(?:[^>]*[^>/])?>'
+_SHARED_STRING_CELL = r"""\bt=["']s["'][^>]*>\s*<(?:\w+:)?v>\d+"""
+
+
+def check_size(size: int, name: str) -> None:
+    if size > MAX_WORKBOOK_BYTES:
+        raise LimitError(f"{name} unpacks to over {MAX_WORKBOOK_BYTES:,} bytes. Save its sheet as CSV.")
+
+
+def check_archive(archive: zipfile.ZipFile, name: str) -> None:
+    """The reader unpacks whole parts, lays a sheet out as a rectangle, and copies a text to each cell."""
+    size = sum(part.file_size for part in archive.infolist())
+    check_size(size, name)
+    shared_sizes = _shared_string_sizes(archive)
+    for part in archive.infolist():
+        rows = columns = 0
+        with archive.open(part) as file:  # Fails if the part is larger than it says.
+            while chunk := file.read(BATCH_BYTES):
+                if "sheet" in part.filename:
+                    xml = pl.Series([chunk.decode("latin-1")])
+                    last_row, last_column = _farthest_cell(xml)
+                    rows, columns = max(rows, last_row), max(columns, last_column)
+                    size += int(shared_sizes.take(_shared_strings_used(xml), mode="clip").sum())
+                    check_size(size, name)
+        if rows * columns > MAX_SHEET_CELLS:
+            raise LimitError(
+                f"{name} has a sheet of {rows:,} rows by {columns:,} columns; the limit is "
+                f"{MAX_SHEET_CELLS:,} cells. Clear any stray cell far from the table, or save it as CSV."
+            )
+
+
+def _shared_string_sizes(archive: zipfile.ZipFile) -> NDArray[np.int64]:
+    parts = (name for name in archive.namelist() if name.lower().endswith("sharedstrings.xml"))
+    xml = b"".join(map(archive.read, parts))
+    starts = np.fromiter((found.start() for found in re.finditer(rb"<(?:\w+:)?si[\s/>]", xml)), np.int64)
+    return np.diff(starts, append=[len(xml), len(xml)])  # Ends with a 0, for a number past the last.
+
+
+def _shared_strings_used(xml: pl.Series) -> NDArray[np.uint32]:
+    numbers = xml.str.extract_all(_SHARED_STRING_CELL).item().str.split(">").list.last()
+    return numbers.cast(pl.UInt32, strict=False).drop_nulls().to_numpy()
+
+
+def _farthest_cell(xml: pl.Series) -> tuple[int, int]:
+    tags = xml.str.extract_all(_CELL_WITH_VALUE).item()
+    places = tags.str.split('r="').list.get(1).str.split('"').list.first()
+    rows = places.str.strip_chars_start("ABCDEFGHIJKLMNOPQRSTUVWXYZ").cast(pl.Int64, strict=False)
+    letters = [re.sub("[^A-Z]", "", word) for word in places.str.strip_chars_end("0123456789").unique()]
+    numbers = [
+        sum((ord(letter) - 64) * 26**power for power, letter in enumerate(word[::-1])) for word in letters
+    ]
+    return rows.max() or 0, max(numbers, default=0)
