@@ -23,6 +23,8 @@ GROUPS = {
     "small with unlabelled": [(folder, name, name != "train.csv") for folder, name in SMALL],
     "full": [(*pair, False) for pair in FULL],
 }
+# Every 24th row labelled and all unlabelled, on a subject that the lexicon's corpus does not have.
+NEW_SUBJECT = ("arbanking77", "train.csv", True, 24)
 SANAD_KEYWORDS = {
     "Culture": "ثقافة شعر رواية",
     "Finance": "اقتصاد أسهم بنك",
@@ -58,8 +60,10 @@ BUILT_IN_TOPICS = {
 }
 
 
-def train(folder: Path, name: str, unlabelled: bool, ingredients: Ingredients) -> ghirbal.Model:
-    examples = gather_examples(*read(folder / name))
+def train(
+    ingredients: Ingredients, folder: Path, name: str, unlabelled: bool, step: int = 1
+) -> ghirbal.Model:
+    examples = gather_examples(*(column[::step] for column in read(folder / name)))
     pool = read_words(read(folder / "train.csv")[0]) if unlabelled else None
     return calibrated_model(fit_auto(examples, Options(), pool, ingredients), examples, Options())
 
@@ -81,11 +85,9 @@ def report(name: str, model: ghirbal.Model, folder: Path, mapping: dict | None =
 
 def group_mean(data: Path, runs: list, ingredients: Ingredients) -> float:
     scores = []
-    for folder, name, unlabelled in runs:
+    for folder, *run in runs:
         texts, labels = read(data / folder / "test.csv")
-        scores.append(
-            macro_f1(labels, train(data / folder, name, unlabelled, ingredients).predict(texts).labels)
-        )
+        scores.append(macro_f1(labels, train(ingredients, data / folder, *run).predict(texts).labels))
     return float(np.mean(scores))
 
 
@@ -120,11 +122,11 @@ def main() -> None:
             )
 
     if options.ingredients:
-        print(f"\n| Without | {' | '.join(GROUPS)} |")
-        for name in Ingredients._fields:
-            means = [
-                group_mean(data, runs, Ingredients()._replace(**{name: False})) for runs in GROUPS.values()
-            ]
+        groups = GROUPS | {"new subject": [NEW_SUBJECT]}
+        print(f"\n| Without | {' | '.join(groups)} |")
+        for name in ("nothing", *Ingredients._fields):
+            without = Ingredients(**{} if name == "nothing" else {name: False})
+            means = [group_mean(data, runs, without) for runs in groups.values()]
             print(f"| {name} | {' | '.join(f'{mean:.2f}' for mean in means)} |", flush=True)
 
 

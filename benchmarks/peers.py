@@ -38,7 +38,7 @@ def fasttext_with(**settings: Any) -> Callable[..., np.ndarray]:
         order = np.random.default_rng(0).permutation(len(texts))
         epochs = 100 if len(texts) < 2000 else 25
         model = train_fasttext(
-            normalised([texts[row] for row in order]), ids[order], epoch=epochs, lr=0.7, thread=1, **settings
+            normalised([texts[row] for row in order]), ids[order], epoch=epochs, lr=0.5, thread=1, **settings
         )
         return names[
             [int(found[0].removeprefix("__label__")) for found in model.predict(normalised(tested))[0]]

@@ -88,16 +88,13 @@ def reduce(
 
 
 def refit(
-    words: WordList, vectors: np.ndarray, presence: sparse.csr_array, targets: np.ndarray
+    stems: sparse.csr_array, vectors: np.ndarray, presence: sparse.csr_array, targets: np.ndarray
 ) -> np.ndarray:
     """Ridge corrections, one for each word and one that the words of a light stem share."""
     texts = sparse.diags_array(np.maximum(presence.sum(axis=1), 1) ** -0.5) @ presence
     sums = texts @ vectors
     errors = targets * (np.vdot(sums, sums) / np.vdot(sums, targets)) - sums
-    stems, stem_ids = Stemmer.named("light").stem(words).distinct()
-    sharing = sparse.hstack(
-        [sparse.eye_array(len(words), dtype=np.float32), one_hot(stem_ids, len(stems))]
-    ).tocsc()
+    sharing = sparse.hstack([sparse.eye_array(len(vectors), dtype=np.float32), stems]).tocsc()
     design = (texts @ sharing).tocsc()
     used = np.diff(design.indptr) > 0
     return vectors + sharing[:, used] @ solve_ridge(design[:, used].tocsr(), errors)
@@ -119,9 +116,18 @@ def solve_ridge(design: sparse.csr_array, targets: np.ndarray) -> np.ndarray:
     return solution
 
 
-def add_contexts(vectors: np.ndarray, presence: sparse.csr_array, text_vectors: np.ndarray) -> np.ndarray:
+def add_contexts(
+    stems: sparse.csr_array, vectors: np.ndarray, presence: sparse.csr_array, text_vectors: np.ndarray
+) -> np.ndarray:
     """Add the mean of the texts that have each word. It tells, say, that a name is a footballer's."""
-    contexts = presence.T @ text_vectors / (presence.sum(axis=0)[:, None] + CONTEXT_DOUBT)
+
+    def means(having: sparse.csr_array, prior: np.ndarray | float) -> np.ndarray:
+        return (having.T @ text_vectors + CONTEXT_DOUBT * prior) / (
+            having.sum(axis=0)[:, None] + CONTEXT_DOUBT
+        )
+
+    # A word of few texts leans on its stem's.
+    contexts = means(presence, stems @ means((presence @ stems).minimum(1), 0))
     word_size, context_size = (np.linalg.norm(part[:10_000], axis=1).mean() for part in (vectors, contexts))
     return vectors + CONTEXT_WEIGHT * word_size / context_size * contexts
 
@@ -148,7 +154,9 @@ def build(texts: list[str], cache: Path) -> tuple[WordList, np.ndarray]:
     words = vocabulary.words
     vectors, text_vectors = reduce(vocabulary, encode(vocabulary.spellings, cache), encode(texts, cache))
     presence = corpus.presence() @ one_hot(Clitics().find(corpus.words, WordIndex(words)), len(words))
-    return words, add_contexts(refit(words, vectors, presence, text_vectors), presence, text_vectors)
+    distinct_stems, stem_ids = Stemmer.named("light").stem(words).distinct()
+    stems = one_hot(stem_ids, len(distinct_stems))
+    return words, add_contexts(stems, refit(stems, vectors, presence, text_vectors), presence, text_vectors)
 
 
 if __name__ == "__main__":

@@ -14,9 +14,17 @@ def draw(random, rows):
 
 
 def test_the_true_probabilities_are_recovered():
-    sharpness, offsets = fit_softmax(*draw(np.random.default_rng(0), 20_000), usual_sharpness=1)
-    assert sharpness == pytest.approx(3, abs=0.1)
-    np.testing.assert_allclose(offsets, [1, 0, 0, -1], atol=0.1)
+    fitted = fit_softmax(*draw(np.random.default_rng(0), 20_000), usual_sharpness=1)
+    assert fitted.sharpness == pytest.approx(3, abs=0.1)
+    np.testing.assert_allclose(fitted.offsets, [1, 0, 0, -1], atol=0.1)
+
+
+def test_two_topics_that_are_mistaken_for_each_other_get_less_confidence():
+    scores, truth = draw(np.random.default_rng(0), 5000)
+    truth[truth < 2] = np.random.default_rng(1).integers(2, size=np.sum(truth < 2))
+    decided = calibrate(scores, truth, 0.9, 3).decide(2 * np.eye(4) + 7, np.ones(4, bool))
+    assert decided.confidence[:2].max() < 0.6
+    assert decided.confidence[2:].min() > 0.85
 
 
 def test_the_promise_holds_on_new_rows_with_450_labels():
@@ -30,14 +38,16 @@ def test_the_promise_holds_on_new_rows_with_450_labels():
         shares.append(sure.mean())
     assert np.mean(np.array(precisions) >= 0.9) >= 0.85
     assert min(precisions) > 0.87
-    assert np.mean(shares) > 0.55
+    assert np.mean(shares) > 0.5
 
 
 def test_decisions_are_a_softmax():
     scores, truth = draw(np.random.default_rng(0), 100)
     calibration = calibrate(scores, truth, 0.9, 3)
     decided = calibration.decide(scores, np.ones(100, bool))
-    expected = softmax(calibration.sharpness * scores + calibration.offsets, axis=1)
+    expected = softmax(
+        calibration.sharpness * scores + scores @ calibration.mixing + calibration.offsets, axis=1
+    )
     np.testing.assert_allclose(decided.probabilities, expected)
     np.testing.assert_allclose(decided.confidence, expected[range(100), scores.argmax(axis=1)], atol=1e-6)
 

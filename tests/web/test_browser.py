@@ -186,7 +186,10 @@ def test_refusals_reach_the_arabic_page_in_arabic(start, visit, tmp_path):
 @pytest.mark.parametrize(("offset", "figures"), [(0, 2), (50, 1)])
 def test_a_more_probable_runner_up_is_told_as_a_close_call(start, visit, offset, figures):
     model = ghirbal.train(["مباراة دوري", "أسعار بنك"], ["ball", "money"])
-    page = visit(start(replace(model, calibration=Calibration(1.0, np.array([0.0, offset]), 0.9))), "try")
+    page = visit(
+        start(replace(model, calibration=Calibration(1.0, np.array([0.0, offset]), np.zeros((0, 2)), 0.9))),
+        "try",
+    )
     page.get_by_role("textbox").fill("مباراة الليلة")
     expect(page.locator(".why .topic")).to_have_text(["ball", "money"])
     expect(page.locator(".why .figure")).to_have_count(figures)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, diags_array
 
 from ghirbal.arabic.hashing import index_words
+from ghirbal.arabic.stop_words import default_stop_words
 from ghirbal.arabic.words import WordBatch, WordIndex, WordList
 from ghirbal.features.enrichment import StemClasses, commonest, latent_vectors, learn_stem_classes
 from ghirbal.features.lexicon import packaged_lexicon
@@ -86,9 +87,10 @@ def build_word_space(
     presence = pool.presence()
     frequencies = np.bincount(presence.indices, minlength=len(pool.words))
     usable = WordIndex(stop_words).find(pool.words) < 0
-    classes = learn_stem_classes(
-        pool.words, presence, usable & (ingredients.related_words or ingredients.lsa > 0)
-    )
+    # A stop word keeps company with every topic, and so says nothing as a related word.
+    relatable = usable & (WordIndex(WordList.of(default_stop_words())).find(pool.words) < 0)
+    relatable &= ingredients.related_words or ingredients.lsa > 0
+    classes = learn_stem_classes(pool.words, presence, relatable)
 
     texts, kept = pool.take(fitted), np.zeros(len(pool.words), np.bool_)
     kept[texts.word_ids] = kept[classes.spokesmen] = kept[

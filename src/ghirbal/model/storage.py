@@ -66,6 +66,7 @@ def to_bytes(model: Model) -> bytes:
         "calibration": {
             "sharpness": model.calibration.sharpness,
             "offsets": model.calibration.offsets.tolist(),
+            "mixing": model.calibration.mixing.tolist(),
             "threshold": model.calibration.threshold,
         },
         "scorer": {"kind": model.scorer.kind, "settings": settings},
@@ -112,12 +113,11 @@ def _assemble(header: dict[str, Any], arrays: dict[str, NDArray]) -> Model:
     module, class_name = SCORERS[header["scorer"]["kind"]]
     scorer_class = getattr(import_module(f"ghirbal.model.{module}"), class_name)
     scorer = scorer_class.from_state(header["scorer"]["settings"], under("scorer/"))
-    offsets = np.array(stated["offsets"], np.float64)
-    calibration = Calibration(float(stated["sharpness"]), offsets, float(stated["threshold"]))
-    if offsets.shape != (len(topics),) or scorer.n_topics != len(topics):
+    offsets, mixing = (np.array(stated[name], np.float64) for name in ("offsets", "mixing"))
+    mixing = mixing.reshape(-1, len(topics))
+    calibration = Calibration(float(stated["sharpness"]), offsets, mixing, float(stated["threshold"]))
+    if not len(offsets) == scorer.n_topics == len(topics):
         raise ValueError("its parts differ in their number of topics")
-    if not np.isfinite([calibration.sharpness, calibration.threshold, *offsets]).all():
-        raise ValueError("its calibration is not finite")
     names = {topic: str(name) for topic, name in zip(topics, header["arabic_names"], strict=True) if name}
     alphabet = Alphabet.from_arrays(under("alphabet/"))
     return Model(topics, str(header["method"]), scorer, calibration, summary, names, alphabet)

@@ -118,10 +118,10 @@ class Trials:
 
     def topic_shifts(self, scores: NDArray) -> NDArray[np.float32]:
         """What to add to each topic's score, so that the highest score is the best bet for macro-F1."""
-        sharpness, offsets = fit_softmax(scores, self.targets[self.held_out], USUAL_SHARPNESS)
-        shifts = offsets - FAVOUR_TO_SMALL_TOPICS * np.log(np.maximum(self.sizes, 1))
+        fitted = fit_softmax(scores, self.targets[self.held_out], USUAL_SHARPNESS)
+        shifts = fitted.offsets - FAVOUR_TO_SMALL_TOPICS * np.log(np.maximum(self.sizes, 1))
         # A topic of a row or two is all but absent when one is held out, so its offset says little.
-        shifts = (shifts - shifts.mean()) * self.sizes / (self.sizes + 2) / max(sharpness, 1)
+        shifts = (shifts - shifts.mean()) * self.sizes / (self.sizes + 2) / max(fitted.sharpness, 1)
         return (shifts * (len(scores) >= FEWEST_ROWS)).astype(np.float32)
 
     def _held_out_scores(self, recipes: list[Recipe]) -> list[NDArray]:
@@ -138,6 +138,8 @@ class Trials:
     def _loss(self, scores: NDArray) -> float:
         """Calibrated log loss, leaning to small topics. On few rows it is far steadier than macro-F1."""
         targets = self.targets[self.held_out]
-        sharpness, offsets = fit_softmax(scores, targets, USUAL_SHARPNESS)
-        losses = -log_softmax(sharpness * scores + offsets, axis=1)[np.arange(len(targets)), targets]
+        fitted = fit_softmax(scores, targets, USUAL_SHARPNESS)
+        losses = -log_softmax(fitted.sharpness * scores + fitted.offsets, axis=1)[
+            np.arange(len(targets)), targets
+        ]
         return float(np.average(losses, weights=np.bincount(targets)[targets] ** -0.5))

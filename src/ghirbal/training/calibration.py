@@ -1,18 +1,24 @@
 """Turn held-out scores into probabilities, and find from which one up an answer is sure."""
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
 from ghirbal.model.decisions import NEVER_SURE, Calibration
+from ghirbal.training.folds import assign_folds
 
-# The promise holds for nine training sets in ten.
+# The margin for chance: a one-sided 90% bound.
 STANDARD_ERRORS = 1.28
 FEWEST_ROWS, FEWEST_ROWS_PER_TOPIC = 50, 5
 CLEAREST = 0.9
+FOLDS = 5
 # Priors, as the curvature that they add to the summed log loss.
-SHARPNESS_PRIOR, OFFSET_PRIOR = 4.0, 2.0
+SHARPNESS_PRIOR, OFFSET_PRIOR, MIXING_PRIOR = 4.0, 2.0, 100.0
+# Mixing costs the square of the topics for each text, and gains nothing with many.
+MOST_MIXED_TOPICS = 20
 
 
 def backs_promise(n_rows: int, n_topics: int, precision: float) -> bool:
@@ -22,37 +28,53 @@ def backs_promise(n_rows: int, n_topics: int, precision: float) -> bool:
 
 
 def calibrate(scores: NDArray, targets: NDArray, precision: float, usual_sharpness: float) -> Calibration:
-    sharpness, offsets = fit_softmax(scores, targets, usual_sharpness)
-    unpromised = Calibration(sharpness, offsets, max(precision, CLEAREST))
     if not backs_promise(len(scores), scores.shape[1], precision):
-        return unpromised
-    decided = unpromised.decide(scores, np.ones(len(scores), np.bool_))
-    threshold = sure_threshold(decided.confidence, decided.topic_ids == targets, precision)
+        return replace(fit_softmax(scores, targets, usual_sharpness), threshold=max(precision, CLEAREST))
+    mixed = scores.shape[1] <= MOST_MIXED_TOPICS
+    fitted = fit_softmax(scores, targets, usual_sharpness, mixed)
+    # A calibration flatters the rows that it was fitted on, so each row is judged by one fitted without it.
+    folds, confidence = assign_folds(targets, np.arange(len(targets)), FOLDS), np.empty(len(targets))
+    for held in (folds == fold for fold in range(FOLDS)):
+        others = fit_softmax(scores[~held], targets[~held], fitted.sharpness, mixed)
+        confidence[held] = others.decide(scores[held], np.ones(held.sum(), np.bool_)).confidence
+    threshold = sure_threshold(confidence, scores.argmax(axis=1) == targets, precision)
     # Many clear rows can carry a few doubtful ones, but an answer likelier wrong than right is not sure.
-    return Calibration(sharpness, offsets, max(threshold, min(precision, 0.5)))
+    return replace(fitted, threshold=max(threshold, min(precision, 0.5)))
 
 
 def fit_softmax(
-    scores: NDArray, targets: NDArray, usual_sharpness: float
-) -> tuple[float, NDArray[np.float64]]:
-    """The most probable sharpness and offsets. With no rows they are the usual sharpness and zeros."""
-    rows = np.arange(len(targets))
-    scaled = scores.astype(np.float64) * usual_sharpness
-    prior = np.array([SHARPNESS_PRIOR] + [OFFSET_PRIOR] * scores.shape[1])
+    scores: NDArray, targets: NDArray, usual_sharpness: float, mixed: bool = False
+) -> Calibration:
+    """The most probable calibration, with nothing sure yet. With no rows it is the usual sharpness alone."""
+    rows, n_topics = np.arange(len(targets)), scores.shape[1]
+    n_mixed = n_topics * mixed
+    scaled = (scores - scores.mean(axis=1, keepdims=True, dtype=np.float64)) * usual_sharpness
+    prior = np.repeat([SHARPNESS_PRIOR, OFFSET_PRIOR, MIXING_PRIOR], [1, n_topics, n_mixed * n_topics])
+
+    def unpack(parameters: NDArray) -> tuple[float, NDArray, NDArray]:
+        mixing = parameters[1 + n_topics :].reshape(n_mixed, n_topics)
+        return np.exp(parameters[0]), parameters[1 : 1 + n_topics], mixing
 
     def loss(parameters: NDArray) -> tuple[float, NDArray]:
-        sharpened = np.exp(parameters[0]) * scaled
-        logs = log_softmax(sharpened + parameters[1:], axis=1)
+        factor, offsets, mixing = unpack(parameters)
+        sharpened = factor * scaled
+        logs = log_softmax(sharpened + sharpened[:, :n_mixed] @ mixing + offsets, axis=1)
         errors = np.exp(logs)
         errors[rows, targets] -= 1
-        gradient = np.append((errors * sharpened).sum(), errors.sum(axis=0))
+        by_mixing = sharpened[:, :n_mixed].T @ errors
+        by_factor = (errors * sharpened).sum() + (by_mixing * mixing).sum()
+        gradient = np.concatenate([[by_factor], errors.sum(axis=0), by_mixing.ravel()])
         return prior @ parameters**2 / 2 - logs[rows, targets].sum(), gradient + prior * parameters
 
     best = np.zeros(len(prior))
     if len(rows):
         bounds = [(-12, 12)] * len(prior)
         best = minimize(loss, best, jac=True, method="L-BFGS-B", bounds=bounds, options={"ftol": 1e-6}).x
-    return float(usual_sharpness * np.exp(best[0])), best[1:] - best[1:].mean()
+    factor, offsets, mixing = unpack(best)
+    sharpness = float(usual_sharpness * factor)
+    # Centred, so that adding one amount to all of a text's scores changes nothing.
+    mixing = sharpness * (mixing - mixing.sum(axis=0) / n_topics)
+    return Calibration(sharpness, offsets - offsets.mean(), mixing, NEVER_SURE)
 
 
 def sure_threshold(confidence: NDArray, right: NDArray, precision: float) -> float:

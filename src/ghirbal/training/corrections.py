@@ -71,9 +71,11 @@ def refine(model: Model, texts: Texts, labels: Iterable[Any], unlabelled: Texts 
     scorer = _add_tables(prior, fold_into_words(problem, correction(np.arange(len(examples)))))
     sharpness = model.calibration.sharpness if prior is model.scorer else USUAL_SHARPNESS
     fit = Fit(scorer, held_out, scores, {"corrections": len(examples)}, sharpness)
-    return replace(
-        calibrated_model(fit, examples, options), arabic_names=model.arabic_names, alphabet=model.alphabet
-    )
+    refined = calibrated_model(fit, examples, options)
+    calibration = refined.calibration
+    if len(held_out) == 0 and prior is model.scorer:
+        calibration = replace(calibration, offsets=_widened(model.calibration.offsets, len(topics)))
+    return replace(refined, calibration=calibration, arabic_names=model.arabic_names, alphabet=model.alphabet)
 
 
 def _imitate(model: Model, corrected: WordBatch, pool: WordBatch) -> WordScores:

@@ -20,7 +20,7 @@ MOST_UNLABELLED_ROWS = 12_000
 FEWEST_TELLING_ROWS = 30
 FOLDS = 8
 # Tuning and calibration stop at the fold that brings the held-out rows to this many.
-ENOUGH_HELD_OUT = 3_000
+ENOUGH_HELD_OUT = 5_000
 
 
 @dataclass(frozen=True, eq=False)
