@@ -29,7 +29,8 @@ def train_fasttext(texts: list[str], labels: list[Any], **settings: Any) -> Any:
             f"__label__{label} {' '.join(text.split())}\n" for text, label in zip(texts, labels, strict=True)
         )
         (path := Path(folder) / "train.txt").write_text("".join(lines), encoding="utf-8")
-        return fasttext.train_supervised(str(path), verbose=0, **settings)
+        # With fewer threads, fastText leaves part of its matrix uninitialised and can fail with NaN.
+        return fasttext.train_supervised(str(path), verbose=0, thread=12, **settings)
 
 
 def fasttext_with(**settings: Any) -> Callable[..., np.ndarray]:
@@ -38,7 +39,7 @@ def fasttext_with(**settings: Any) -> Callable[..., np.ndarray]:
         order = np.random.default_rng(0).permutation(len(texts))
         epochs = 100 if len(texts) < 2000 else 25
         model = train_fasttext(
-            normalised([texts[row] for row in order]), ids[order], epoch=epochs, lr=0.5, thread=1, **settings
+            normalised([texts[row] for row in order]), ids[order], epoch=epochs, lr=0.5, **settings
         )
         return names[
             [int(found[0].removeprefix("__label__")) for found in model.predict(normalised(tested))[0]]

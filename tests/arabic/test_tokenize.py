@@ -125,6 +125,12 @@ def test_every_kind_of_column_reads_alike(column):
     assert words_of(read_words(column(texts))) == [tokenize(text) for text in texts[:4]] * 500
 
 
+@seeded
+@given(st.lists(any_text | st.text(TRICKY).map("http://x.y/{}".format), min_size=1))
+def test_utf8_reads_like_strings(texts):
+    assert words_of(read_words(pa.array(texts))) == words_of(read_words(texts))
+
+
 def test_a_null_hides_the_bytes_under_it():
     _, offsets, data = pa.array(["سر", "علن"]).buffers()
     column = pa.Array.from_buffers(pa.string(), 2, [pa.py_buffer(b"\x02"), offsets, data])
@@ -145,6 +151,9 @@ def test_what_is_no_column_of_texts_is_refused(texts):
         read_words(texts)
 
 
-def test_a_text_past_the_limit_is_refused_by_number():
-    with pytest.raises(LimitError, match="Text 2,001 has"):
-        read_words(["نص"] * 2000 + ["a" * (MAX_TEXT_BYTES + 1)])
+@pytest.mark.parametrize("column", [list, pa.array])
+def test_a_text_past_the_limit_is_refused_by_number(column):
+    longest = "نص" * (MAX_TEXT_BYTES // 4)
+    assert len(read_words(column([longest]))) == 1
+    with pytest.raises(LimitError, match="Text 3,001 has"):
+        read_words(column(["نص"] * 3000 + [longest + "a"]))

@@ -1,4 +1,4 @@
-"""Users' texts, in whatever container, as runs of UTF-8 small enough to stay in the processor's cache."""
+"""Users' texts, in whatever container, as runs small enough to stay in the processor's cache."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
@@ -13,32 +13,38 @@ from ghirbal.limits import MAX_TEXT_BYTES
 Texts = Iterable[Any]
 """A list or other iterable of strings, or a NumPy, pandas, Polars or Arrow column. Nulls are empty texts."""
 
-RUN_BYTES = 2**18
+RUN_LENGTH = 2**18
 STRINGS_AT_ONCE = 1024
+# From each of these code points up, UTF-8 takes one more byte.
+UTF8_STEPS = (0x80, 0x800, 0x10000)
 
 
-class Utf8(NamedTuple):
-    """Text `i` is `buffer[offsets[i]:offsets[i + 1]]`."""
+class Run(NamedTuple):
+    """Text `i` is `buffer[offsets[i]:offsets[i + 1]]`.
 
-    buffer: NDArray[np.uint8]
+    The buffer is what the container gives most cheaply: UTF-8 from Arrow, and code points from strings.
+    """
+
+    buffer: NDArray[np.uint8] | NDArray[np.uint32]
     offsets: NDArray[np.int64]
 
 
-def utf8_runs(texts: Texts) -> Iterator[Utf8]:
+def text_runs(texts: Texts) -> Iterator[Run]:
     """The texts in order, in at least one run."""
     done = 0
-    for buffer, offsets in _buffers(texts):
-        if offsets[-1] - offsets[0] <= RUN_BYTES:
-            yield Utf8(buffer, offsets)
+    for whole in _buffers(texts):
+        buffer, offsets = whole
+        if offsets[-1] - offsets[0] <= RUN_LENGTH:
+            yield whole
         else:
-            _refuse_long_texts(np.diff(offsets), done)
-            cuts = np.unique(np.searchsorted(offsets, np.arange(offsets[0], offsets[-1], RUN_BYTES)))
+            _refuse_long_texts(whole, done)
+            cuts = np.unique(np.searchsorted(offsets, np.arange(offsets[0], offsets[-1], RUN_LENGTH)))
             for first, last in zip(cuts, [*cuts[1:], len(offsets) - 1], strict=True):
-                yield Utf8(buffer, offsets[first : last + 1])
+                yield Run(buffer, offsets[first : last + 1])
         done += len(offsets) - 1
 
 
-def _buffers(texts: Texts) -> Iterator[Utf8]:
+def _buffers(texts: Texts) -> Iterator[Run]:
     if not isinstance(texts, list):
         require_column(texts, "texts")
         if (chunks := _arrow_strings(texts)) is not None:
@@ -76,7 +82,7 @@ def _arrow_strings(texts: Any) -> list[Any] | None:
     return [chunk for chunk in getattr(texts, "chunks", [texts]) if len(chunk)]
 
 
-def _from_arrow(chunk: Any) -> Utf8:
+def _from_arrow(chunk: Any) -> Run:
     if str(chunk.type) == "string_view":
         chunk = chunk.cast("large_string")
     width = np.int64 if str(chunk.type) == "large_string" else np.int32
@@ -89,25 +95,26 @@ def _from_arrow(chunk: Any) -> Utf8:
         if np.diff(offsets)[valid == 0].any():
             return _from_arrow(chunk.fill_null(""))
     buffer = np.frombuffer(data or b"", np.uint8)
-    buffer.flags.writeable = False  # As for bytes, so that one compiled kernel serves both.
-    return Utf8(buffer, offsets)
+    buffer.flags.writeable = False  # Always, or Numba would compile the tokeniser for both cases.
+    return Run(buffer, offsets)
 
 
-def _from_strings(texts: list[Any], first_row: int) -> Utf8:
+def _from_strings(texts: list[Any], first_row: int) -> Run:
     try:
-        encoded = list(map(str.encode, texts))
-    except (TypeError, UnicodeEncodeError):
-        encoded = [_encode(text, row) for row, text in enumerate(texts, first_row)]
-    offsets = starts_from(np.fromiter(map(len, encoded), np.int64, len(encoded)))
-    return Utf8(np.frombuffer(b"".join(encoded), np.uint8), offsets)
+        joined = "".join(texts)
+    except TypeError:
+        joined = "".join(texts := [_as_string(text, row) for row, text in enumerate(texts, first_row)])
+    offsets = starts_from(np.fromiter(map(len, texts), np.int64, len(texts)))
+    # UTF-32 starts with a byte-order mark.
+    return Run(np.frombuffer(joined.encode("utf-32", "surrogatepass"), np.uint32, offset=4), offsets)
 
 
-def _encode(text: Any, row: int) -> bytes:
+def _as_string(text: Any, row: int) -> str:
     if is_null(text):
-        return b""
+        return ""
     if isinstance(text, str | int | float | np.number):
         # A spreadsheet's column of texts can hold a number.
-        return str(text).encode("utf-8", "surrogatepass")
+        return str(text)
     raise InputError(f"Text {row + 1} is of type {type(text).__name__}. Pass strings, or None for no text.")
 
 
@@ -118,10 +125,12 @@ def is_null(value: Any) -> bool:
     return value is None or type(value).__name__ in ("NAType", "NaTType")
 
 
-def _refuse_long_texts(sizes: NDArray[np.int64], done: int) -> None:
-    if sizes.max() > MAX_TEXT_BYTES:
-        row = int(sizes.argmax())
-        raise LimitError(
-            f"Text {done + row + 1:,} has {sizes[row]:,} bytes, and the limit is {MAX_TEXT_BYTES:,}. "
-            "Split or shorten it."
-        )
+def _refuse_long_texts(run: Run, done: int) -> None:
+    for row in np.flatnonzero(np.diff(run.offsets) * run.buffer.itemsize > MAX_TEXT_BYTES):
+        text = run.buffer[run.offsets[row] : run.offsets[row + 1]]
+        size = len(text) + (text.itemsize > 1) * sum(np.count_nonzero(text >= code) for code in UTF8_STEPS)
+        if size > MAX_TEXT_BYTES:
+            raise LimitError(
+                f"Text {done + row + 1:,} has {size:,} bytes, and the limit is {MAX_TEXT_BYTES:,}. "
+                "Split or shorten it."
+            )

@@ -48,9 +48,11 @@ def hash_words(letters: NDArray, starts: NDArray) -> NDArray[np.uint64]:
 
 
 @kernel
-def index_words(hashes: NDArray) -> tuple[NDArray[np.int32], NDArray[np.int64], NDArray[np.int32]]:
+def index_words(
+    hashes: NDArray, slots_per_word: int
+) -> tuple[NDArray[np.int32], NDArray[np.int64], NDArray[np.int32]]:
     """A hash table of first occurrences; those occurrences; and each word's rank among them."""
-    slots = np.full(2 * len(hashes) + 1, -1, np.int32)
+    slots = np.full(slots_per_word * len(hashes) + 1, -1, np.int32)
     firsts = np.empty(len(hashes), np.int64)
     ranks = np.empty(len(hashes), np.int32)
     count = 0

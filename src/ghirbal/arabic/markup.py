@@ -2,6 +2,7 @@
 
 from numpy.typing import NDArray
 
+from ghirbal.arabic.decoding import decode
 from ghirbal.compiling import inlined, kernel
 
 LONGEST_HOST = 80
@@ -11,18 +12,18 @@ LOWER_CASE_BIT = 0x20
 
 
 @inlined
-def _is_letter(byte: int) -> bool:
-    return 97 <= byte | LOWER_CASE_BIT <= 122
+def _is_letter(code: int) -> bool:
+    return 97 <= code | LOWER_CASE_BIT <= 122
 
 
 @inlined
-def _is_alphanumeric(byte: int) -> bool:
-    return _is_letter(byte) or 48 <= byte <= 57
+def _is_alphanumeric(code: int) -> bool:
+    return _is_letter(code) or 48 <= code <= 57
 
 
 @inlined
-def _is_name_part(byte: int) -> bool:
-    return _is_alphanumeric(byte) or byte == UNDERSCORE
+def _is_name_part(code: int) -> bool:
+    return _is_alphanumeric(code) or code == UNDERSCORE
 
 
 @kernel
@@ -59,31 +60,32 @@ def _starts_link(buffer: NDArray, at: int, end: int) -> bool:
 @kernel
 def _end_of_link(buffer: NDArray, at: int, end: int) -> int:
     """A link ends at a space, or where other script is typed straight after it. Its path may be Arabic."""
-    for place in range(at + 1, end):
-        byte = buffer[place]
-        # Bytes 0xD8 to 0xDB lead the Arabic letters; other non-ASCII leads are emoji, spaces and marks.
-        glued = byte >= 0xC0 and (_is_alphanumeric(buffer[place - 1]) or not 0xD8 <= byte <= 0xDB)
-        if byte <= SPACE or byte == BACKSLASH or glued:
-            return place
-    return end
+    previous = SLASH
+    while at < end:
+        code, after = decode(buffer, at, end)
+        glued = code >= 0x80 and (_is_alphanumeric(previous) or not 0x600 <= code <= 0x6FF)
+        if code <= SPACE or code == BACKSLASH or glued:
+            break
+        previous, at = code, after
+    return at
 
 
 @kernel
 def end_of_markup(buffer: NDArray, at: int, end: int) -> int:
-    """Where the markup that starts at byte `at` ends, or `at` if none starts there."""
-    byte, place = buffer[at], at + 1
-    if byte == AT_SIGN:
+    """Where the markup that starts at `at` ends, or `at` if none starts there."""
+    code, place = buffer[at], at + 1
+    if code == AT_SIGN:
         while place < end and _is_name_part(buffer[place]):
             place += 1
         return place
-    if byte == BACKSLASH:
+    if code == BACKSLASH:
         # Some exports write a line break as the two characters \n.
         return place + 1 if place < end and buffer[place] in (110, 114) else at
-    if byte == AMPERSAND:
+    if code == AMPERSAND:
         while place < min(end, at + LONGEST_ENTITY) and _is_letter(buffer[place]):
             place += 1
         return place + 1 if at + 2 < place < end and buffer[place] == SEMICOLON else at
-    if not _is_letter(byte):
+    if not _is_letter(code):
         return at
     if _has(buffer, at, end, RETWEET):  # type: ignore[arg-type]
         return at + 2

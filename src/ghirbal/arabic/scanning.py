@@ -1,4 +1,4 @@
-"""The tokeniser: one pass over UTF-8 that folds letters, cuts words and hashes them."""
+"""The tokeniser: one pass over a buffer that folds letters, cuts words and hashes them."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,7 +6,6 @@ from numpy.typing import NDArray
 from ghirbal.arabic.alphabet import (
     ALPHANUMERIC,
     ARABIC,
-    CODE_POINTS,
     FLAG_HALF,
     HAMZA_MARK,
     KIND_BITS,
@@ -15,29 +14,13 @@ from ghirbal.arabic.alphabet import (
     SEPARATOR,
     TATWEEL,
 )
+from ghirbal.arabic.decoding import decode
 from ghirbal.arabic.hashing import SEED, hash_span, mix
 from ghirbal.arabic.markup import SPACE, end_of_markup
-from ghirbal.compiling import inlined, kernel
+from ghirbal.compiling import kernel
 
 ALEF, LAM, WAW, YEH, WAW_WITH_HAMZA, YEH_WITH_HAMZA = map(ord, "الويؤئ")
 KIND_MASK = 2**KIND_BITS - 1
-
-
-@inlined
-def _decode(buffer: NDArray, at: int, end: int) -> tuple[int, int]:
-    """The code point at byte `at`, and where the next one starts."""
-    lead = np.int64(buffer[np.uint64(at)])
-    if lead < 0xC0:
-        return int(lead), at + 1
-    if lead < 0xE0 and at + 1 < end:
-        return int((lead & 0x1F) << 6 | buffer[np.uint64(at + 1)] & 0x3F), at + 2
-    size = 3 if lead < 0xF0 else 4
-    if at + size > end:
-        return SPACE, end
-    code = lead & (0x7F >> size)
-    for place in range(at + 1, at + size):
-        code = code << 6 | buffer[np.uint64(place)] & 0x3F
-    return min(int(code), CODE_POINTS - 1), at + size
 
 
 @kernel
@@ -65,7 +48,7 @@ def scan(
     """Read the texts `buffer[offsets[i]:offsets[i + 1]]`.
 
     Returns whether `spare` was room enough for the letters that ligatures add; the letters, starts and
-    hashes of every occurrence of a word; each text's first occurrence; and, if `locate`, their byte spans.
+    hashes of every occurrence of a word; each text's first occurrence; and, if `locate`, their spans.
     """
     room = offsets[-1] - offsets[0] + spare + 1
     letters, starts, hashes = np.empty(room, np.uint32), np.empty(room, np.int64), np.empty(room, np.uint64)
@@ -85,7 +68,7 @@ def scan(
                 pending = pending + 1 if ligatures[pending + 1] else 0
             elif at < end:
                 here = at
-                code, at = _decode(buffer, at, end)
+                code, at = decode(buffer, at, end)
             else:
                 here, code, at = end, SPACE, end + 1
             entry = entries[np.uint64(code)]
@@ -132,10 +115,19 @@ def scan(
                     if word_kind == SEPARATOR:
                         continue
 
-            letters[np.uint64(length)] = letter
-            length += 1
-            stretched |= (letter == last) & (letter == before_last)
-            state, last, before_last = mix(state, letter), letter, last
+            # Most characters just go on with their word, and this short loop keeps its state in registers.
+            while True:
+                letters[np.uint64(length)] = letter
+                length += 1
+                stretched |= (letter == last) & (letter == before_last)
+                state, last, before_last = mix(state, letter), letter, last
+                if at >= end or pending or word_kind > ALPHANUMERIC:
+                    break
+                code, after = decode(buffer, at, end)
+                entry = entries[np.uint64(code)]
+                if entry & KIND_MASK != word_kind:
+                    break
+                letter, at = code + (entry >> KIND_BITS), after
         text_starts[text + 1] = count
 
     return True, letters[:length], starts[: count + 1], hashes[:count], text_starts, spans[:count]

@@ -1,10 +1,9 @@
 """From texts to words: the one front end of training, prediction and explanation."""
 
-import numpy as np
 from numpy.typing import NDArray
 
 from ghirbal.arabic.alphabet import LONGEST_LIGATURE, Alphabet, default_alphabet
-from ghirbal.arabic.buffers import Texts, Utf8, utf8_runs
+from ghirbal.arabic.buffers import Run, Texts, text_runs
 from ghirbal.arabic.scanning import scan
 from ghirbal.arabic.words import WordBatch, WordList
 
@@ -15,7 +14,7 @@ def read_words(texts: Texts, alphabet: Alphabet | None = None) -> WordBatch:
     """Normalise and tokenise a column of texts."""
     joined: list[WordBatch] = []
     recent: list[WordBatch] = []
-    for run in utf8_runs(texts):
+    for run in text_runs(texts):
         recent.append(read_run(run, alphabet))
         if len(recent) == RUNS_JOINED_AT_ONCE:
             joined, recent = [*joined, WordBatch.joined(recent)], []
@@ -23,7 +22,7 @@ def read_words(texts: Texts, alphabet: Alphabet | None = None) -> WordBatch:
     return batches[0] if len(batches) == 1 else WordBatch.joined(batches)
 
 
-def read_run(run: Utf8, alphabet: Alphabet | None = None) -> WordBatch:
+def read_run(run: Run, alphabet: Alphabet | None = None) -> WordBatch:
     occurrences, text_starts, _ = _scan(run, alphabet, locate=False)
     return WordBatch(*occurrences.distinct(), text_starts)
 
@@ -34,19 +33,18 @@ def tokenize(text: str) -> list[str]:
     >>> tokenize("@fan فَازَ المُنْتَخَبُ بـ#كأس_العالم ٢٠٢٢⚽")
     ['فاز', 'المنتخب', 'ب', 'كاس', 'العالم', '2022', '⚽']
     """
-    return _scan(next(utf8_runs([text])), None, locate=False)[0].tolist()
+    return _scan(next(text_runs([text])), None, locate=False)[0].tolist()
 
 
 def locate_words(text: str, alphabet: Alphabet | None = None) -> list[tuple[str, int, int]]:
     """Each normalised word with the place where it was typed, as `text[start:end]`."""
-    run = next(utf8_runs([text]))
-    occurrences, _, byte_spans = _scan(run, alphabet, locate=True)
-    character_starts = np.flatnonzero(run.buffer & 0xC0 != 0x80)
-    spans = np.searchsorted(character_starts, byte_spans).tolist()
-    return [(word, start, end) for word, (start, end) in zip(occurrences.tolist(), spans, strict=True)]
+    occurrences, _, spans = _scan(next(text_runs([text])), alphabet, locate=True)
+    return [
+        (word, start, end) for word, (start, end) in zip(occurrences.tolist(), spans.tolist(), strict=True)
+    ]
 
 
-def _scan(run: Utf8, alphabet: Alphabet | None, locate: bool) -> tuple[WordList, NDArray, NDArray]:
+def _scan(run: Run, alphabet: Alphabet | None, locate: bool) -> tuple[WordList, NDArray, NDArray]:
     alphabet = alphabet or default_alphabet()
     size = int(run.offsets[-1] - run.offsets[0])
     # Room for the worst case, a text of nothing but the longest ligature, is seldom needed.

@@ -93,7 +93,7 @@ class WordList:
 
     def distinct(self) -> tuple["WordList", NDArray[np.int32]]:
         """Each word once, in order of first appearance, and where each of these words stands in that."""
-        _, firsts, ranks = index_words(self.hashes)
+        _, firsts, ranks = index_words(self.hashes, 2)
         return WordList(*take_spans(self.letters, self.starts, firsts), self.hashes[firsts]), ranks
 
     def is_arabic(self) -> NDArray[np.bool_]:
@@ -107,7 +107,8 @@ class WordIndex:
 
     def __init__(self, words: WordList | NDArray[np.uint64]) -> None:
         self.hashes = _hashes(words)
-        self.slots = index_words(self.hashes)[0]
+        # A sparse table, so that the first slot nearly always settles a search.
+        self.slots = index_words(self.hashes, 6)[0]
 
     def find(self, words: WordList | NDArray[np.uint64]) -> NDArray[np.int32]:
         """The place of each word in the indexed list, or -1."""

@@ -134,7 +134,7 @@ def _ngram_block(
     words: WordList, usable: NDArray, frequencies: NDArray, n_texts: int, per_text: NDArray, share: float
 ) -> NgramBlock:
     hashes, starts = ngram_hashes(words.letters, words.starts, usable)
-    _, firsts, ids = index_words(hashes)
+    _, firsts, ids = index_words(hashes, 2)
     owners = np.repeat(np.arange(len(words)), np.diff(starts))
     counts = np.minimum(np.bincount(ids, frequencies[owners], len(firsts)), n_texts)
     kept = commonest(counts, hashes[firsts], MOST_NGRAMS)

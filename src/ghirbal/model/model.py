@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ghirbal.arabic.alphabet import Alphabet, default_alphabet
-from ghirbal.arabic.buffers import Texts, Utf8, utf8_runs
+from ghirbal.arabic.buffers import Run, Texts, text_runs
 from ghirbal.arabic.texts import read_run
 from ghirbal.atomic import atomic_write
 from ghirbal.errors import InputError
@@ -35,13 +35,13 @@ class Model:
 
     def predict(self, texts: Texts, threads: int | None = None) -> Prediction:
         """Sort a list, or a NumPy, pandas, Polars or Arrow column. Large ones use every core."""
-        parts = map_in_threads(lambda run: self._decide(run)[:3], utf8_runs(texts), threads)
+        parts = map_in_threads(lambda run: self._decide(run)[:3], text_runs(texts), threads)
         columns = parts[0] if len(parts) == 1 else map(np.concatenate, zip(*parts, strict=True))
         return Prediction(self.topics, *columns)
 
     def probabilities(self, texts: Texts) -> NDArray[np.float64]:
         """Each text's probability of each of `topics`; all zero for a text with nothing known."""
-        return np.concatenate(map_in_threads(lambda run: self._decide(run).probabilities, utf8_runs(texts)))
+        return np.concatenate(map_in_threads(lambda run: self._decide(run).probabilities, text_runs(texts)))
 
     def explain(self, text: str) -> Explanation:
         """Each word's share of the decision."""
@@ -81,7 +81,7 @@ class Model:
     def __repr__(self) -> str:
         return f"<Model ({self.method}): {_listed(self.topics)}>"
 
-    def _decide(self, run: Utf8) -> Decisions:
+    def _decide(self, run: Run) -> Decisions:
         return self.calibration.decide(*self.scorer.score(read_run(run, self.alphabet)))
 
 
