@@ -11,7 +11,9 @@ from pathlib import Path
 
 import numpy as np
 
+from ghirbal.arabic.stemming import Stemmer
 from ghirbal.arabic.texts import read_words
+from ghirbal.arabic.words import WordBatch, WordIndex
 from ghirbal.features.word_space import Ingredients
 from ghirbal.model.model import Model
 from ghirbal.model.storage import BUILT_IN_TOPICS
@@ -25,13 +27,21 @@ from ghirbal.training.train import calibrated_model
 from ghirbal.training.word_table import fold_into_words
 
 SOURCES = Path(__file__).parent / "topics"
+# Sexual spam is common in tweets, and would turn up among the related words of innocent posts.
+SPAM_WORDS = "سكس نيك محارم ديوث تحرر سالب موجب فحل ممحونه شرموطه قحبه طيز زب كس خنيث مساج سحاق اباحيه"
+
+
+def without_spam(texts: WordBatch) -> WordBatch:
+    stemmer = Stemmer.named("light")
+    is_spam = WordIndex(stemmer.stem(read_words([SPAM_WORDS]).words)).find(stemmer.stem(texts.words)) >= 0
+    return texts.take(texts.presence() @ is_spam == 0).compact()
 
 
 def build(corpus: list[str]) -> Model:
     topics = {path.stem: tomllib.loads(path.read_text("utf-8")) for path in sorted(SOURCES.glob("*.toml"))}
     rows = [(text, name) for name, topic in topics.items() for text in topic["keywords"] + topic["examples"]]
     examples = gather_examples(*zip(*rows, strict=True))
-    problem = pose_problem(examples, read_words(corpus), Ingredients())
+    problem = pose_problem(examples, without_spam(read_words(corpus)), Ingredients())
     # Self-training alone leans to the corpus's commonest subjects, so the written rows get half the say.
     written = fit_svm(
         problem.rows, np.arange(len(examples)), examples.targets, len(topics), Settings(ridge=4)

@@ -110,6 +110,7 @@ def test_unlabelled_texts_teach_made_up_words_and_explain_says_through_which(lab
     related = model.explain("ظغثفخ").related
     assert {part.source for part in related} == {"ظغثفخ"}
     assert "ملعب" in [part.word for part in related if part.share > 0]
+    assert "ملعب" not in [part.word for part in model.explain("ظغثفخ الملعب ملعب").related]
 
 
 def test_keywords_make_topics_but_no_promise(keyword_rows, labelled_posts):

@@ -1,6 +1,6 @@
 """Which related words enrichment folded into a word's scores. Only explanations read this."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, fields
 
 import numpy as np
@@ -21,16 +21,20 @@ class Relations:
     """The place in the model's table of each stem's commonest word."""
     scores: NDArray[np.float16]
 
-    def brought_by(self, place: int, topic: int) -> list[tuple[int, float]]:
-        """The places of the words that this one brings in, and what each adds to the topic's score."""
-        if not 0 <= place < len(self.stem_ids) or (stem := self.stem_ids[place]) < 0:
-            return []
-        span = slice(self.class_starts[stem], self.class_starts[stem + 1])
-        members = self.members[span]
-        added = float(self.reliance[place]) * self.degrees[span].astype(float) * self.scores[members, topic]
-        return [
-            pair for pair in zip(self.spokesmen[members].tolist(), added.tolist(), strict=True) if pair[1]
-        ]
+    def brought_by(self, places: list[int], topic: int) -> Iterator[tuple[int, int, float]]:
+        """For a text's words: which of them brings in a word that it lacks, that word's place, and its score."""
+        stems = [int(self.stem_ids[place]) if 0 <= place < len(self.stem_ids) else -1 for place in places]
+        present = set(stems)
+        for word, (place, stem) in enumerate(zip(places, stems, strict=True)):
+            for entry in range(self.class_starts[stem], self.class_starts[stem + 1]) if stem >= 0 else ():
+                member = int(self.members[entry])
+                added = (
+                    float(self.reliance[place])
+                    * float(self.degrees[entry])
+                    * float(self.scores[member, topic])
+                )
+                if added and member not in present:
+                    yield word, int(self.spokesmen[member]), added
 
     def arrays(self) -> dict[str, NDArray]:
         return {f"related_{field.name}": getattr(self, field.name) for field in fields(self)}

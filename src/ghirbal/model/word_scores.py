@@ -72,10 +72,10 @@ class WordScores:
         _, firsts, repeats = np.unique(batch.word_ids, return_index=True, return_counts=True)
         length = np.sqrt(rows[:, -1].sum())
         own, related = rows[:, topic] / length, []
-        for word, place in enumerate(self.clitics.find(batch.words, self.index).tolist()):
-            for other, added in self.relations.brought_by(place, topic):
-                related.append((other, int(firsts[word]), added / length))
-                own[word] -= added / length
+        places = self.clitics.find(batch.words, self.index).tolist()
+        for word, other, added in self.relations.brought_by(places, topic):
+            related.append((other, int(firsts[word]), added / length))
+            own[word] -= added / length
         spellings = self.words.take([other for other, _, _ in related]).tolist()
         return Shares(
             (own / repeats)[batch.word_ids],
