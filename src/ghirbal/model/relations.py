@@ -22,7 +22,7 @@ class Relations:
     scores: NDArray[np.float16]
 
     def brought_by(self, places: list[int], topic: int) -> Iterator[tuple[int, int, float]]:
-        """For a text's words: which of them brings in a word that it lacks, that word's place, and its score."""
+        """Which of a text's words brings in a word that it lacks, that word's place, and its score."""
         stems = [int(self.stem_ids[place]) if 0 <= place < len(self.stem_ids) else -1 for place in places]
         present = set(stems)
         for word, (place, stem) in enumerate(zip(places, stems, strict=True)):
