@@ -19,7 +19,7 @@ try:
     from pyspark.sql.types import NullType, StringType
 except ImportError as error:
     raise ImportError(
-        'ghirbal.spark needs PySpark 4.1 or newer. Install it with: pip install "ghirbal[spark]"'
+        'ghirbal.spark needs the extra ghirbal[spark]. Install it with: pip install "pyspark[sql]>=4.1"'
     ) from error
 
 _ANSWER = "topic int, confidence double, certainty tinyint"

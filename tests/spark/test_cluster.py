@@ -38,7 +38,7 @@ def spark(tmp_path_factory):
     has_java = shutil.which("java") or os.environ.get("JAVA_HOME")
     if not (importlib.util.find_spec("pyspark") and has_java):
         stop = pytest.fail if "CI" in os.environ else pytest.skip
-        stop('Spark tests need Java and PySpark: pip install "ghirbal[spark]"')
+        stop("Spark tests need Java and PySpark: make test EXTRAS=dev,spark")
     import pyspark
     from pyspark.sql import SparkSession
 
@@ -185,5 +185,5 @@ def test_a_missing_extra_names_its_install_command(monkeypatch):
     monkeypatch.delitem(sys.modules, "ghirbal.spark", raising=False)
     for name in ("pyspark", "pyspark.errors", "pyspark.sql"):
         monkeypatch.setitem(sys.modules, name, None)
-    with pytest.raises(ImportError, match=r'pip install "ghirbal\[spark\]"'):
+    with pytest.raises(ImportError, match=r'ghirbal\[spark\].*pip install "pyspark'):
         importlib.import_module("ghirbal.spark")
