@@ -13,7 +13,7 @@ from ghirbal.limits import MAX_TEXT_BYTES
 Texts = Iterable[Any]
 """A list or other iterable of strings, or a NumPy, pandas, Polars or Arrow column. Nulls are empty texts."""
 
-RUN_LENGTH = 2**17
+RUN_LENGTH = 2**18
 STRINGS_AT_ONCE = 1024
 # From each of these code points up, UTF-8 takes one more byte.
 UTF8_STEPS = (0x80, 0x800, 0x10000)
