@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 ARABIC, ALPHANUMERIC, EMOJI, FLAG_HALF, SEPARATOR, MARK, HAMZA_MARK, TATWEEL, LIGATURE = range(9)
 
 KIND_BITS = 8
+KIND_MASK = 2**KIND_BITS - 1
 CODE_POINTS = 0x110000
 LONGEST_LIGATURE = 20
 
@@ -40,7 +41,7 @@ class Alphabet:
         )
         if len(entries) != len(lengths) or lengths.min() < 1 or lengths.sum(dtype=np.int64) != CODE_POINTS:
             raise ValueError("the alphabet does not cover Unicode")
-        kinds, numbers = entries & (2**KIND_BITS - 1), entries >> KIND_BITS
+        kinds, numbers = entries & KIND_MASK, entries >> KIND_BITS
         ends = np.cumsum(lengths)
         folds, places = kinds != LIGATURE, numbers[kinds == LIGATURE]
         table = np.repeat(entries, lengths)
@@ -54,7 +55,7 @@ class Alphabet:
             or ligatures[0] != 0
             or ligatures[-1] != 0
             or (np.diff(np.flatnonzero(ligatures == 0)) > LONGEST_LIGATURE + 1).any()
-            or (table[ligatures] & (2**KIND_BITS - 1) == LIGATURE).any()
+            or (table[ligatures] & KIND_MASK == LIGATURE).any()
             or table[ord(" ")] != SEPARATOR
         ):
             raise ValueError("the alphabet points outside itself")

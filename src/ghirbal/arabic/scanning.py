@@ -9,6 +9,7 @@ from ghirbal.arabic.alphabet import (
     FLAG_HALF,
     HAMZA_MARK,
     KIND_BITS,
+    KIND_MASK,
     LIGATURE,
     MARK,
     SEPARATOR,
@@ -20,7 +21,6 @@ from ghirbal.arabic.markup import SPACE, end_of_markup
 from ghirbal.compiling import kernel
 
 ALEF, LAM, WAW, YEH, WAW_WITH_HAMZA, YEH_WITH_HAMZA = map(ord, "الويؤئ")
-KIND_MASK = 2**KIND_BITS - 1
 
 
 @kernel

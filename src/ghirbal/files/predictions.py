@@ -23,7 +23,7 @@ def with_predictions(frame: pl.DataFrame, prediction: Prediction) -> pl.DataFram
     topics = pl.Series([topic if one_type else str(topic) for topic in prediction.topics] + [None])
     answers = [
         topics.gather(prediction.topic_ids % len(topics)),
-        pl.Series(prediction.confidence.round(6)),
+        pl.Series(prediction.confidence),
         pl.Series(CERTAINTIES).gather(prediction.certainty_ids),
     ]
     named = [answer.alias(name) for name, answer in zip(ADDED_COLUMNS, answers, strict=True)]

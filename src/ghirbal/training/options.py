@@ -5,12 +5,12 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from numbers import Integral, Real
 
+from ghirbal.arabic.stemming import STEMMERS
 from ghirbal.errors import InputError
 
 PAPER_METHODS = ("tfidf", "trsm", "rsar", "lsa", "rsar-lsa", "plsa", "lda")
 METHODS = ("auto", *PAPER_METHODS)
 CLASSIFIERS = ("nb", "svm")
-STEMMERS = ("khoja", "light", "none")
 
 
 @dataclass(frozen=True)
