@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-Topic = str | int | float | bool
+from ghirbal.labels import Topic
 
 CERTAINTIES = ("sure", "unsure", "unknown")
 SURE, UNSURE, UNKNOWN = range(3)
