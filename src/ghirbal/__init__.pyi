@@ -3,9 +3,14 @@ from . import estimators as estimators
 from . import files as files
 from . import roughsets as roughsets
 from . import spark as spark
+from .analysis.discovery import discover as discover
+from .analysis.finding import find as find
+from .analysis.review_order import review_order as review_order
+from .analysis.shares import shares as shares
 from .errors import GhirbalError as GhirbalError
 from .evaluation.compare import compare as compare
 from .evaluation.evaluate import evaluate as evaluate
+from .labels import NO_TOPIC as NO_TOPIC
 from .model.explanation import Explanation as Explanation
 from .model.model import Model as Model
 from .model.prediction import Prediction as Prediction

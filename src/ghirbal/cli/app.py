@@ -1,14 +1,15 @@
-"""The commands and their options. Each imports its work when it runs, so that --help is instant."""
+"""The `ghirbal` command."""
 
 import sys
-from pathlib import Path
+from importlib import import_module
+from importlib.util import find_spec
 from typing import Annotated
 
 import typer
-from typer import Argument, Option
+from typer import Option
 
-from ghirbal.cli import parameters as shared
 from ghirbal.cli.endings import run_to_end
+from ghirbal.cli.options.groups import with_groups_spelt_out
 
 # Plain help: Rich's takes longer to import than the rest of --help takes to run.
 app = typer.Typer(
@@ -42,160 +43,11 @@ def ghirbal(
     show_messages()
 
 
-@app.command()
-def train(
-    file: shared.File,
-    output: Annotated[Path, Option("--output", "-o", metavar="MODEL", help="Where to save the model.")],
-    method: shared.Method = None,
-    classifier: shared.Classifier = None,
-    unlabelled: shared.Unlabelled = None,
-    precision: shared.Precision = None,
-    text: shared.TextColumn = None,
-    label: shared.LabelColumn = None,
-    encoding: shared.Encoding = None,
-    stemmer: shared.Stemmer = None,
-    stop_words: shared.StopWords = None,
-    theta: shared.Theta = None,
-    rank: shared.Rank = None,
-    smoothing: shared.Smoothing = None,
-    cost: shared.Cost = None,
-) -> None:
-    """Learn topics from labelled texts, or from keywords."""
-    from ghirbal.cli.inputs import Inputs, given
-    from ghirbal.cli.train import run
-
-    options = given(method=method, classifier=classifier, precision=precision, stemmer=stemmer)
-    options |= given(theta=theta, rank=rank, smoothing=smoothing, C=cost)
-    run(Inputs(file, text, label, encoding, unlabelled, stop_words), output, options)
-
-
-@app.command()
-def predict(
-    file: shared.File,
-    model: shared.ModelPath = None,
-    output: Annotated[
-        Path | None,
-        Option("--output", "-o", metavar="OUT", help="A .csv, .tsv, .jsonl, .parquet or .xlsx file."),
-    ] = None,
-    text: shared.TextColumn = None,
-    label: shared.LabelColumn = None,
-    encoding: shared.Encoding = None,
-) -> None:
-    """Give each row a topic, a confidence and a certainty."""
-    from ghirbal.cli.predict import run
-
-    run(file, model, output, text, label, encoding)
-
-
-@app.command()
-def evaluate(
-    file: shared.File,
-    model: Annotated[
-        Path | None,
-        Option("--model", "-m", metavar="MODEL", help="The model to score. Default: cross-validate."),
-    ] = None,
-    as_json: shared.AsJson = False,
-    report: shared.Report = None,
-    folds: shared.Folds = None,
-    test_size: shared.TestSize = None,
-    seed: shared.Seed = None,
-    method: shared.Method = None,
-    classifier: shared.Classifier = None,
-    unlabelled: shared.Unlabelled = None,
-    precision: shared.Precision = None,
-    text: shared.TextColumn = None,
-    label: shared.LabelColumn = None,
-    encoding: shared.Encoding = None,
-    stemmer: shared.Stemmer = None,
-    stop_words: shared.StopWords = None,
-    theta: shared.Theta = None,
-    rank: shared.Rank = None,
-    smoothing: shared.Smoothing = None,
-    cost: shared.Cost = None,
-) -> None:
-    """Score a model or a method against labelled texts."""
-    from ghirbal.cli.evaluate import run
-    from ghirbal.cli.inputs import Inputs, given, given_split
-
-    options = given_split(folds, test_size, seed)
-    options |= given(method=method, classifier=classifier, precision=precision, stemmer=stemmer)
-    options |= given(theta=theta, rank=rank, smoothing=smoothing, C=cost)
-    run(Inputs(file, text, label, encoding, unlabelled, stop_words), model, as_json, report, options)
-
-
-@app.command()
-def compare(
-    file: shared.File,
-    folds: shared.Folds = None,
-    test_size: shared.TestSize = None,
-    seed: shared.Seed = None,
-    as_json: shared.AsJson = False,
-    report: shared.Report = None,
-    methods: Annotated[
-        list[str] | None,
-        Option("--method", metavar="NAME", help="Only this method; repeat for more. Default: all."),
-    ] = None,
-    classifier: shared.Classifier = None,
-    unlabelled: shared.Unlabelled = None,
-    text: shared.TextColumn = None,
-    label: shared.LabelColumn = None,
-    encoding: shared.Encoding = None,
-    stemmer: shared.Stemmer = None,
-    stop_words: shared.StopWords = None,
-    theta: shared.Theta = None,
-    rank: shared.Rank = None,
-    smoothing: shared.Smoothing = None,
-    cost: shared.Cost = None,
-) -> None:
-    """Score every method on the same folds of your file."""
-    from ghirbal.cli.compare import run
-    from ghirbal.cli.inputs import Inputs, given, given_split
-
-    options = given_split(folds, test_size, seed)
-    options |= given(methods=methods or None, classifiers=classifier and [classifier], stemmer=stemmer)
-    options |= given(theta=theta, rank=rank, smoothing=smoothing, C=cost)
-    run(Inputs(file, text, label, encoding, unlabelled, stop_words), as_json, report, options)
-
-
-@app.command()
-def explain(
-    text: Annotated[str, Argument(metavar="TEXT", help="The text, in quotes; - is standard input.")],
-    model: shared.ModelPath = None,
-    as_json: shared.AsJson = False,
-) -> None:
-    """Show which words decided a text's topic."""
-    from ghirbal.cli.explain import run
-
-    run(text, model, as_json)
-
-
-@app.command()
-def serve(
-    file: Annotated[str | None, Argument(metavar="[FILE]", help="Posts to open at the start.")] = None,
-    model: shared.ModelPath = None,
-    port: Annotated[
-        int, Option("--port", metavar="N", min=0, max=65535, help="The port to listen on.")
-    ] = 8000,
-    host: Annotated[
-        str, Option("--host", metavar="ADDRESS", help="Any address but this machine's own needs --token.")
-    ] = "127.0.0.1",
-    token: Annotated[
-        str | None,
-        Option(
-            "--token", metavar="SECRET", envvar="GHIRBAL_TOKEN", help="A secret that every client must give."
-        ),
-    ] = None,
-    database: Annotated[
-        Path | None, Option("--database", metavar="FILE", help="The SQLite file that keeps your corrections.")
-    ] = None,
-    text: shared.TextColumn = None,
-    label: shared.LabelColumn = None,
-    encoding: shared.Encoding = None,
-) -> None:
-    """Read and review posts by topic in a browser."""
-    from ghirbal.web import server
-
-    server.serve(file, model, text, label, encoding, host, port, token, database)
+# In the order of a user's work.
+COMMANDS = "discover find train predict shares explain review serve evaluate compare"
+for name in COMMANDS.split():
+    if find_spec(module := f"ghirbal.cli.commands.{name}"):
+        app.command()(with_groups_spelt_out(getattr(import_module(module), name)))
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -6,12 +6,12 @@ from typing import Any
 
 from ghirbal.arabic.texts import read_words
 from ghirbal.arabic.words import WordBatch
+from ghirbal.cli.options.reading import Reading
+from ghirbal.cli.options.training import ExtraFiles, PaperSettings
 from ghirbal.cli.outputs import check_output
 from ghirbal.cli.terminal import progress, say
 from ghirbal.errors import InputError
 from ghirbal.files import Labelled, Source, open_table, read_labelled, read_text
-
-PAPERS_ONLY = ("classifier", "stemmer", "theta", "rank", "smoothing", "C")
 
 
 def given(**options: Any) -> dict[str, Any]:
@@ -19,14 +19,8 @@ def given(**options: Any) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value is not None}
 
 
-def given_split(folds: int | None, test_size: float | None, seed: int | None) -> dict[str, Any]:
-    if folds is not None and test_size is not None:
-        raise InputError("Both --folds and --test-size are given. Choose one way to split.")
-    return given(folds=folds, test_size=test_size, seed=seed)
-
-
 def warn_if_auto_ignores(options: dict[str, Any]) -> None:
-    ignored = [f"--{name}" for name in PAPERS_ONLY if name in options]
+    ignored = [f"--{name}" for name in vars(PaperSettings()) if name in options]
     if ignored and options.get("method", "auto") == "auto":
         say(
             f"The method auto makes its own choices and ignores {', '.join(ignored)}. See --method.", "yellow"
@@ -36,14 +30,11 @@ def warn_if_auto_ignores(options: dict[str, Any]) -> None:
 @dataclass(frozen=True)
 class Inputs:
     file: str
-    text: str | None
-    label: str | None
-    encoding: str | None
-    unlabelled: str | None
-    stop_words: Path | None
+    reading: Reading
+    extras: ExtraFiles
 
     def __post_init__(self) -> None:
-        if self.file == self.unlabelled == "-":
+        if self.file == self.extras.unlabelled == "-":
             raise InputError("Standard input can be read only once. Give one of the two files by name.")
 
     @property
@@ -54,19 +45,19 @@ class Inputs:
         if str(output) == "-":
             raise InputError("A model or a report cannot go to standard output. Give a file name.")
         if output is not None:
-            check_output(output, self.file, self.unlabelled, self.stop_words, *other_inputs)
+            check_output(output, self.file, self.extras.unlabelled, self.extras.stop_words, *other_inputs)
 
     def read_labelled(self) -> Labelled:
-        return read_labelled(self.file, self.text, self.label, self.encoding)
+        return read_labelled(self.file, **self.reading.given())
 
     def read_stop_words(self) -> list[str] | None:
-        return None if self.stop_words is None else read_text(self.stop_words).split()
+        return None if self.extras.stop_words is None else read_text(self.extras.stop_words).split()
 
     def read_unlabelled(self) -> WordBatch | None:
         """Only the words are kept, batch by batch, so a large file need not fit in memory."""
-        if self.unlabelled is None:
+        if self.extras.unlabelled is None:
             return None
-        source = self._open_unlabelled(self.unlabelled)
+        source = self._open_unlabelled(self.extras.unlabelled)
         batches, rows = [read_words([])], 0
         with progress(f"Reading {source.name}", "texts") as update:
             for frame in source.batches():
@@ -76,9 +67,9 @@ class Inputs:
 
     def _open_unlabelled(self, path: str) -> Source:
         try:
-            return open_table(path, self.text, encoding=self.encoding)
+            return open_table(path, self.reading.text, encoding=self.reading.encoding)
         except InputError:
-            if self.text is None or not Path(path).is_file():
+            if self.reading.text is None or not Path(path).is_file():
                 raise
         # --text may name a column that only the labelled file has.
-        return open_table(path, encoding=self.encoding)
+        return open_table(path, encoding=self.reading.encoding)

@@ -14,6 +14,7 @@ import numpy as np
 import polars as pl
 from rich.console import Console
 
+from ghirbal.cli.options.reading import Reading
 from ghirbal.cli.outputs import check_output
 from ghirbal.cli.terminal import bar, printable, progress, say, stderr, stdout, table
 from ghirbal.errors import InputError
@@ -28,14 +29,7 @@ _BATCHES_AHEAD = 2
 _EXAMPLE_LENGTH = 60
 
 
-def run(
-    file: str,
-    model_path: Path | None,
-    output: Path | None,
-    text: str | None,
-    label: str | None,
-    encoding: str | None,
-) -> None:
+def run(file: str, reading: Reading, model_path: Path | None, output: Path | None) -> None:
     if output is not None and str(output) in ("-", "/dev/stdout"):
         output = None
     if output is not None:
@@ -44,7 +38,7 @@ def run(
     elif not sys.stdout.isatty():
         _refuse_appending_to(file)
     model = _load_for_good(model_path)
-    source = open_table(file, text, label, encoding)
+    source = open_table(file, **reading.given())
     log = logging.getLogger("ghirbal")
     for note in model.summary.get("notes") or []:
         log.warning(note)

@@ -18,10 +18,10 @@ from ghirbal.model.word_scores import NgramScores, WordScores
 from ghirbal.training.auto import FROM_KEYWORDS, fit_auto
 from ghirbal.training.calibration import backs_promise
 from ghirbal.training.examples import Examples, Fit, read_examples
-from ghirbal.training.folds import repeat_groups
 from ghirbal.training.labels import as_topics_of, clean_labels
 from ghirbal.training.options import Options
 from ghirbal.training.problem import pose_problem
+from ghirbal.training.repeats import repeat_groups
 from ghirbal.training.svm import USUAL_SHARPNESS, Linear, Settings, fit_svm
 from ghirbal.training.train import calibrated_model
 from ghirbal.training.word_table import fold_into_words

@@ -15,8 +15,8 @@ from ghirbal.errors import InputError, LimitError
 from ghirbal.limits import MAX_TOPICS
 from ghirbal.model.prediction import Topic
 from ghirbal.model.scorer import Scorer
-from ghirbal.training.folds import repeat_groups
 from ghirbal.training.labels import clean_labels
+from ghirbal.training.repeats import repeat_groups
 
 # Up to this many topics may each have one row: that is a file of keywords.
 MOST_KEYWORD_ROWS = 200

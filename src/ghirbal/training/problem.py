@@ -11,7 +11,8 @@ from ghirbal.arabic.words import WordBatch, WordList
 from ghirbal.features.lexicon import packaged_lexicon
 from ghirbal.features.word_space import Ingredients, Rows, WordSpace, build_word_space
 from ghirbal.training.examples import Examples
-from ghirbal.training.folds import assign_folds, repeat_groups
+from ghirbal.training.folds import assign_folds
+from ghirbal.training.repeats import repeat_groups
 from ghirbal.training.svm import Linear
 
 # All unlabelled texts teach which words are related. This many at most are also fitted.

@@ -11,7 +11,7 @@ from ghirbal.errors import LimitError
 from ghirbal.files import Source, as_text
 from ghirbal.files.labelled import tidy_labels
 from ghirbal.limits import MAX_PAGE_POSTS
-from ghirbal.training.folds import repeat_groups
+from ghirbal.training.repeats import repeat_groups
 from ghirbal.web.dates import Periods, find_dates
 from ghirbal.web.refusals import RefusalError
 from ghirbal.web.search import Search

@@ -9,7 +9,8 @@ from ghirbal.arabic.buffers import Texts
 from ghirbal.arabic.texts import read_words
 from ghirbal.model.model import Model
 from ghirbal.training.corrections import refine
-from ghirbal.training.folds import assign_folds, repeat_groups
+from ghirbal.training.folds import assign_folds
+from ghirbal.training.repeats import repeat_groups
 from ghirbal.training.train import train
 from ghirbal.web.posts import Posts
 from ghirbal.web.review import FEWEST_LABELS_FOR_AN_ESTIMATE, Review

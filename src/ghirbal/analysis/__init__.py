@@ -1,0 +1,1 @@
+"""Questions about a whole file, for the command, Python and the page alike."""

@@ -1,0 +1,31 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from ghirbal.cli.options.common import AsJson, File, Report
+from ghirbal.cli.options.reading import Reading
+from ghirbal.cli.options.training import ExtraFiles, Method, PaperSettings, Splitting
+
+
+def evaluate(
+    file: File,
+    *,
+    model: Annotated[
+        Path | None,
+        Option("--model", "-m", metavar="MODEL", help="The model to score. Default: cross-validate."),
+    ] = None,
+    as_json: AsJson = False,
+    report: Report = None,
+    splitting: Splitting,
+    method: Method,
+    extras: ExtraFiles,
+    reading: Reading,
+    settings: PaperSettings,
+) -> None:
+    """Score a model or a method against labelled texts."""
+    from ghirbal.cli.evaluate import run
+    from ghirbal.cli.inputs import Inputs
+
+    options = splitting.given() | method.given() | settings.given()
+    run(Inputs(file, reading, extras), model, as_json, report, options)

@@ -1,0 +1,16 @@
+from typing import Annotated
+
+from typer import Argument
+
+from ghirbal.cli.options.common import AsJson, ModelPath
+
+
+def explain(
+    text: Annotated[str, Argument(metavar="TEXT", help="The text, in quotes; - is standard input.")],
+    model: ModelPath = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show which words decided a text's topic."""
+    from ghirbal.cli.explain import run
+
+    run(text, model, as_json)
