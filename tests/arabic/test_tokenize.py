@@ -113,6 +113,7 @@ def words_of(batch):
         lambda texts: pd.Series(texts, dtype=pd.ArrowDtype(pa.string())),
         lambda texts: pd.Series(texts).values,
         pl.Series,
+        lambda texts: pl.concat([pl.Series(["قبل", *texts[:3]]), pl.Series(texts[3:])])[1:],
         lambda texts: pl.Series(texts, dtype=pl.Categorical),
         lambda texts: pa.array(["قبل", *texts])[1:],
         lambda texts: pa.array(texts, pa.string_view()),
@@ -129,6 +130,12 @@ def test_every_kind_of_column_reads_alike(column):
 @given(st.lists(any_text | st.text(TRICKY).map("http://x.y/{}".format), min_size=1))
 def test_utf8_reads_like_strings(texts):
     assert words_of(read_words(pa.array(texts))) == words_of(read_words(texts))
+
+
+def test_a_polars_column_is_read_without_pyarrow(monkeypatch):
+    monkeypatch.delattr(pl.Series, "to_arrow")
+    assert words_of(read_words(pl.Series([None, "فاز"] * 500))) == [[], ["فاز"]] * 500
+    assert words_of(read_words(pl.Series([""] * 500))) == [[]] * 500
 
 
 def test_a_null_hides_the_bytes_under_it():
@@ -151,7 +158,7 @@ def test_what_is_no_column_of_texts_is_refused(texts):
         read_words(texts)
 
 
-@pytest.mark.parametrize("column", [list, pa.array])
+@pytest.mark.parametrize("column", [list, pa.array, pl.Series])
 def test_a_text_past_the_limit_is_refused_by_number(column):
     longest = "نص" * (MAX_TEXT_BYTES // 4)
     assert len(read_words(column([longest]))) == 1

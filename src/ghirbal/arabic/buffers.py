@@ -1,6 +1,8 @@
 """Users' texts, in whatever container, as runs small enough to stay in the processor's cache."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import pairwise
+from multiprocessing import parent_process
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +17,7 @@ Texts = Iterable[Any]
 
 RUN_LENGTH = 2**18
 STRINGS_AT_ONCE = 1024
+FEWEST_POLARS_ROWS, POLARS_BYTES_AT_ONCE = 256, 2**22
 # From each of these code points up, UTF-8 takes one more byte.
 UTF8_STEPS = (0x80, 0x800, 0x10000)
 
@@ -22,7 +25,7 @@ UTF8_STEPS = (0x80, 0x800, 0x10000)
 class Run(NamedTuple):
     """Text `i` is `buffer[offsets[i]:offsets[i + 1]]`.
 
-    The buffer is what the container gives most cheaply: UTF-8 from Arrow, and code points from strings.
+    The buffer is what the container gives most cheaply: UTF-8 from Arrow and Polars, and code points from strings.
     """
 
     buffer: NDArray[np.uint8] | NDArray[np.uint32]
@@ -38,8 +41,7 @@ def text_runs(texts: Texts) -> Iterator[Run]:
             yield whole
         else:
             _refuse_long_texts(whole, done)
-            cuts = np.unique(np.searchsorted(offsets, np.arange(offsets[0], offsets[-1], RUN_LENGTH)))
-            for first, last in zip(cuts, [*cuts[1:], len(offsets) - 1], strict=True):
+            for first, last in _parts(offsets, RUN_LENGTH):
                 yield Run(buffer, offsets[first : last + 1])
         done += len(offsets) - 1
 
@@ -47,6 +49,9 @@ def text_runs(texts: Texts) -> Iterator[Run]:
 def _buffers(texts: Texts) -> Iterator[Run]:
     if not isinstance(texts, list):
         require_column(texts, "texts")
+        if _polars_should_join(texts):
+            yield from _from_polars(texts.fill_null(""))
+            return
         if (chunks := _arrow_strings(texts)) is not None:
             yield from map(_from_arrow, chunks)
             return
@@ -68,12 +73,36 @@ def require_column(values: Any, name: str) -> None:
         )
 
 
+def _library(texts: Any) -> str:
+    return type(texts).__module__.partition(".")[0]
+
+
+def _polars_should_join(texts: Any) -> bool:
+    """Polars' engine costs more than it saves on a short column, and hangs in a forked worker."""
+    is_strings = _library(texts) == "polars" and str(texts.dtype) == "String"
+    return is_strings and len(texts) > FEWEST_POLARS_ROWS and parent_process() is None
+
+
+def _from_polars(texts: Any) -> Iterator[Run]:
+    """Polars keeps its strings scattered, so they are joined, a part at a time."""
+    import polars as pl
+
+    offsets = starts_from(texts.str.len_bytes().to_numpy())
+    for first, last in _parts(offsets, POLARS_BYTES_AT_ONCE):
+        joined = texts[first:last].str.join().cast(pl.Binary).item()
+        yield Run(np.frombuffer(joined, np.uint8), offsets[first : last + 1] - offsets[first])
+
+
+def _parts(offsets: NDArray[np.int64], length: int) -> Iterator[tuple[int, int]]:
+    """Ranges of rows, each with about `length` of the buffer."""
+    cuts = np.searchsorted(offsets, np.arange(offsets[0], offsets[-1], length))
+    return pairwise(np.unique([0, *cuts, len(offsets) - 1]).tolist())
+
+
 def _arrow_strings(texts: Any) -> list[Any] | None:
     """The chunks of a column that already holds its strings as Arrow does."""
-    library = type(texts).__module__.partition(".")[0]
-    if library == "polars":
-        texts = texts.to_arrow()
-    elif library == "pandas" and hasattr(texts.dtype, "storage") and texts.dtype.storage == "pyarrow":
+    library = _library(texts)
+    if library == "pandas" and hasattr(texts.dtype, "storage") and texts.dtype.storage == "pyarrow":
         texts = getattr(texts, "array", texts).__arrow_array__()
     elif library != "pyarrow":
         return None
