@@ -1,0 +1,5 @@
+"""Compile hot loops with Numba, on first use, into a cache."""
+
+from ghirbal.compiling.decorators import inlined, kernel, subroutine, summing_kernel
+
+__all__ = ["inlined", "kernel", "subroutine", "summing_kernel"]
