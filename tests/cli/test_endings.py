@@ -21,7 +21,7 @@ def heeding_ctrl_c():
 
 @pytest.fixture
 def no_work(monkeypatch):
-    monkeypatch.setattr("ghirbal.cli.inputs.read_labelled", lambda *_: pytest.fail("The work began."))
+    monkeypatch.setattr("ghirbal.cli.inputs.read_labelled", lambda *_, **__: pytest.fail("The work began."))
 
 
 @pytest.mark.parametrize(
@@ -97,6 +97,12 @@ def test_a_full_disk_ends_with_one_line(folder):
         western = os.environ | {"PYTHONIOENCODING": "cp1252"}
         ended = subprocess.run([*GHIRBAL, *line], stdout=full, stderr=subprocess.PIPE, env=western)
     assert (ended.returncode, ended.stderr) == (1, b"Error: No space left on device.\n")
+
+
+def test_messages_keep_their_arabic_under_a_western_code_page(folder):
+    western = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    ended = subprocess.run([*GHIRBAL, "predict", "غائب.csv"], capture_output=True, env=western)
+    assert "غائب.csv" in ended.stderr.decode()
 
 
 def test_help_imports_no_heavy_library():

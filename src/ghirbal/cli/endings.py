@@ -38,9 +38,10 @@ def run_to_end(command: Callable[[], int | None]) -> int:
 
 
 def _run(command: Callable[[], int | None]) -> int:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # On Windows a redirected output would otherwise get a code page, most often one with no Arabic.
-        sys.stdout.reconfigure(encoding="utf-8")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # On Windows a redirected stream would otherwise get a code page, most often one with no Arabic.
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)
     try:
         code = command() or 0
         sys.stdout.flush()
