@@ -104,7 +104,7 @@ def test_damaged_arrays_are_refused(method, trained):
         ("trsm", "weighting/starts", np.flip),
         ("trsm", "weighting/added", lambda added: added[:-1]),
         ("trsm", "weighting/idf", lambda idf: idf[:-1]),
-        ("trsm", "vocabulary/terms/spellings", lambda letters: letters[:-1]),
+        ("trsm", "vocabulary/spellings/spellings", lambda letters: letters[:-1]),
         ("rsar", "selection/columns", np.zeros_like),
         ("lsa", "latent-space/basis", lambda basis: basis[:, 1:]),
         ("plsa", "topic-mixture/term_weights", lambda weights: weights[1:]),

@@ -15,7 +15,6 @@ from sklearn.svm import LinearSVC
 from sklearn.utils.estimator_checks import check_estimator
 
 from ghirbal import estimators
-from ghirbal.arabic.texts import read_words
 from ghirbal.errors import InputError
 from ghirbal.estimators import (
     LDA,
@@ -110,7 +109,8 @@ def test_the_transformers_are_the_methods_stages(method, stages, labelled, train
     chain = trained(method, theta=2, rank=8).scorer
     pipeline = make_pipeline(TermCounter(), *stages)
     features = pipeline.fit_transform(*labelled)
-    np.testing.assert_allclose(chain.classifier.transform(features), chain.score(read_words(labelled[0]))[0])
+    scores = chain.score_counts(pipeline[0].transform(labelled[0]))[0]
+    np.testing.assert_allclose(chain.classifier.transform(features), scores)
     assert len(pipeline.get_feature_names_out()) == features.shape[1]
 
 

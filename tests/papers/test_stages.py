@@ -48,13 +48,14 @@ def test_texts_outside_the_fold_leave_no_trace():
     assert set(Vocabulary.fit(batch.take([0]), "none").terms.tolist()) == {"فاز", "الفريق"}
 
 
-def test_the_thresholds_tried_do_not_swamp_the_texts():
+def test_the_thresholds_tried_run_from_no_enrichment_to_just_short_of_swamping():
     counts = csr_array((np.random.default_rng(0).random((400, 600)) < 0.05).astype(float))
     added = [
-        Weighting.fit(counts, theta).transform(counts).nnz - counts.nnz
-        for theta in (2, *thresholds_to_try(counts))
+        (Weighting.fit(counts, theta).transform(counts).nnz - counts.nnz) / 400
+        for theta in (*thresholds_to_try(counts), 2)
     ]
-    assert added[0] > 400 * MOST_ADDED_TERMS > added[-1] > 0
+    assert added == sorted(added)
+    assert added[0] < 0.05 < added[-2] < MOST_ADDED_TERMS < added[-1]
 
 
 def test_lsa_keeps_the_cosines_of_the_exact_decomposition():

@@ -17,7 +17,7 @@ from sklearn.utils.validation import check_is_fitted, check_non_negative, valida
 from ghirbal.errors import InputError
 from ghirbal.features.stages.decompositions import fit_lda, fit_lsa, fit_plsa
 from ghirbal.features.stages.stage import Matrix, Stage
-from ghirbal.features.stages.weighting import Selection, Weighting, thresholds_to_try
+from ghirbal.features.stages.weighting import TermSelection, Weighting, thresholds_to_try
 from ghirbal.roughsets.tables import count_matrix
 from ghirbal.training.options import Options
 
@@ -79,8 +79,14 @@ class UpperApproximation(OneToOneFeatureMixin, _StageTransformer):
         return [[names[term] for term in sorted(self.stage_.sources(terms))] for terms in rows]
 
     def _fit_stage(self, matrix: csr_array, y: Any) -> Stage:
-        self.theta_ = Options(theta=self.theta).theta or thresholds_to_try(matrix)[0]
+        self.theta_ = Options(theta=self.theta).theta or _mild_threshold(matrix)
         return Weighting.fit(matrix, self.theta_)
+
+
+def _mild_threshold(counts: csr_array) -> int:
+    """The highest θ that adds a term to the average text, or else the lowest."""
+    tried = thresholds_to_try(counts)
+    return max((threshold for threshold, added in tried.items() if added >= 1), default=min(tried))
 
 
 class ReductSelector(OneToOneFeatureMixin, _StageTransformer):
@@ -97,7 +103,7 @@ class ReductSelector(OneToOneFeatureMixin, _StageTransformer):
     def _fit_stage(self, matrix: csr_array, y: Any) -> Stage:
         if y is None:
             raise InputError("ReductSelector requires y to be passed, but the target y is None.")
-        selection = Selection.of_reduct(matrix, y)
+        selection = TermSelection.of_reduct(matrix, y)
         self.reduct_ = selection.columns.tolist()
         return selection
 

@@ -8,26 +8,26 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, eye_array
 
 from ghirbal.arabic.words import WordBatch
-from ghirbal.features.stages.classifier import Classifier
+from ghirbal.features.stages.classifier import ClassifierStage
 from ghirbal.features.stages.latent import LatentSpace, TopicMixture
 from ghirbal.features.stages.stage import Stage, inside, under
 from ghirbal.features.stages.vocabulary import NO_TERM, Vocabulary, count_terms
-from ghirbal.features.stages.weighting import Selection, Weighting
+from ghirbal.features.stages.weighting import TermSelection, Weighting
 from ghirbal.limits import MAX_TOLERANCE_ENTRIES
 from ghirbal.model.scorer import Shares
 
 # A file may name no other order, so each stage gets the kind of matrix that it was written for.
 ORDERS: list[tuple[type[Stage], ...]] = [
-    (Weighting, Classifier),
-    (Selection, Weighting, Classifier),
-    (Selection, Weighting, LatentSpace, Classifier),
-    (Selection, TopicMixture, Classifier),
+    (Weighting, ClassifierStage),
+    (TermSelection, Weighting, ClassifierStage),
+    (TermSelection, Weighting, LatentSpace, ClassifierStage),
+    (TermSelection, TopicMixture, ClassifierStage),
 ]
 TEXTS_AT_ONCE = 4096
 # The copies of a text that each lack one term hold about this many counts in all.
 COUNTS_IN_COPIES = 250_000
 FEWEST_COPIES = 20
-TERMS_THAT_MAY_TELL = 5000
+TELLING_WORD_CANDIDATES = 5000
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +37,7 @@ class Chain:
 
     vocabulary: Vocabulary
     stages: tuple[Stage, ...]
-    classifier: Classifier
+    classifier: ClassifierStage
 
     @property
     def n_topics(self) -> int:
@@ -78,15 +78,15 @@ class Chain:
         return Shares(words, self._added_words(text, term_ids, topic), float(self.classifier.offsets[topic]))
 
     def telling_words(self, count: int) -> list[list[str]]:
-        terms = np.arange(min(len(self.vocabulary), TERMS_THAT_MAY_TELL))
+        terms = np.flatnonzero(self.vocabulary.is_spelt)[:TELLING_WORD_CANDIDATES]
         gains = self._scores_alone(terms)
-        # A term tells for one topic only, and a rare one tells less.
+        # A term is listed under its best topic only, and a rare one ranks lower.
         is_best = gains == gains.max(axis=1, keepdims=True)
         strengths = is_best * gains * np.log1p(self.vocabulary.frequencies[terms, None])
         ranked = [
             np.argsort(-column, kind="stable")[: min(count, np.sum(column > 0))] for column in strengths.T
         ]
-        return [self.vocabulary.spellings.take(best).tolist() for best in ranked]
+        return [self.vocabulary.spellings.take(terms[best]).tolist() for best in ranked]
 
     def state(self) -> tuple[dict[str, Any], dict[str, NDArray]]:
         stages = (*self.stages, self.classifier)
@@ -106,7 +106,7 @@ class Chain:
         for stage in stages:
             width = stage.check(width)
         *features, classifier = stages
-        assert isinstance(classifier, Classifier)
+        assert isinstance(classifier, ClassifierStage)
         return cls(vocabulary, tuple(features), classifier)
 
     def _scores_alone(self, terms: NDArray) -> NDArray[np.float64]:
@@ -135,4 +135,5 @@ class Chain:
         return [
             (word, int(first_places[source]), float(shares.get(term, 0)))
             for word, (term, source) in zip(words, sources.items(), strict=True)
+            if word
         ]

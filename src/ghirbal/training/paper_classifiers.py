@@ -9,7 +9,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.naive_bayes import GaussianNB, MultinomialNB
 from sklearn.svm import LinearSVC
 
-from ghirbal.features.stages.classifier import Classifier
+from ghirbal.features.stages.classifier import ClassifierStage
 from ghirbal.features.stages.stage import Matrix
 from ghirbal.training.examples import Examples
 from ghirbal.training.options import Options
@@ -29,7 +29,7 @@ Parts = tuple[NDArray, NDArray, NDArray]
 
 def fit_classifier(
     name: str, features: Matrix, examples: Examples, options: Options, n_words: float | None
-) -> Classifier:
+) -> ClassifierStage:
     """`nb` or `svm`, on features that stand for `n_words` words in all; None for signed coordinates."""
     present = np.unique(examples.targets)
     with _one_fit_at_a_time, warnings.catch_warnings():
@@ -48,7 +48,7 @@ def fit_classifier(
         whole[present] = part - part.mean(axis=0)
         return whole
 
-    return Classifier(
+    return ClassifierStage(
         for_every_topic(parts[0], 0, np.float32),
         for_every_topic(parts[1], 0, np.float32),
         for_every_topic(parts[2], SCORE_OF_ABSENT_TOPIC, np.float64),

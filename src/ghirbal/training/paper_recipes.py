@@ -1,5 +1,6 @@
 """The stages of each of the papers' methods, fitted to one set of examples and shared among methods."""
 
+from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,13 +9,15 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
+from ghirbal.features.privacy import private_words
 from ghirbal.features.stages.decompositions import fit_lda, fit_lsa, fit_plsa
 from ghirbal.features.stages.latent import LatentSpace
 from ghirbal.features.stages.stage import Matrix, Stage
 from ghirbal.features.stages.vocabulary import NoTermsError, Vocabulary
-from ghirbal.features.stages.weighting import Selection, Weighting, thresholds_to_try
+from ghirbal.features.stages.weighting import TermSelection, Weighting, thresholds_to_try
 from ghirbal.model.chain import Chain
 from ghirbal.training.examples import Examples
+from ghirbal.training.keywords import are_keywords
 from ghirbal.training.options import Options
 from ghirbal.training.paper_classifiers import fit_classifier
 
@@ -22,7 +25,8 @@ SETTING_OF = {"trsm": "theta", "lsa": "rank", "rsar-lsa": "rank", "plsa": "rank"
 TOPIC_MODELS = {"plsa": fit_plsa, "lda": fit_lda}
 # The latent stages see only the commonest terms, since a model file holds terms × rank numbers.
 MOST_LATENT_TERMS = 10_000
-HIGHEST_LSA_RANK, HIGHEST_TOPIC_RANK = 300, 100
+# Scores still rise slowly past the last of these, but so do the model's size and the time to train it.
+LSA_RANKS, TOPIC_RANKS = (8, 16, 32, 64, 128, 256, 512), (16, 64, 256)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,11 +47,13 @@ class Recipes:
     def __init__(self, examples: Examples, options: Options, lsa_rank: int | None = None) -> None:
         """Every LSA rank is cut from one SVD of `lsa_rank`."""
         self.examples, self.options = examples, options
-        self.lsa_rank = (
-            lsa_rank or options.rank or int(np.clip(len(examples) // 40 * 8, 32, HIGHEST_LSA_RANK))
-        )
+        self.lsa_rank = lsa_rank or options.rank or self._ranks(LSA_RANKS)[-1]
         self.vocabulary = Vocabulary.fit(examples.batch, options.stemmer, options.stop_words)
         self.counts = Features((), self.vocabulary.counts(examples.batch))
+        # The stages learn from every term, so a text with no withheld one gets the published decision.
+        if not are_keywords(examples):
+            private = private_words(examples.batch, examples.groups)
+            self.vocabulary = self.vocabulary.withholding(examples.batch, private)
         if self.vocabulary.frequencies.min() == len(examples):
             raise NoTermsError(
                 "Every text has the same terms, so none tells topics apart. Give varied texts."
@@ -62,11 +68,8 @@ class Recipes:
         if given := getattr(self.options, SETTING_OF[method]):
             return [int(given)]
         if method == "trsm":
-            return thresholds_to_try(self.counts.matrix)
-        if method in TOPIC_MODELS:
-            highest = int(np.clip(len(self.examples) // 25, 16, HIGHEST_TOPIC_RANK))
-            return [highest // 2, highest]
-        return [self.lsa_rank // 4, self.lsa_rank // 2, self.lsa_rank]
+            return list(thresholds_to_try(self.counts.matrix))
+        return self._ranks(TOPIC_RANKS if method in TOPIC_MODELS else LSA_RANKS)
 
     def chain(self, method: str, setting: int, classifier: str) -> Chain:
         # Only the latest are kept, since enriched or dense features can be large.
@@ -76,6 +79,10 @@ class Recipes:
         n_words = None if isinstance(features.stages[-1], LatentSpace) else self.counts.matrix.sum()
         fitted = fit_classifier(classifier, features.matrix, self.examples, self.options, n_words)
         return Chain(self.vocabulary, features.stages, fitted)
+
+    def _ranks(self, ranks: tuple[int, ...]) -> list[int]:
+        """Up to the first that reaches the number of texts, which no rank can pass."""
+        return list(ranks[: bisect_left(ranks, len(self.examples)) + 1])
 
     def _features(self, method: str, setting: int) -> Features:
         if method == "tfidf":
@@ -95,8 +102,8 @@ class Recipes:
 
     @cached_property
     def _reduct(self) -> Features:
-        return self.counts.then(lambda counts: Selection.of_reduct(counts, self.examples.targets))
+        return self.counts.then(lambda counts: TermSelection.of_reduct(counts, self.examples.targets))
 
 
-def _commonest(counts: csr_array) -> Selection:
-    return Selection(np.arange(min(counts.shape[1], MOST_LATENT_TERMS), dtype=np.int64))
+def _commonest(counts: csr_array) -> TermSelection:
+    return TermSelection(np.arange(min(counts.shape[1], MOST_LATENT_TERMS), dtype=np.int64))

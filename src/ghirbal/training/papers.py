@@ -12,13 +12,15 @@ from ghirbal.features.stages.vocabulary import NoTermsError
 from ghirbal.training.examples import Examples, Fit
 from ghirbal.training.folds import assign_folds
 from ghirbal.training.options import Options
-from ghirbal.training.paper_recipes import SETTING_OF, Recipes
+from ghirbal.training.paper_recipes import SETTING_OF, TOPIC_MODELS, Recipes
 from ghirbal.training.quality import macro_f1
 
 DEFAULT_CLASSIFIER = "svm"
 FEWEST_FOLDS, ROWS_IN_A_LARGE_FOLD = 5, 3000
 # Folds are held out in turn until they have given this many rows.
-ROWS_TO_CHOOSE, ROWS_TO_CALIBRATE = 150, 2500
+ROWS_TO_CHOOSE, ROWS_TO_CALIBRATE = 1000, 2500
+# Topic models are slow to fit, and their ranks lie so far apart that few rows tell which is best.
+ROWS_TO_CHOOSE_TOPIC_RANK = 50
 
 Scored = tuple[NDArray[np.float64], NDArray[np.bool_]]
 
@@ -100,7 +102,8 @@ class _InnerFolds:
         return rows, (scores, known)
 
     def _quality(self, method: str, setting: int, classifier: str) -> float:
-        rows, scored = self.held_out(method, setting, classifier, ROWS_TO_CHOOSE)
+        wanted = ROWS_TO_CHOOSE_TOPIC_RANK if method in TOPIC_MODELS else ROWS_TO_CHOOSE
+        rows, scored = self.held_out(method, setting, classifier, wanted)
         return macro_f1(self.examples.targets[rows], _topic_ids(scored), len(self.examples.topics))
 
 

@@ -11,7 +11,7 @@ from ghirbal.features.stages.stage import Matrix, Stage, require
 
 
 @dataclass(frozen=True, eq=False)
-class Classifier(Stage):
+class ClassifierStage(Stage):
     """`weights · x + square_weights · x² + offsets`. Only Gaussian Naive Bayes has square weights."""
 
     name = "classifier"

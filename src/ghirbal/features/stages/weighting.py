@@ -13,14 +13,13 @@ from ghirbal.features.stages.vocabulary import NoTermsError
 from ghirbal.roughsets import inverse_document_frequency, quickreduct, tolerance_classes
 from ghirbal.roughsets.tolerance import weigh
 
-# What a threshold must add to the average text to be worth trying.
-FEWEST_ADDED_TERMS, MOST_ADDED_TERMS = 1, 150
-THRESHOLDS_TRIED = 4
+# The thresholds tried add between so many terms to the average text.
+FEWEST_ADDED_TERMS, MOST_ADDED_TERMS = 0.01, 150
 TEXTS_SAMPLED = 200
 
 
 @dataclass(frozen=True, eq=False)
-class Selection(Stage):
+class TermSelection(Stage):
     """Keeps some columns."""
 
     name = "selection"
@@ -88,15 +87,17 @@ class Weighting(Stage):
         return n_inputs
 
 
-def thresholds_to_try(counts: csr_array) -> list[int]:
-    """Values of θ that enrich the texts without swamping them, the highest first."""
+def thresholds_to_try(counts: csr_array) -> dict[int, float]:
+    """Values of θ, highest first, and the terms that each adds to the average text.
+
+    They run from one at which enrichment has faded out, down to the last that does not swamp the texts.
+    """
     sample = counts[:: math.ceil(counts.shape[0] / TEXTS_SAMPLED)]
-
-    def added_per_text(threshold: int) -> float:
-        return (Weighting.fit(counts, threshold).transform(sample).nnz - sample.nnz) / sample.shape[0]
-
-    lowest = max(2, counts.shape[0] // 1000)
-    while added_per_text(lowest) > MOST_ADDED_TERMS:
-        lowest = math.ceil(1.5 * lowest)
-    higher = (lowest * 2**power for power in range(THRESHOLDS_TRIED - 1, 0, -1))
-    return [*(threshold for threshold in higher if added_per_text(threshold) >= FEWEST_ADDED_TERMS), lowest]
+    threshold, added = max(2, counts.shape[0] // 1000), math.inf
+    tried = {}
+    while added >= FEWEST_ADDED_TERMS:
+        added = (Weighting.fit(counts, threshold).transform(sample).nnz - sample.nnz) / sample.shape[0]
+        if added <= MOST_ADDED_TERMS:
+            tried[threshold] = added
+        threshold = threshold * 3 // 2
+    return dict(reversed(tried.items()))
