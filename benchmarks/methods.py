@@ -1,5 +1,7 @@
 """Print the macro-F1 of each of the papers' methods on every shared set, as a Markdown table.
 
+Then print what withholding private words costs tfidf with the SVM.
+
 python benchmarks/methods.py DATA_FOLDER
 """
 
@@ -7,6 +9,7 @@ import argparse
 import hashlib
 import json
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from shared_sets import FULL, SMALL, read
@@ -14,8 +17,10 @@ from shared_sets import FULL, SMALL, read
 import ghirbal
 from ghirbal.arabic.texts import read_words
 from ghirbal.atomic import atomic_write
+from ghirbal.features.stages.vocabulary import Vocabulary
 from ghirbal.training.examples import gather_examples
 from ghirbal.training.options import CLASSIFIERS, PAPER_METHODS, Options
+from ghirbal.training.paper_recipes import Recipes
 from ghirbal.training.papers import predict_with_each
 from ghirbal.training.quality import macro_f1
 
@@ -23,6 +28,7 @@ PACKAGE = Path(ghirbal.__file__).parent
 CODE_AND_TABLES = (
     "arabic/*.py",
     "data/*",
+    "features/privacy.py",
     "features/stages/*.py",
     "model/chain.py",
     "roughsets/*.py",
@@ -30,16 +36,31 @@ CODE_AND_TABLES = (
 )
 
 
-def measure(train: Path, test: Path) -> dict[str, float]:
+def measure(train: Path, test: Path) -> dict[str, Any]:
     examples = gather_examples(*read(train))
     texts, labels = read(test)
-    topics = list(dict.fromkeys([*examples.topics, *labels]))
+    batch, topics = read_words(texts), list(dict.fromkeys([*examples.topics, *labels]))
     truth = np.array([topics.index(label) for label in labels])
-    answers = predict_with_each(examples, read_words(texts), PAPER_METHODS, CLASSIFIERS, Options())
-    return {" ".join(pair): 100 * macro_f1(truth, found, len(topics)) for pair, found in answers.items()}
+    choices = [Options(method, classifier) for method in PAPER_METHODS for classifier in CLASSIFIERS]
+    scores, chosen = {}, {}
+    for choice, answers in predict_with_each(examples, batch, choices).items():
+        name = f"{choice.method} {choice.classifier}"
+        scores[name], chosen[name] = 100 * macro_f1(truth, answers.topic_ids, len(topics)), answers.chosen
+
+    chain = Recipes(examples, Options()).chain("tfidf", 0, "svm")
+    found = []
+    for vocabulary in (Vocabulary.fit(examples.batch), chain.vocabulary):
+        by_topic, known = chain.score_counts(vocabulary.counts(batch))
+        found.append(np.where(known, by_topic.argmax(axis=1), -1))
+    withholding = {
+        "terms withheld, %": 100 * float(np.mean(~chain.vocabulary.is_spelt)),
+        "answers changed, %": 100 * float(np.mean(found[0] != found[1])),
+        "change in macro-F1": scores["tfidf svm"] - 100 * macro_f1(truth, found[0], len(topics)),
+    }
+    return {"scores": scores, "chosen": chosen, "withholding": withholding}
 
 
-def cached(train: Path, test: Path, cache: Path) -> dict[str, float]:
+def cached(train: Path, test: Path, cache: Path) -> dict[str, Any]:
     """`measure`, remembered until the data or the code changes."""
     sources = sorted(path for pattern in CODE_AND_TABLES for path in PACKAGE.glob(pattern) if path.is_file())
     key = hashlib.sha256(b"".join(path.read_bytes() for path in (train, test, *sources))).hexdigest()
@@ -66,16 +87,23 @@ def main() -> None:
     arguments = parser.parse_args()
     print(f"| Trained on | `{'` | `'.join(PAPER_METHODS)}` |")
     print("|---" * (1 + len(PAPER_METHODS)) + "|")
+    costs = []
     for group, sets in (("small", SMALL), ("full", FULL)):
         rows = []
         for folder, name in sets:
-            rows.append(
-                cached(arguments.data / folder / name, arguments.data / folder / "test.csv", arguments.cache)
+            found = cached(
+                arguments.data / folder / name, arguments.data / folder / "test.csv", arguments.cache
             )
+            rows.append(found["scores"])
+            costs.append(found["withholding"])
             print_row(f"{folder}/{name}", rows[-1])
         print_row(
             f"**Mean, {group}**", {pair: float(np.mean([row[pair] for row in rows])) for pair in rows[0]}
         )
+    print()
+    for figure in costs[0]:
+        values = [cost[figure] for cost in costs]
+        print(f"{figure}: mean {np.mean(values):.2f}, from {min(values):.2f} to {max(values):.2f}")
 
 
 if __name__ == "__main__":

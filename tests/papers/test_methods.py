@@ -34,11 +34,14 @@ def test_each_method_learns_two_topics(method, classifier):
 def test_comparing_gives_the_answers_that_training_does(labelled):
     examples = gather_examples(*labelled)
     train, test = examples.take(np.arange(30, len(examples))), examples.batch.take(np.arange(30))
-    answers = predict_with_each(train, test, PAPER_METHODS, CLASSIFIERS, Options())
-    assert list(answers) == PAIRS
-    for (method, classifier), topic_ids in answers.items():
-        scores, known = fit_paper_method(train, Options(method, classifier)).scorer.score(test)
+    choices = [*(Options(*pair) for pair in PAIRS), Options("trsm", theta=2), Options("lsa", stemmer="light")]
+    answers = predict_with_each(train, test, choices)
+    assert list(answers) == choices
+    for choice, (topic_ids, chosen) in answers.items():
+        fit = fit_paper_method(train, choice)
+        scores, known = fit.scorer.score(test)
         assert topic_ids.tolist() == np.where(known, scores.argmax(axis=1), -1).tolist()
+        assert chosen == fit.chosen
 
 
 @pytest.mark.parametrize("method", PAPER_METHODS)

@@ -93,9 +93,9 @@ class _Contest:
         examples = self.cases.examples
         has_words = np.isin(part, examples.rows)
         test = examples.batch.take(np.searchsorted(examples.rows, part[has_words]))
-        found = predict_with_each(
-            self.cases.examples_without(part), test, methods, self.classifiers, self.options
-        )
+        choices = [replace(self.options, method=m, classifier=c) for m in methods for c in self.classifiers]
+        found = predict_with_each(self.cases.examples_without(part), test, choices)
+        found = {(k.method, k.classifier): v.topic_ids for k, v in found.items()}
         answers = {pair: np.full(len(part), -1) for pair in found}
         for pair, topic_ids in found.items():
             answers[pair][has_words] = topic_ids

@@ -1,14 +1,16 @@
 """Train by the papers' methods. θ and the rank are chosen on folds inside the training data."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ghirbal.arabic.words import WordBatch
 from ghirbal.features.stages.vocabulary import NoTermsError
+from ghirbal.model.chain import Chain
 from ghirbal.training.examples import Examples, Fit
 from ghirbal.training.folds import assign_folds
 from ghirbal.training.options import Options
@@ -25,6 +27,12 @@ ROWS_TO_CHOOSE_TOPIC_RANK = 50
 Scored = tuple[NDArray[np.float64], NDArray[np.bool_]]
 
 
+class Answers(NamedTuple):
+    topic_ids: NDArray[np.int64]
+    """-1 for unknown."""
+    chosen: dict[str, Any]
+
+
 def fit_paper_method(examples: Examples, options: Options) -> Fit:
     method, classifier = options.method, options.classifier or DEFAULT_CLASSIFIER
     recipes = Recipes(examples, options)
@@ -32,27 +40,38 @@ def fit_paper_method(examples: Examples, options: Options) -> Fit:
     setting = folds.choose(method, [classifier])[classifier]
     chain = recipes.chain(method, setting, classifier)
     rows, (scores, known) = folds.held_out(method, setting, classifier, ROWS_TO_CALIBRATE)
+    return Fit(chain, rows, scores * known[:, None], _chosen(chain, method, setting, classifier))
 
-    chosen: dict[str, Any] = {"classifier": classifier, "stemmer": options.stemmer}
-    chosen["terms"] = chain.stages[0].check(len(chain.vocabulary))
+
+def predict_with_each(train: Examples, test: WordBatch, choices: Iterable[Options]) -> dict[Options, Answers]:
+    """What `fit_paper_method` would answer. Choices with the same settings share their stages."""
+    by_settings: dict[Options, dict[str, dict[str, Options]]] = {}
+    for choice in choices:
+        methods = by_settings.setdefault(replace(choice, method="tfidf", classifier=None), {})
+        methods.setdefault(choice.method, {})[choice.classifier or DEFAULT_CLASSIFIER] = choice
+    answers = {}
+    for settings, methods in by_settings.items():
+        recipes = Recipes(train, settings)
+        folds, counts = _InnerFolds(recipes), recipes.vocabulary.counts(test)
+        for method, by_classifier in methods.items():
+            for classifier, setting in folds.choose(method, list(by_classifier)).items():
+                chain = recipes.chain(method, setting, classifier)
+                answers[by_classifier[classifier]] = Answers(
+                    _topic_ids(chain.score_counts(counts)), _chosen(chain, method, setting, classifier)
+                )
+    return answers
+
+
+def _chosen(chain: Chain, method: str, setting: int, classifier: str) -> dict[str, Any]:
+    vocabulary = chain.vocabulary
+    chosen: dict[str, Any] = {"classifier": classifier, "stemmer": vocabulary.stemmer.name}
+    chosen["terms"] = chain.stages[0].check(len(vocabulary))
+    if withheld := int(np.sum(~vocabulary.is_spelt)):
+        chosen["withheld_terms"] = withheld
     if method in SETTING_OF:
         # A small matrix may not have the rank that was asked for.
         chosen[SETTING_OF[method]] = setting if method == "trsm" else chain.classifier.weights.shape[1]
-    return Fit(chain, rows, scores * known[:, None], chosen)
-
-
-def predict_with_each(
-    train: Examples, test: WordBatch, methods: Sequence[str], classifiers: Sequence[str], options: Options
-) -> dict[tuple[str, str], NDArray[np.int64]]:
-    """The topic ids (-1: unknown) that `fit_paper_method` would give, with the stages fitted only once."""
-    recipes = Recipes(train, options)
-    folds = _InnerFolds(recipes)
-    counts = recipes.vocabulary.counts(test)
-    return {
-        (method, classifier): _topic_ids(recipes.chain(method, setting, classifier).score_counts(counts))
-        for method in methods
-        for classifier, setting in folds.choose(method, classifiers).items()
-    }
+    return chosen
 
 
 class _Fold:
