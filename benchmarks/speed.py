@@ -1,169 +1,143 @@
-"""Time the default method from Python, beside fastText and a character n-gram SVM, in one run.
+"""Time the default method from Python, beside fastText and a character n-gram SVM, in one run."""
 
-    python benchmarks/speed.py DATA
-
-DATA holds sanad/, arbanking77/, ant/ and unlabelled.txt.gz. Each figure marked "new process" is the
-median of first calls, each in a process of its own.
-"""
-
-import argparse
-import multiprocessing
-import resource
-import statistics
-import tempfile
-import time
-from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from shared_sets import read, read_unlabelled
+from shared_sets import read
+from timing import Bench, duration, heading, in_new_process, peak_memory, posts, rate, row, run_tables, times
 
 import ghirbal
 
-REPEATS = 5
+TEXTS = 200_000
+SINGLE_TEXTS = 10_000
 LETTERS = list("ابتثجحخدذرزسشصضطظعغفقكلمنهوي")
 
 
-def seconds(work: Callable[[], Any]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
-
-
-def in_new_process(function: Callable, *arguments: Any) -> Any:
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(function, *arguments).result()
-
-
 def answers(model: ghirbal.Model, texts: Any, threads: int | None = None) -> tuple:
+    """What fastText gives too."""
     result = model.predict(texts, threads)
-    return result.labels, result.confidence, result.certainty
+    return result.labels, result.confidence
 
 
-def first_call(path: Path, data: Path, threads: int | None) -> float:
-    """Texts a second. No number of threads means fastText."""
-    texts = read_unlabelled(data)
+def load_fasttext(path: Path) -> Any:
+    import fasttext
+
+    return fasttext.load_model(str(path))
+
+
+def first_call(bench: Bench, path: Path, threads: int | None) -> float:
+    """Seconds for a process's first list. No number of threads means fastText."""
+    texts = posts(bench.data, TEXTS)
     if threads is None:
-        import fasttext
-
-        peer = fasttext.load_model(str(path))
-        return len(texts) / seconds(lambda: peer.predict(texts))
+        peer = load_fasttext(path)
+        return bench.seconds(lambda: peer.predict(texts))
     model = ghirbal.load(path)
-    return len(texts) / seconds(lambda: answers(model, texts, threads))
+    return bench.seconds(lambda: answers(model, texts, threads))
 
 
-def first_training(path: Path, peer: bool) -> float:
-    """Seconds for a process's first fit. Ghirbal's include loading its own code and lexicon."""
-    texts, labels = read(path)
-    if not peer:
-        return seconds(lambda: ghirbal.train(texts, labels))
-    from peers import char_svm_pipeline
+def predicting(bench: Bench) -> None:
+    model, peer = ghirbal.load(bench.model()), load_fasttext(bench.fasttext())
+    texts = posts(bench.data, SINGLE_TEXTS)
+    answers(model, texts)  # First use compiles.
 
-    return seconds(lambda: char_svm_pipeline().fit(texts, labels))
-
-
-def train_with_unlabelled(data: Path, rows: int) -> tuple[float, float]:
-    """Seconds and peak MiB. Each text is the halves of two others, so that few are repeats."""
-    halves = [(text[: len(text) // 2], text[len(text) // 2 :]) for text in read_unlabelled(data)]
-    pairs = np.random.default_rng(0).integers(len(halves), size=(rows, 2))
-    pool = [halves[first][0] + halves[second][1] for first, second in pairs]
-    taken = seconds(lambda: ghirbal.train(*read(data / "sanad/train-450.csv"), unlabelled=pool))
-    return taken, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-
-
-def against_peers(data: Path, folder: Path) -> None:
-    runs = [(folder / "fasttext.bin", None), (folder / "model", 1), (folder / "model", 2)]
-    rates = np.median(
-        [[in_new_process(first_call, path, data, n) for path, n in runs] for _ in range(REPEATS)], 0
+    heading("Predicting", "Ghirbal", "fastText", "Times fastText")
+    runs = [(bench.fasttext(), None), (bench.model(), 2), (bench.model(), 1)]
+    theirs, *ours = np.median(
+        [[in_new_process(first_call, bench, *run) for run in runs] for _ in range(bench.repeats)], axis=0
     )
-    for name, rate in zip(("fastText", "Ghirbal, one thread", "Ghirbal, two threads"), rates, strict=True):
-        print(f"| predict a list, new process | {name} | {rate:,.0f} texts/s | {rate / rates[0]:.1f}× |")
-    train = data / "sanad/train.csv"
-    peer, ours = np.median(
-        [[in_new_process(first_training, train, p) for p in (True, False)] for _ in range(3)], 0
-    )
-    print(f"| train, new process | char SVM {peer:.2f} s | Ghirbal {ours:.2f} s | {peer / ours:.1f}× |")
-    for rows in (100_000, 1_000_000):
-        taken, peak = in_new_process(train_with_unlabelled, data, rows)
-        print(f"| train on 450 with {rows:,} unlabelled | {taken:.1f} s | {peak:,.0f} MiB |", flush=True)
+    for threads, taken in zip(("two threads", "one thread"), ours, strict=True):
+        rates = (f"{rate(TEXTS, seconds)} texts/s" for seconds in (taken, theirs))
+        row(f"A list, {threads}", *rates, times(theirs / taken))
+
+    def one_by_one() -> None:
+        for text in texts:
+            answers(model, [text])
+
+    def peer_one_by_one() -> None:
+        for text in texts:
+            peer.predict(text)
+
+    taken, theirs = (bench.median_seconds(work) / len(texts) for work in (one_by_one, peer_one_by_one))
+    row("One text a call", duration(taken), duration(theirs), times(theirs / taken))
 
 
-def across_inputs(data: Path, model: ghirbal.Model, peer: Any) -> None:
+def inputs(bench: Bench) -> None:
     import pandas as pd
     import polars as pl
     import pyarrow as pa
 
-    from ghirbal.estimators import GhirbalClassifier
+    def compare(name: str, given: Any, as_list: list[str], trained_on: str = "sanad") -> None:
+        model, peer = ghirbal.load(bench.model(trained_on)), load_fasttext(bench.fasttext(trained_on))
+        answers(model, given[:100])
+        taken = bench.median_seconds(lambda: answers(model, given))
+        # fastText's rate does not change with the number of texts.
+        sample = as_list[: max(100, len(as_list) // 5)]
+        theirs = bench.median_seconds(lambda: peer.predict(sample)) * len(as_list) / len(sample)
+        row(name, rate(len(as_list), taken), times(theirs / taken))
 
-    def row(
-        name: str, count: int, work: Callable[[], Any], peer_work: Callable[[], Any] | None = None
-    ) -> None:
-        taken = statistics.median(seconds(work) for _ in range(3))
-        versus = f"{seconds(peer_work) / taken:.1f}× fastText" if peer_work else ""
-        print(
-            f"| {name} | {count / taken:,.0f} texts/s | {taken / count * 1e6:.1f} µs | {versus} |", flush=True
-        )
-
-    texts, random = read_unlabelled(data), np.random.default_rng(0)
-    few = texts[:10_000]
-    row(
-        "one text a call",
-        len(few),
-        lambda: [answers(model, [text]) for text in few],
-        lambda: [peer.predict([text]) for text in few],
-    )
-    columns = {
-        "NumPy": lambda t: np.array(t, object),
-        "pandas": pd.Series,
-        "Polars": pl.Series,
-        "Arrow": pa.array,
-    }
-    for name, column in columns.items():
-        row(name, len(texts), lambda given=column(read_unlabelled(data)): answers(model, given))  # noqa: B008
-    estimator = GhirbalClassifier().fit(*read(data / "sanad/train.csv"))
-    row("GhirbalClassifier", len(texts), lambda: estimator.predict(texts))
-
-    made_up = ["".join(word) for word in random.choice(LETTERS, (800_000, 6))]
+    heading("Other inputs, two threads", "Texts/s", "Times fastText")
+    texts = posts(bench.data, TEXTS)
+    compare("A NumPy column", np.array(texts, object), texts)
+    for name, column in {"A pandas": pd.Series, "A Polars": pl.Series, "An Arrow": pa.array}.items():
+        compare(f"{name} column", column(texts), texts)
+    made_up = np.random.default_rng(0).choice(LETTERS, (800_000, 6)).view("U6").ravel().tolist()
     for name, given in {
         "100 texts": texts[:100],
-        "ten times the texts": texts * 10,
-        "texts of 1,600 words": [" ".join(texts[at : at + 100]) for at in range(0, len(texts), 100)],
-        "every word made up": [" ".join(made_up[at : at + 16]) for at in range(0, len(made_up), 16)],
-        "texts outside the lexicon's corpus": read(data / "arbanking77/train.csv")[0],
+        "Texts of 1,500 words": [" ".join(texts[at : at + 100]) for at in range(0, len(texts), 100)],
+        "Every word made up": [" ".join(made_up[at : at + 16]) for at in range(0, len(made_up), 16)],
     }.items():
-        row(name, len(given), lambda t=given: answers(model, t), lambda t=given: peer.predict(t))
-
-    from peers import train_fasttext
-
-    questions, intents = read(data / "arbanking77/train.csv")
-    print(f"| train 77 classes | {seconds(lambda: ghirbal.train(questions, intents)):.1f} s |")
-    wide, wide_peer = (
-        ghirbal.train(questions, intents),
-        train_fasttext(questions, np.unique(intents, return_inverse=True)[1]),
-    )
-    row("77 classes", len(texts), lambda: answers(wide, texts), lambda: wide_peer.predict(texts))
-    small = read(data / "ant/train-450.csv")
-    print(f"| train on 450 texts | {seconds(lambda: ghirbal.train(*small)):.2f} s |")
-    headlines = [column[:1200] for column in read(data / "ant/train.csv")]
-    print(f"| compare, 10 folds, 1,200 texts | {seconds(lambda: ghirbal.compare(*headlines)):.1f} s |")
+        compare(name, given, given)
+    compare("77 topics", texts[:50_000], texts[:50_000], "arbanking77")
 
 
-def main() -> None:
-    from peers import train_fasttext
+def first_training(bench: Bench, file: str, unlabelled: int = 0) -> tuple[str, str]:
+    labelled, pool = read(bench.data / file), posts(bench.data, unlabelled) if unlabelled else None
+    return duration(bench.seconds(lambda: ghirbal.train(*labelled, unlabelled=pool))), peak_memory()
 
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    data = parser.parse_args().data
-    labelled = read(data / "sanad/train.csv")
-    model, peer = ghirbal.train(*labelled), train_fasttext(*labelled)
-    with tempfile.TemporaryDirectory() as folder:
-        model.save(Path(folder) / "model")
-        peer.save_model(str(Path(folder) / "fasttext.bin"))
-        against_peers(data, Path(folder))
-    across_inputs(data, model, peer)
+
+def first_peer_training(bench: Bench, file: str) -> tuple[str, str]:
+    from peers import char_svm_pipeline
+
+    labelled = read(bench.data / file)
+    return duration(bench.seconds(lambda: char_svm_pipeline().fit(*labelled))), peak_memory()
+
+
+def training(bench: Bench) -> None:
+    small, large = "sanad/train-450.csv", "sanad/train.csv"
+    ghirbal.train(*read(bench.data / small), unlabelled=posts(bench.data, 1000))  # First use compiles.
+    heading("Training", "Time", "Peak memory")
+    for name, call in {
+        "450 texts": (first_training, small),
+        "450 texts and 100,000 unlabelled": (first_training, small, 100_000),
+        "450 texts and 1,000,000 unlabelled": (first_training, small, 1_000_000),
+        "21,559 texts, 77 topics": (first_training, "arbanking77/train.csv"),
+        "42,114 texts, 7 topics": (first_training, large),
+        "The same by a char n-gram SVM, one fit with no tuning": (first_peer_training, large),
+    }.items():
+        row(name, *in_new_process(call[0], bench, *call[1:]))
+
+
+def train_many_topics(bench: Bench, path: Path) -> tuple[str, str]:
+    """Each topic is 20 texts of one section that are neighbours in alphabetical order."""
+    texts, sections = (column[:20_000] for column in read(bench.data / "sanad/train.csv"))
+    texts = [text for _, text in sorted(zip(sections, texts, strict=True))]
+    labels = [f"topic {place // 20}" for place in range(len(texts))]
+    return duration(bench.seconds(lambda: ghirbal.train(texts, labels).save(path))), peak_memory()
+
+
+def predict_many_topics(bench: Bench, path: Path) -> tuple[str, str]:
+    texts = posts(bench.data, 100_000)
+    return duration(bench.seconds(lambda: answers(ghirbal.load(path), texts))), peak_memory()
+
+
+def many_topics(bench: Bench) -> None:
+    path = bench.folder / "many-topics.ghirbal"
+    heading("1,000 topics", "Time", "Peak memory", "Model file")
+    figures = in_new_process(train_many_topics, bench, path)
+    row("Train on 20,000 texts", *figures, f"{path.stat().st_size / 1e6:.0f} MB")
+    row("Load, and predict 100,000 texts", *in_new_process(predict_many_topics, bench, path), "")
 
 
 if __name__ == "__main__":
-    main()
+    run_tables(__doc__, predicting, inputs, training, many_topics)

@@ -1,0 +1,121 @@
+"""What the speed benchmarks share: their texts, their clocks, and tables in the form of docs/speed.md."""
+
+import argparse
+import multiprocessing
+import re
+import statistics
+import tempfile
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from shared_sets import read
+
+QUERY = "صحة مرض علاج"
+
+
+@cache
+def unseen_texts(data: Path) -> list[str]:
+    """Texts that neither the lexicon's corpus nor a training file holds."""
+    return [text for path in sorted(data.glob("*/test.csv")) for text in read(path)[0]]
+
+
+def posts(data: Path, count: int) -> list[str]:
+    """Each is the first half of one unseen text and the second half of another, so that few are repeats."""
+    split = [text.split() for text in unseen_texts(data)]
+    firsts = [" ".join(words[: len(words) // 2]) for words in split]
+    seconds = [" ".join(words[len(words) // 2 :]) for words in split]
+    pairs = np.random.default_rng(0).integers(len(split), size=(count, 2)).tolist()
+    return [f"{firsts[first]} {seconds[second]}".lstrip() for first, second in pairs]
+
+
+@dataclass(frozen=True)
+class Bench:
+    """One run's settings, and its models, each trained when it is first asked for."""
+
+    data: Path
+    folder: Path
+    cpu: bool
+    repeats: int
+
+    def seconds(self, work: Callable[[], Any]) -> float:
+        clock = time.process_time if self.cpu else time.perf_counter
+        started = clock()
+        work()
+        return clock() - started
+
+    def median_seconds(self, work: Callable[[], Any]) -> float:
+        return statistics.median(self.seconds(work) for _ in range(self.repeats))
+
+    def model(self, name: str = "sanad") -> Path:
+        import ghirbal
+
+        if not (path := self.folder / f"{name}.ghirbal").exists():
+            ghirbal.train(*read(self.data / name / "train.csv")).save(path)
+        return path
+
+    def fasttext(self, name: str = "sanad") -> Path:
+        from peers import train_fasttext
+
+        if not (path := self.folder / f"{name}.fasttext").exists():
+            texts, labels = read(self.data / name / "train.csv")
+            train_fasttext(texts, np.unique(labels, return_inverse=True)[1]).save_model(str(path))
+        return path
+
+
+def run_tables(description: str | None, *tables: Callable[[Bench], None]) -> None:
+    """The command line of a benchmark: print all of its tables, or the chosen ones."""
+    names = [table.__name__ for table in tables]
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("data", type=Path, help="a folder of sets, each with train.csv and test.csv")
+    parser.add_argument("--only", nargs="+", choices=names, default=names)
+    parser.add_argument("--repeats", type=int, default=3, help="the runs of which a figure is the median")
+    parser.add_argument("--cpu", action="store_true", help="count processor time, as on a busy machine")
+    parser.add_argument("--keep", type=Path, help="a folder that keeps the trained models between runs")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        (folder := options.keep or Path(scratch)).mkdir(parents=True, exist_ok=True)
+        for table in tables:
+            if table.__name__ in options.only:
+                table(Bench(options.data.resolve(), folder.resolve(), options.cpu, options.repeats))
+
+
+def in_new_process(function: Callable, *arguments: Any) -> Any:
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(function, *arguments).result()
+
+
+def peak_memory() -> str:
+    """This process's own, on Linux. `getrusage` would start from its parent's."""
+    (kibibytes,) = re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text("utf-8"))
+    return f"{int(kibibytes) / 1024:,.0f} MiB"
+
+
+def heading(*names: str) -> None:
+    print()
+    row(*names)
+    print("|---|" + "--:|" * (len(names) - 1))
+
+
+def row(*cells: str) -> None:
+    print("| " + " | ".join(cells) + " |", flush=True)
+
+
+def rate(count: int, seconds: float) -> str:
+    """A count a second, to three figures."""
+    return f"{float(f'{count / seconds:.3g}'):,.0f}"
+
+
+def duration(seconds: float) -> str:
+    scale, unit = (1, "s") if seconds >= 0.1 else (1e3, "ms") if seconds >= 1e-3 else (1e6, "µs")
+    value = seconds * scale
+    return f"{value:.{2 if value < 1 else 1 if value < 100 else 0}f} {unit}"
+
+
+def times(ratio: float) -> str:
+    return f"{ratio:.{2 if ratio < 1 else 1}f}×"
