@@ -25,7 +25,7 @@ UTF8_STEPS = (0x80, 0x800, 0x10000)
 class Run(NamedTuple):
     """Text `i` is `buffer[offsets[i]:offsets[i + 1]]`.
 
-    The buffer is what the container gives most cheaply: UTF-8 from Arrow and Polars, and code points from strings.
+    The buffer is what the container gives most cheaply: UTF-8 from columns, and code points from strings.
     """
 
     buffer: NDArray[np.uint8] | NDArray[np.uint32]
