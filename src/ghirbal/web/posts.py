@@ -7,6 +7,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from ghirbal.analysis.search import Search
+from ghirbal.arabic.texts import read_words
 from ghirbal.errors import LimitError
 from ghirbal.files import Source, as_text
 from ghirbal.files.labelled import tidy_labels
@@ -14,7 +16,6 @@ from ghirbal.limits import MAX_PAGE_POSTS
 from ghirbal.training.repeats import repeat_groups
 from ghirbal.web.dates import Periods, find_dates
 from ghirbal.web.refusals import RefusalError
-from ghirbal.web.search import Search
 
 
 def identities(texts: pl.Series) -> pl.Series:
@@ -32,8 +33,9 @@ class Posts:
         self.name = name or source.name
         self.frame = _read(source, self.name)
         self.texts = self.frame[source.text_column].fill_null("")
-        self.search = Search(self.texts)
-        self.repeat_groups = repeat_groups(self.search.batch)
+        self.search = Search(self.texts, batch := read_words(self.texts))
+        self.batch = batch
+        self.repeat_groups = repeat_groups(batch)
         self.identities = identities(self.texts)
         self._hashes = self.identities.hash()
         self.dates = find_dates(self.frame.drop(source.text_column))

@@ -25,7 +25,7 @@ class Sorting:
 
     @cached_property
     def review_order(self) -> NDArray[np.int64]:
-        return review_order(self.prediction, self.posts.repeat_groups, self.posts.search.batch.lengths())
+        return review_order(self.prediction, self.posts.repeat_groups, self.posts.batch.lengths())
 
 
 class Timeline:
@@ -84,12 +84,12 @@ class Timeline:
             {
                 "row": row,
                 "text": text,
-                "matches": matches,
+                "matches": posts.search.spans(text, query),
                 "date": date.isoformat() if posts.dates is not None and (date := posts.dates[row]) else None,
                 "topic": keys[self.topic_ids[row]],
                 "status": STATUSES[self.status_ids[row]],
                 "confidence": self.sorting.prediction.confidence[row],
                 "file_label": posts.file_labels[row],
             }
-            for row, text, matches in zip(rows.tolist(), texts, posts.search.spans(texts, query), strict=True)
+            for row, text in zip(rows.tolist(), texts, strict=True)
         ]
