@@ -1,28 +1,30 @@
 """Sort the rows of a Spark DataFrame, with the same scorer as everywhere else."""
 
 import os
-from collections.abc import Iterator
-
-import pyarrow as pa
+import pickle
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+from typing import Any
 
 from ghirbal.errors import InputError
 from ghirbal.files.predictions import ADDED_COLUMNS
+from ghirbal.labels import Topic, of_one_type
 from ghirbal.model.model import Model
 from ghirbal.model.prediction import CERTAINTIES
 from ghirbal.model.storage import load
 
 try:
+    import pandas as pd
+    import pyarrow as pa
     from pyspark.errors import AnalysisException
     from pyspark.sql import Column, DataFrame
     from pyspark.sql import functions as sql
-    from pyspark.sql.functions import arrow_udf
     from pyspark.sql.types import NullType, StringType
 except ImportError as error:
     raise ImportError(
-        'ghirbal.spark needs the extra ghirbal[spark]. Install it with: pip install "pyspark[sql]>=4.1"'
+        "ghirbal.spark needs the extra ghirbal[spark]. "
+        'Install it with: pip install "pyspark>=3.5" pyarrow pandas'
     ) from error
-
-_ANSWER = "topic int, confidence double, certainty tinyint"
 
 
 def predict(
@@ -39,24 +41,44 @@ def predict(
             "Rename it with withColumnRenamed, or drop it."
         )
     model = model if isinstance(model, Model) else load(model)
-    # A worker unpickles a broadcast when it first reads `value`, and keeps it for its later tasks.
-    sent = dataframe.sparkSession.sparkContext.broadcast(model)
+    # Spark Connect has no broadcast variables, so the model travels with the function.
+    pickled = pickle.dumps(model)
 
-    def answer(batches: Iterator[pa.Array]) -> Iterator[pa.Array]:
+    def answer(batches: Iterator[Any]) -> Iterator[pa.StructArray]:
+        model = _unpickled(pickled)
         for batch in batches:
             # Spark already runs one task on each core.
-            found = sent.value.predict(batch, threads=1)
+            found = model.predict(batch, threads=1)
             columns = [found.topic_ids, found.confidence, found.certainty_ids]
             yield pa.StructArray.from_arrays(columns, ["topic", "confidence", "certainty"])
 
     # Only the text goes to Python, and only numbers come back: the JVM turns them into names.
-    answers = arrow_udf(answer, _ANSWER)(texts)
-    return dataframe.select(
-        "*",
-        sql.get(_literals(model.topics), answers["topic"]).alias("predicted"),
-        answers["confidence"].alias("confidence"),
-        sql.get(_literals(list(CERTAINTIES)), answers["certainty"].cast("int")).alias("certainty"),
+    numbers = _vectorised(answer, "topic int, confidence double, certainty tinyint")(texts)
+    return dataframe.withColumn("predicted", numbers).withColumns(
+        {
+            "predicted": _named(sql.col("predicted.topic"), of_one_type(model.topics)),
+            "confidence": sql.col("predicted.confidence"),
+            "certainty": _named(sql.col("predicted.certainty"), CERTAINTIES),
+        }
     )
+
+
+@lru_cache(maxsize=4)
+def _unpickled(pickled: bytes) -> Model:
+    """A worker outlives its task, and so loads a model once."""
+    return pickle.loads(pickled)
+
+
+def _vectorised(answer: Callable[[Iterator[Any]], Iterator[pa.StructArray]], schema: str) -> Any:
+    """A Spark function of one column. Arrow's arrays reach one directly only from Spark 4.1 on."""
+
+    def by_arrow(batches: Iterator[pa.Array]) -> Iterator[pa.Array]:
+        return answer(batches)
+
+    def by_pandas(batches: Iterator[pd.Series]) -> Iterator[pd.DataFrame]:
+        return (pa.RecordBatch.from_struct_array(part).to_pandas() for part in answer(batches))
+
+    return sql.arrow_udf(by_arrow, schema) if hasattr(sql, "arrow_udf") else sql.pandas_udf(by_pandas, schema)
 
 
 def _text_column(dataframe: DataFrame, name: str) -> Column:
@@ -77,7 +99,6 @@ def _text_column(dataframe: DataFrame, name: str) -> Column:
     return column.cast("string")
 
 
-def _literals(names: list) -> Column:
-    """A Spark array has one type, so names of several types become strings."""
-    mixed = len({type(name) for name in names}) > 1
-    return sql.array(*(sql.lit(str(name) if mixed else name) for name in names))
+def _named(place: Column, names: Sequence[Topic]) -> Column:
+    """The name at `place`, or null for -1."""
+    return sql.get(sql.array(*map(sql.lit, names)), place.cast("int"))

@@ -1,19 +1,18 @@
-"""ghirbal.spark on real executor processes, which listen on loopback only."""
+"""ghirbal.spark on real executor processes, directly and through Spark Connect. All listen on loopback."""
 
-import csv
 import importlib.util
 import os
+import re
 import shutil
+import socket
 import sys
 from pathlib import Path
 
-import pyarrow as pa
 import pytest
 
 import ghirbal
 from ghirbal.errors import InputError
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
 RESULTS = ["predicted", "confidence", "certainty"]
 
 # Executors import this, so it cannot live in the test module.
@@ -33,12 +32,30 @@ class CountedModel(Model):
 """
 
 
+def require(present, message):
+    if not present:
+        (pytest.fail if "CI" in os.environ else pytest.skip)(message)
+
+
+def has_connect_server():
+    import pyspark
+
+    return any(Path(pyspark.__file__).parent.glob("jars/spark-connect_*"))
+
+
 @pytest.fixture(scope="module")
-def spark(tmp_path_factory):
+def connect_port():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return free.getsockname()[1]
+
+
+@pytest.fixture(scope="module")
+def spark(tmp_path_factory, connect_port):
     has_java = shutil.which("java") or os.environ.get("JAVA_HOME")
-    if not (importlib.util.find_spec("pyspark") and has_java):
-        stop = pytest.fail if "CI" in os.environ else pytest.skip
-        stop("Spark tests need Java and PySpark: make test EXTRAS=dev,spark")
+    require(
+        importlib.util.find_spec("pyspark") and has_java,
+        "Spark tests need Java and PySpark: make test EXTRAS=dev,spark",
+    )
     import pyspark
     from pyspark.sql import SparkSession
 
@@ -51,7 +68,7 @@ def spark(tmp_path_factory):
         patch.setenv("SPARK_HOME", str(home))
         patch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
         patch.setenv("SPARK_LOCAL_HOSTNAME", "127.0.0.1")
-        patch.setenv("SPARK_SCALA_VERSION", "2.13")
+        patch.setenv("SPARK_SCALA_VERSION", "2.12" if pyspark.__version__ < "4" else "2.13")
         patch.setenv("PYSPARK_PYTHON", sys.executable)
         quick_start = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
         settings = {
@@ -64,33 +81,46 @@ def spark(tmp_path_factory):
             "spark.sql.warehouse.dir": str(home / "warehouse"),
             "spark.sql.execution.arrow.maxRecordsPerBatch": "7",
         }
+        if has_connect_server():
+            settings |= {
+                "spark.plugins": "org.apache.spark.sql.connect.SparkConnectPlugin",
+                "spark.connect.grpc.binding.address": "127.0.0.1",
+                "spark.connect.grpc.binding.port": str(connect_port),
+            }
         session = SparkSession.builder.master("local-cluster[2,1,1024]").config(map=settings).getOrCreate()
         yield session
         session.stop()
 
 
-@pytest.fixture(scope="module")
-def rows():
-    with (EXAMPLES / "labelled.csv").open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
+@pytest.fixture(params=["direct", "connect"])
+def session(request, spark, connect_port, monkeypatch):
+    if request.param == "direct":
+        yield spark
+        return
+    if not has_connect_server():
+        pytest.skip("PySpark ships a Spark Connect server from 4.0 on.")
+    require(importlib.util.find_spec("grpc"), "Spark Connect tests need: make test EXTRAS=dev,spark,connect")
+    from pyspark.sql.connect.session import SparkSession
+
+    # As `builder.remote` does. It sends `pyspark.sql.functions` to their Connect forms.
+    monkeypatch.setenv("SPARK_CONNECT_MODE_ENABLED", "1")
+    remote = SparkSession.builder.remote(f"sc://127.0.0.1:{connect_port}").create()
+    yield remote
+    remote.stop()
 
 
 @pytest.fixture(scope="module")
-def model(rows):
-    return ghirbal.train([row["text"] for row in rows], [row["label"] for row in rows])
+def model(auto_model):
+    return auto_model
 
 
 @pytest.fixture(scope="module")
-def texts(rows):
-    return [None, "", "!!!", *(row["text"] for row in rows[::3]), None]
-
-
-def frame_of(spark, **columns):
-    return spark.createDataFrame(pa.table(columns))
+def texts(labelled_posts):
+    return [None, "", "!!!", *labelled_posts[0][::3], None]
 
 
 def numbered(spark, texts):
-    return frame_of(spark, id=range(len(texts)), text=texts)
+    return spark.createDataFrame(list(enumerate(texts)), "id long, text string")
 
 
 def answers(frame):
@@ -102,9 +132,9 @@ def expected(model, texts):
     return list(zip(found.labels, found.confidence.tolist(), found.certainty, strict=True))
 
 
-def test_answers_equal_one_process_with_nulls_and_empty_partitions(spark, model, texts):
+def test_answers_equal_one_process_with_nulls_and_empty_partitions(session, model, texts):
     # Two keys cannot fill five partitions.
-    frame = numbered(spark, texts).selectExpr("*", "id % 2 as side").repartition(5, "side")
+    frame = numbered(session, texts).selectExpr("*", "id % 2 as side").repartition(5, "side")
     result = ghirbal.spark.predict(frame, model)
     assert result.columns == ["id", "text", "side", *RESULTS]
     assert answers(result) == expected(model, texts)
@@ -150,7 +180,7 @@ def test_odd_names_nested_texts_and_integer_topics(spark, model, texts, tmp_path
     by_number = model.renamed({topic: 10 + place for place, topic in enumerate(model.topics)})
     by_number.save(tmp_path / "model")
     name = "نص.`the` post"
-    frame = frame_of(spark, **{"id": range(len(texts)), name: texts, "a.b": [{"c": 1}] * len(texts)})
+    frame = numbered(spark, texts).selectExpr("*", "named_struct('c', 1)").toDF("id", name, "a.b")
     result = ghirbal.spark.predict(frame, tmp_path / "model", text=name)
     assert result.columns == ["id", name, "a.b", *RESULTS]
     assert answers(result) == expected(by_number, texts)
@@ -159,11 +189,10 @@ def test_odd_names_nested_texts_and_integer_topics(spark, model, texts, tmp_path
     assert answers(ghirbal.spark.predict(nested, model, text="tweet.body")) == expected(model, texts)
 
 
-def test_the_model_runs_once_and_is_sent_only_the_text(spark, model, texts, capsys):
-    ghirbal.spark.predict(numbered(spark, texts).repartition(2), model).explain()
+def test_the_model_runs_once_and_is_sent_only_the_text(session, model, texts, capsys):
+    ghirbal.spark.predict(numbered(session, texts).repartition(2), model).explain()
     (step,) = [line for line in capsys.readouterr().out.splitlines() if "EvalPython" in line]
-    assert step.count("answer(") == 1
-    assert "id#" not in step
+    assert re.findall(r"(\w+)#", step) == ["text", "pythonUDF0"]
 
 
 @pytest.mark.parametrize(
@@ -176,9 +205,9 @@ def test_the_model_runs_once_and_is_sent_only_the_text(spark, model, texts, caps
         (["1 as text"], "text", "holds int, not strings"),
     ],
 )
-def test_unusable_columns_are_refused_on_the_driver(spark, model, columns, text, message):
+def test_unusable_columns_are_refused_on_the_driver(session, model, columns, text, message):
     with pytest.raises(InputError, match=message):
-        ghirbal.spark.predict(spark.range(1).selectExpr(*columns), model, text=text)
+        ghirbal.spark.predict(session.range(1).selectExpr(*columns), model, text=text)
 
 
 def test_a_missing_extra_names_its_install_command(monkeypatch):
