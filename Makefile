@@ -1,7 +1,14 @@
-PYTHON ?= python3
 VENV ?= .venv
 EXTRAS ?= dev
+ifeq ($(OS),Windows_NT)
+PYTHON ?= python
+BIN = $(VENV)/Scripts
+else
+PYTHON ?= python3
 BIN = $(VENV)/bin
+endif
+# Windows has no `touch`.
+TOUCH = $(BIN)/python -c "open('$@', 'wb').close()"
 
 .PHONY: demo test lint
 
@@ -9,7 +16,7 @@ demo: $(VENV)/installed-plain
 	$(BIN)/ghirbal predict examples/tweets.csv
 
 test: $(VENV)/installed-$(EXTRAS)
-	$(BIN)/pytest
+	$(BIN)/pytest $(TESTS)
 
 lint: $(VENV)/installed-$(EXTRAS)
 	$(BIN)/ruff check
@@ -17,13 +24,13 @@ lint: $(VENV)/installed-$(EXTRAS)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-$(BIN)/python:
+$(VENV)/pyvenv.cfg:
 	$(PYTHON) -m venv $(VENV)
 
-$(VENV)/installed-plain: pyproject.toml | $(BIN)/python
+$(VENV)/installed-plain: pyproject.toml | $(VENV)/pyvenv.cfg
 	$(BIN)/python -m pip install --quiet --editable .
-	touch $@
+	@$(TOUCH)
 
-$(VENV)/installed-$(EXTRAS): pyproject.toml | $(BIN)/python
+$(VENV)/installed-$(EXTRAS): pyproject.toml | $(VENV)/pyvenv.cfg
 	$(BIN)/python -m pip install --quiet --editable ".[$(EXTRAS)]"
-	touch $@
+	@$(TOUCH)

@@ -3,6 +3,7 @@
 import json
 import logging
 import re
+import shlex
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -35,6 +36,14 @@ def printable(value: object) -> str:
     """
     line = re.sub("[\t\r\n]+", " ", str(value))
     return _ACTING.sub(lambda found: ascii(found[0])[1:-1], line)
+
+
+def quoted(argument: object) -> str:
+    """Give an argument as the user would type it. Windows' `cmd` does not know single quotes."""
+    word = str(argument)
+    if sys.platform == "win32":
+        return word if re.fullmatch(r"[\w.:/\\-]+", word) else f'"{word}"'
+    return word if re.fullmatch(r"[\w.:/-]+", word) else shlex.quote(word)
 
 
 def table(*headings: str, text_columns: int = 1) -> Table:
