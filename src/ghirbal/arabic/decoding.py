@@ -4,12 +4,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ghirbal.arabic.alphabet import CODE_POINTS
-from ghirbal.compiling import inlined
+from ghirbal.compiling import subroutine
 
 REPLACEMENT = ord("\N{REPLACEMENT CHARACTER}")
 
 
-@inlined
+@subroutine
 def decode(buffer: NDArray, at: int, end: int) -> tuple[int, int]:
     """The code point at `at`, and where the next one starts."""
     lead = np.int64(buffer[np.uint64(at)])

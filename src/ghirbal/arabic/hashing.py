@@ -3,20 +3,20 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ghirbal.compiling import inlined, kernel
+from ghirbal.compiling import kernel, subroutine
 
 # Saved models depend on these two: they place n-grams in their table.
 SEED = np.uint64(0xCBF29CE484222325)
 MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
-@inlined
+@subroutine
 def mix(state: np.uint64, letter: int) -> np.uint64:
     """The hash of a word one letter longer."""
     return (state ^ np.uint64(letter)) * MULTIPLIER
 
 
-@inlined
+@subroutine
 def hash_span(letters: NDArray, start: int, end: int) -> np.uint64:
     state = SEED
     for place in range(start, end):
@@ -24,13 +24,13 @@ def hash_span(letters: NDArray, start: int, end: int) -> np.uint64:
     return state
 
 
-@inlined
+@subroutine
 def first_slot(state: np.uint64, size: int) -> np.uint64:
     """Where a hash belongs in a table. The high bits are the well-mixed ones."""
     return ((state >> np.uint64(32)) * np.uint64(size)) >> np.uint64(32)
 
 
-@inlined
+@subroutine
 def slot_of(state: np.uint64, slots: NDArray, hashes: NDArray) -> np.uint64:
     """The slot that holds the word with this hash, or else the free slot (-1) where it would go."""
     slot = first_slot(state, len(slots))

@@ -3,7 +3,7 @@
 from numpy.typing import NDArray
 
 from ghirbal.arabic.decoding import decode
-from ghirbal.compiling import inlined, kernel
+from ghirbal.compiling import subroutine
 
 LONGEST_HOST = 80
 LONGEST_ENTITY = 8
@@ -11,22 +11,22 @@ SPACE, DOT, SLASH, AT_SIGN, UNDERSCORE, HYPHEN, AMPERSAND, SEMICOLON, BACKSLASH 
 LOWER_CASE_BIT = 0x20
 
 
-@inlined
+@subroutine
 def _is_letter(code: int) -> bool:
     return 97 <= code | LOWER_CASE_BIT <= 122
 
 
-@inlined
+@subroutine
 def _is_alphanumeric(code: int) -> bool:
     return _is_letter(code) or 48 <= code <= 57
 
 
-@inlined
+@subroutine
 def _is_name_part(code: int) -> bool:
     return _is_alphanumeric(code) or code == UNDERSCORE
 
 
-@kernel
+@subroutine
 def _has(buffer: NDArray, at: int, end: int, pattern: tuple[int, int, int, int]) -> bool:
     """Whether `pattern` stands at `at`, in either letter case. A zero matches anything."""
     if at + len(pattern) > end:
@@ -41,7 +41,7 @@ def _has(buffer: NDArray, at: int, end: int, pattern: tuple[int, int, int, int])
 WWW, SCHEME_END, RETWEET = tuple(b"www."), tuple(b"://\0"), tuple(b"rt @")
 
 
-@kernel
+@subroutine
 def _starts_link(buffer: NDArray, at: int, end: int) -> bool:
     """Whether `scheme://`, `www.` or `host.name/` starts here."""
     place, named_host = at, False
@@ -57,7 +57,7 @@ def _starts_link(buffer: NDArray, at: int, end: int) -> bool:
     return has_path or _has(buffer, place, end, SCHEME_END) or _has(buffer, at, end, WWW)  # type: ignore[arg-type]
 
 
-@kernel
+@subroutine
 def _end_of_link(buffer: NDArray, at: int, end: int) -> int:
     """A link ends at a space, or where other script is typed straight after it. Its path may be Arabic."""
     previous = SLASH
@@ -70,7 +70,7 @@ def _end_of_link(buffer: NDArray, at: int, end: int) -> int:
     return at
 
 
-@kernel
+@subroutine
 def end_of_markup(buffer: NDArray, at: int, end: int) -> int:
     """Where the markup that starts at `at` ends, or `at` if none starts there."""
     code, place = buffer[at], at + 1

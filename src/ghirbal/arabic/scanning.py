@@ -18,12 +18,12 @@ from ghirbal.arabic.alphabet import (
 from ghirbal.arabic.decoding import decode
 from ghirbal.arabic.hashing import SEED, hash_span, mix
 from ghirbal.arabic.markup import SPACE, end_of_markup
-from ghirbal.compiling import kernel
+from ghirbal.compiling import kernel, subroutine
 
 ALEF, LAM, WAW, YEH, WAW_WITH_HAMZA, YEH_WITH_HAMZA = map(ord, "الويؤئ")
 
 
-@kernel
+@subroutine
 def _unstretch(letters: NDArray, start: int, end: int) -> int:
     """Shorten each run of three or more letters to one, in place, and return the word's new end."""
     kept = place = start
