@@ -2,6 +2,7 @@
 
 Words are encoded alone, then corrected so that the sum over a text matches the text's own encoding,
 then moved towards the texts that they occur in. Needs the extras `data` and `encoders`.
+Run `add_french.py` after it.
 """
 
 import argparse

@@ -7,6 +7,8 @@ from importlib.resources import files
 import numpy as np
 from numpy.typing import NDArray
 
+from ghirbal.arabic.arabizi import Arabizi
+from ghirbal.arabic.arabizi_rules import RULES
 from ghirbal.arabic.clitics import Clitics
 from ghirbal.arabic.words import WordIndex, WordList
 from ghirbal.compiling import kernel
@@ -16,7 +18,7 @@ PACKAGED = files("ghirbal") / "data" / "lexicon.npz"
 
 @dataclass(frozen=True, eq=False)
 class Lexicon:
-    """Product-quantised vectors, commonest word first.
+    """Product-quantised vectors, commonest word first, and then the French ones.
 
     Word `w`'s vector is `norms[w]` times the pieces `codebooks[p, codes[w, p]]` end to end.
     """
@@ -25,10 +27,27 @@ class Lexicon:
     codes: NDArray[np.uint8]
     codebooks: NDArray[np.float32]
     norms: NDArray[np.float32]
+    foreign: NDArray[np.uint64]
+    """The sorted hashes of English and French words that are not to be read as Arabizi."""
 
     @cached_property
     def index(self) -> WordIndex:
         return WordIndex(self.words)
+
+    @cached_property
+    def arabizi(self) -> Arabizi:
+        return Arabizi(RULES, self.foreign, self.words, self.index)
+
+    def embed(self, words: WordList) -> NDArray[np.float32]:
+        """Each word's vector, or its core's, or the expected vector of its readings as Arabizi, or zeros."""
+        places = self.find(words)
+        vectors, readings = self.vectors(places), self.arabizi.read(words, places < 0)
+        read = np.flatnonzero(readings.probabilities[:, 0])
+        for places, probabilities in zip(
+            readings.places[read].T, readings.probabilities[read].T, strict=True
+        ):
+            vectors[read] += probabilities[:, None] * self.vectors(places.copy())
+        return vectors
 
     def find(self, words: WordList) -> NDArray[np.int32]:
         """The place of each word or of its core, or -1."""
@@ -47,10 +66,11 @@ class Lexicon:
 
 @cache
 def packaged_lexicon() -> Lexicon:
-    """The lexicon that `scripts/build_lexicon.py` makes."""
+    """The lexicon that `scripts/build_lexicon.py` and `scripts/add_french.py` make."""
     with PACKAGED.open("rb") as file, np.load(file) as arrays:
         codebooks, norms = (arrays[name].astype(np.float32) for name in ("codebooks", "norms"))
-        return Lexicon(WordList.from_arrays(arrays), arrays["codes"], codebooks, norms)
+        foreign = arrays.get("foreign", np.zeros(0, np.uint64))
+        return Lexicon(WordList.from_arrays(arrays), arrays["codes"], codebooks, norms, foreign)
 
 
 @kernel

@@ -106,13 +106,13 @@ def build_word_space(
 
     ngrams = _ngram_block(texts.words, usable, frequencies, len(pool), per_text, ingredients.ngrams)
     lexicon = packaged_lexicon()
-    places = np.where(usable, lexicon.find(texts.words), np.int32(-1))
-    norms = np.where(places >= 0, lexicon.norms[places], 0)
-    scale = _scale(ingredients.lexicon, per_text @ norms**2)
-    vectors = lexicon.vectors(places)
+    vectors = lexicon.embed(texts.words)
+    vectors[~usable] = 0
+    squares = np.einsum("ij,ij->i", vectors, vectors)
+    scale = _scale(ingredients.lexicon, per_text @ squares)
     vectors *= scale
     if not weigh:
-        weights = word_weights(ngrams.squares + (scale * norms) ** 2)
+        weights = word_weights(ngrams.squares + scale**2 * squares)
 
     ranks = lexicon.index.find(texts.words)
     reliance = np.where(ranks < 0, 1, ranks / (ranks + HALF_RELIANCE_RANK)).astype(np.float32)
