@@ -1,28 +1,18 @@
-"""Time `ghirbal predict` as a whole process, beside a Python script that does the same with fastText.
+"""Time `ghirbal predict` as a whole process, beside a Python script that does the same with fastText."""
 
-    python benchmarks/speed_command.py DATA [--rows 2000000] [--large] [--format-rows 200000]
-
-DATA holds sanad/train.csv and unlabelled.txt.gz. The rows cycle through those texts. Linux only.
-"""
-
-import argparse
 import gzip
-import statistics
-import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
 import polars as pl
-from peers import train_fasttext
-from shared_sets import read, read_unlabelled
+from timing import GHIRBAL, Bench, duration, heading, posts, row, run_tables, times
 
 from ghirbal.files import write_table
 
-GHIRBAL = str(Path(sys.executable).with_name("ghirbal"))
-LARGE_ROWS = 20_000_000
-FOLDER_FILES = 10_000
+ROWS, LARGE_ROWS, FORMAT_ROWS, FOLDER_FILES = 2_000_000, 10_000_000, 200_000, 10_000
+WRITTEN = {"CSV": "csv", "TSV": "tsv", "JSON Lines": "jsonl", "Parquet": "parquet", "Excel": "xlsx"}
 
 FASTTEXT_SCRIPT = """
 import csv, itertools, sys
@@ -43,36 +33,8 @@ with open(sys.argv[2], newline="", encoding="utf-8") as source:
             )
 """
 
-# A child's peak memory starts from its parent's, so a small process starts and measures each command.
-STOPWATCH = """
-import os, resource, subprocess, sys, time
-os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[: int(sys.argv[1])])
-started = time.perf_counter()
-subprocess.run(sys.argv[2:], check=True, stdout=subprocess.DEVNULL)
-used = resource.getrusage(resource.RUSAGE_CHILDREN)
-print(time.perf_counter() - started, used.ru_utime + used.ru_stime, used.ru_maxrss / 1024)
-"""
 
-
-def measure(name: str, command: list[str | Path], rows: int = 0, cores: int = 2, repeats: int = 1) -> float:
-    """Print a command's median wall time, CPU time and peak memory, and give the first."""
-    runs = []
-    for _ in range(repeats):
-        ended = subprocess.run([sys.executable, "-c", STOPWATCH, str(cores), *command], capture_output=True)
-        if ended.returncode:
-            sys.exit(ended.stderr.decode())
-        runs.append(map(float, ended.stdout.split()))
-    wall, cpu, memory = map(statistics.median, zip(*runs, strict=True))
-    rate = f"{rows / wall:,.0f}" if rows else ""
-    print(f"| {name} | {cores} | {wall:.2f} | {cpu:.2f} | {memory:.0f} | {rate} |", flush=True)
-    return wall
-
-
-def heading(title: str) -> None:
-    print(f"\n| {title} | Cores | Wall s | CPU s | Peak MiB | Rows/s |\n|---|--:|--:|--:|--:|--:|")
-
-
-def posts(texts: pl.Series, rows: int) -> Iterator[pl.DataFrame]:
+def frames(texts: pl.Series, rows: int) -> Iterator[pl.DataFrame]:
     for done in range(0, rows, len(texts)):
         frame = texts.head(rows - done).to_frame("text")
         yield frame.select(
@@ -82,35 +44,30 @@ def posts(texts: pl.Series, rows: int) -> Iterator[pl.DataFrame]:
 
 def write_csv(texts: pl.Series, rows: int, path: Path) -> Path:
     with path.open("wb") as file:
-        for number, frame in enumerate(posts(texts, rows)):
+        for number, frame in enumerate(frames(texts, rows)):
             frame.write_csv(file, include_header=number == 0)
     return path
 
 
 def write_inputs(frame: pl.DataFrame, folder: Path) -> dict[str, Path]:
     """The same posts in each input format."""
-    paths = {suffix: folder / f"posts.{suffix}" for suffix in ["csv", "tsv", "jsonl", "parquet", "xlsx"]}
-    for path in paths.values():
-        write_table(frame, path)
-    rows = frame.rows()
+    paths = {}
+    for name, suffix in WRITTEN.items():
+        paths[name] = folder / f"posts.{suffix}"
+        write_table(frame, paths[name])
     as_csv = frame.write_csv()
-    escaped = frame["text"].str.replace_all(r"['\\]", r"\$0")
+    quoted = "'" + frame["text"].str.replace_all(r"['\\]", r"\$0") + "'"
     tweets = frame.select(id_str="id", full_text="text", user=pl.struct(screen_name=pl.lit("reader")))
-    contents = {
-        "csv.gz": gzip.compress(as_csv.encode(), 1),
-        "utf16.csv": as_csv.encode("utf-16"),
-        "unquoted.tsv": "".join(f"{key}\t{text.expandtabs(1)}\n" for key, text in rows).encode(),
-        "txt": "".join(f"{text}\n" for _, text in rows).encode(),
-        "fasttext.txt": "".join(f"__label__a {text}\n" for _, text in rows).encode(),
-        "arff": (
-            "@relation a\n@attribute text string\n@data\n" + "".join(f"'{t}'\n" for t in escaped)
-        ).encode(),
-        "json": frame.write_json().encode(),
-        "x-api.jsonl": tweets.write_ndjson().encode(),
-    }
-    for suffix, content in contents.items():
-        paths[suffix] = folder / f"posts.{suffix}"
-        paths[suffix].write_bytes(content)
+    for name, suffix, content in [
+        ("Gzipped CSV", "csv.gz", gzip.compress(as_csv.encode(), 1)),
+        ("CSV in UTF-16", "utf16.csv", as_csv.encode("utf-16")),
+        ("Plain lines", "txt", "\n".join(frame["text"]).encode()),
+        ("ARFF", "arff", "\n".join(["@relation a", "@attribute text string", "@data", *quoted]).encode()),
+        ("JSON", "json", frame.write_json().encode()),
+        ("X API tweets", "x-api.jsonl", tweets.write_ndjson().encode()),
+    ]:
+        paths[name] = folder / f"posts.{suffix}"
+        paths[name].write_bytes(content)
     return paths
 
 
@@ -121,52 +78,57 @@ def write_folder(frame: pl.DataFrame, folder: Path) -> Path:
     return folder
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--rows", type=int, default=2_000_000)
-    parser.add_argument("--large", action="store_true", help=f"also {LARGE_ROWS:,} rows; needs 9 GB of disk")
-    parser.add_argument("--format-rows", type=int, default=200_000)
-    parser.add_argument("--repeats", type=int, default=3)
-    options = parser.parse_args()
-    rows, repeats = options.rows, options.repeats
-    texts = pl.Series(read_unlabelled(options.data))
-
+def starting(bench: Bench) -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        folder, labelled = Path(scratch), options.data / "sanad/train.csv"
-        model, output = folder / "model", folder / "out.csv"
-        subprocess.run([GHIRBAL, "train", labelled, "-o", model], check=True, capture_output=True)
-        train_fasttext(*read(labelled)).save_model(str(folder / "fasttext.bin"))
-        fasttext = [sys.executable, "-c", FASTTEXT_SCRIPT, folder / "fasttext.bin"]
-        predict = [GHIRBAL, "predict", "--model", model, "-o"]
-        ten = write_csv(texts, 10, folder / "ten.csv")
-        subprocess.run([*predict, output, ten], check=True, capture_output=True)  # First use compiles.
+        folder = Path(scratch)
+        ten = write_csv(pl.Series(posts(bench.data, 10)), 10, folder / "ten.csv")
+        predict = [*GHIRBAL, "predict", ten, "-o", folder / "out.csv"]
+        heading("Starting up", "Time", "Peak memory")
+        firsts = [
+            bench.run(predict, NUMBA_CACHE_DIR=str(folder / f"cache-{number}"))
+            for number in range(bench.repeats)
+        ]
+        row("`ghirbal predict` on ten rows, first after an install", *sorted(firsts)[len(firsts) // 2].cells)
+        row("The same, later", *bench.median_run(predict, NUMBA_CACHE_DIR=str(folder / "cache-0")).cells)
+        row("`ghirbal --help`", *bench.median_run([*GHIRBAL, "--help"]).cells)
 
-        heading("Starting up")
-        measure("ghirbal --help", [GHIRBAL, "--help"], repeats=2 * repeats + 1)
-        measure("ghirbal predict, ten rows", [*predict, output, ten], repeats=2 * repeats + 1)
 
-        heading(f"CSV to CSV, {rows:,} rows")
-        source = write_csv(texts, rows, folder / "many.csv")
-        peer = measure("fastText script", [*fasttext, source, output], rows, 2, repeats)
-        walls = [measure("ghirbal predict", [*predict, output, source], rows, n, repeats) for n in (1, 2)]
-        if options.large:
-            write_csv(texts, LARGE_ROWS, source)
-            measure(f"ghirbal predict, {LARGE_ROWS:,} rows", [*predict, output, source], LARGE_ROWS)
-        print(f"\nGhirbal is {peer / walls[0]:.1f}× as fast on one core and {peer / walls[1]:.1f}× on two.")
+def large_files(bench: Bench) -> None:
+    texts = pl.Series(posts(bench.data, FORMAT_ROWS))
+    with tempfile.TemporaryDirectory() as scratch:
+        source, output = Path(scratch, "posts.csv"), Path(scratch, "out.csv")
+        predict = [*GHIRBAL, "predict", source, "--model", bench.model(), "-o", output]
+        write_csv(texts, 10, source)
+        bench.run(predict)  # First use compiles.
 
-        frame = pl.concat(posts(texts, options.format_rows))
+        heading("CSV to CSV", "Time", "Peak memory", "Times fastText")
+        write_csv(texts, ROWS, source)
+        peer = bench.run([sys.executable, "-c", FASTTEXT_SCRIPT, bench.fasttext(), source, output])
+        row(f"A Python script with fastText, {ROWS:,} rows", *peer.cells, "")
+        for name, cores in {"`ghirbal predict`, the same, two cores": 2, "The same, one core": 1}.items():
+            ours = bench.median_run(predict, cores)
+            row(name, *ours.cells, times(peer.seconds / ours.seconds))
+        write_csv(texts, LARGE_ROWS, source)
+        row(f"{LARGE_ROWS:,} rows, two cores", *bench.run(predict).cells, "")
+
+
+def formats(bench: Bench) -> None:
+    (frame,) = frames(pl.Series(posts(bench.data, FORMAT_ROWS)), FORMAT_ROWS)
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+
+        def convert(source: Path, suffix: str = "csv") -> str:
+            command = [*GHIRBAL, "predict", source, "--model", bench.model(), "-o", folder / f"out.{suffix}"]
+            return duration(bench.run(command).seconds)
+
         inputs = write_inputs(frame, folder)
-        heading(f"Formats, {len(frame):,} rows")
-        for suffix, path in inputs.items():
-            measure(f"{suffix} to csv", [*predict, output, path], len(frame))
-        few = frame.head(FOLDER_FILES)
-        measure(
-            f"{len(few):,} files to csv", [*predict, output, write_folder(few, folder / "class")], len(few)
-        )
-        for suffix in ["tsv", "jsonl", "parquet", "xlsx"]:
-            measure(f"csv to {suffix}", [*predict, folder / f"out.{suffix}", inputs["csv"]], len(frame))
+        convert(inputs["CSV"])  # First use compiles.
+        heading(f"Formats, {FORMAT_ROWS:,} rows", "To CSV", "From CSV")
+        for name, path in inputs.items():
+            row(name, convert(path), convert(inputs["CSV"], WRITTEN[name]) if name in WRITTEN else "")
+        files = write_folder(frame.head(FOLDER_FILES), folder / "files")
+        row(f"A folder of {FOLDER_FILES:,} files", convert(files), "")
 
 
 if __name__ == "__main__":
-    main()
+    run_tables(__doc__, starting, large_files, formats)

@@ -1,13 +1,6 @@
-"""Time ghirbal.spark, Parquet to Parquet, beside fastText in a pandas UDF on the same Spark.
+"""Time ghirbal.spark, Parquet to Parquet, beside fastText in a pandas UDF on the same Spark."""
 
-    python benchmarks/speed_spark.py DATA [--rows 5000000]
-
-DATA holds sanad/train.csv and unlabelled.txt.gz, whose lines are repeated to make the rows.
-"""
-
-import argparse
 import os
-import statistics
 import sys
 import tempfile
 import time
@@ -18,30 +11,29 @@ import fasttext
 import numpy as np
 import pandas as pd
 import polars as pl
-from peers import train_fasttext
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as sql
-from shared_sets import read_unlabelled
+from timing import Bench, duration, heading, posts, rate, row, run_tables, times
 
 import ghirbal
 import ghirbal.spark
 
+ROWS, DISTINCT_ROWS, CORES = 5_000_000, 500_000, 2
+
 Job = Callable[[DataFrame], DataFrame]
 
 
-def write_posts(data: Path, rows: int, files: int, folder: Path) -> None:
-    texts = pl.Series(read_unlabelled(data))
+def write_posts(data: Path, folder: Path) -> None:
+    texts = pl.Series(posts(data, DISTINCT_ROWS))
     folder.mkdir()
-    for number, ids in enumerate(np.array_split(np.arange(rows), files)):
+    for number, ids in enumerate(np.array_split(np.arange(ROWS), 4 * CORES)):
         pl.DataFrame({"id": ids, "text": texts.gather(ids % len(texts))}).write_parquet(
             folder / f"{number}.parquet"
         )
 
 
-def fasttext_job(spark: SparkSession, training: pl.DataFrame, folder: Path) -> Job:
+def fasttext_job(spark: SparkSession, path: str) -> Job:
     """fastText at its quickest: words only, raw text, whole batches, loaded once by each worker."""
-    path = str(folder / "fasttext.bin")
-    train_fasttext(training["text"].to_list(), training["label"].to_list()).save_model(path)
     per_worker = spark.sparkContext.broadcast({})
 
     @sql.pandas_udf("predicted string, confidence double")
@@ -59,10 +51,10 @@ def fasttext_job(spark: SparkSession, training: pl.DataFrame, folder: Path) -> J
                 }
             )
 
-    return lambda posts: posts.withColumn("answer", classify("text")).select("id", "text", "answer.*")
+    return lambda frame: frame.withColumn("answer", classify("text")).select("id", "text", "answer.*")
 
 
-def start_spark(cores: int, folder: Path) -> SparkSession:
+def start_spark(folder: Path) -> SparkSession:
     os.environ |= {"SPARK_LOCAL_IP": "127.0.0.1", "PYSPARK_PYTHON": sys.executable}
     settings = {
         "spark.ui.enabled": "false",
@@ -71,54 +63,42 @@ def start_spark(cores: int, folder: Path) -> SparkSession:
         "spark.driver.memory": "4g",
         "spark.sql.warehouse.dir": str(folder / "warehouse"),
     }
-    return SparkSession.builder.master(f"local[{cores}]").config(map=settings).getOrCreate()
+    return SparkSession.builder.master(f"local[{CORES}]").config(map=settings).getOrCreate()
 
 
-def seconds_for(spark: SparkSession, job: Job, folder: Path, rows: int) -> float:
+def seconds_for(spark: SparkSession, job: Job, folder: Path) -> float:
     started = time.perf_counter()
     job(spark.read.parquet(str(folder / "posts"))).write.parquet(str(folder / "sorted"), mode="overwrite")
     seconds = time.perf_counter() - started
     written = pl.scan_parquet(folder / "sorted" / "*.parquet").select(pl.len()).collect().item()
-    if written != rows:
-        raise RuntimeError(f"{written:,} rows were written, of {rows:,}.")
+    if written != ROWS:
+        raise RuntimeError(f"{written:,} rows were written, of {ROWS:,}.")
     return seconds
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--rows", type=int, default=5_000_000)
-    parser.add_argument("--cores", type=int, default=2)
-    parser.add_argument("--repeats", type=int, default=3, help="runs after the first; their median is given")
-    arguments = parser.parse_args()
-    rows, cores = arguments.rows, arguments.cores
-
-    training = pl.read_csv(arguments.data / "sanad" / "train.csv")
-    model = ghirbal.train(training["text"], training["label"])
-    with tempfile.TemporaryDirectory() as temporary:
-        folder = Path(temporary)
-        write_posts(arguments.data, rows, 4 * cores, folder / "posts")
-        with start_spark(cores, folder) as spark:
+def on_spark(bench: Bench) -> None:
+    model = ghirbal.load(bench.model())
+    with tempfile.TemporaryDirectory() as scratch:
+        write_posts(bench.data, (folder := Path(scratch)) / "posts")
+        with start_spark(folder) as spark:
             jobs: dict[str, Job] = {
-                "copy, no model": lambda posts: posts,
-                "fastText": fasttext_job(spark, training, folder),
-                "ghirbal": lambda posts: ghirbal.spark.predict(posts, model),
+                "fastText in a pandas UDF": fasttext_job(spark, str(bench.fasttext())),
+                "`ghirbal.spark.predict`": lambda frame: ghirbal.spark.predict(frame, model),
+                "Spark's plain copy, with no model": lambda frame: frame,
             }
-            # In turns, so that a warming JVM favours no one.
-            rounds = [
-                {name: seconds_for(spark, job, folder, rows) for name, job in jobs.items()}
-                for _ in range(1 + arguments.repeats)
-            ]
-            print(f"{rows:,} rows, Spark {spark.version}, {cores} cores")
-
-    medians = {name: statistics.median(one[name] for one in rounds[1:] or rounds) for name in jobs}
-    print(f"{'':16}{'first run':>11}{'median':>10}{'rows/s':>12}{'x fastText':>12}")
-    for name, seconds in medians.items():
-        ratio = medians["fastText"] / seconds
-        print(f"{name:16}{rounds[0][name]:9.1f} s{seconds:8.1f} s{rows / seconds:12,.0f}{ratio:12.2f}")
-    core_hours = medians["ghirbal"] * cores * 1e9 / rows / 3600
-    print(f"A billion posts at that rate, an estimate: {core_hours:.2f} core-hours")
+            # A quarter of the files warms the JVM and starts the workers.
+            for job in jobs.values():
+                job(spark.read.parquet(str(folder / "posts/[01].parquet"))).write.parquet(
+                    str(folder / "sorted"), mode="overwrite"
+                )
+            peer, *others = jobs.values()
+            rounds = [[seconds_for(spark, job, folder) for job in others] for _ in range(bench.repeats)]
+            # Last, so that the warmest JVM is the peer's.
+            theirs = seconds_for(spark, peer, folder)
+            heading("Spark", "Time", "Rows/s", "Times fastText")
+            for name, seconds in zip(jobs, [theirs, *np.median(rounds, axis=0)], strict=True):
+                row(name, duration(seconds), rate(ROWS, seconds), times(theirs / seconds))
 
 
 if __name__ == "__main__":
-    main()
+    run_tables(__doc__, on_spark)

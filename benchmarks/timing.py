@@ -1,9 +1,15 @@
-"""What the speed benchmarks share: their texts, their clocks, and tables in the form of docs/speed.md."""
+"""What the speed benchmarks share: their texts, their clocks, and tables in the form of docs/speed.md.
+
+They measure memory and choose cores as only Linux can.
+"""
 
 import argparse
 import multiprocessing
+import os
 import re
 import statistics
+import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -11,12 +17,22 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from shared_sets import read
 
-QUERY = "صحة مرض علاج"
+GHIRBAL = [sys.executable, "-m", "ghirbal"]
+
+# A child's peak memory starts from its parent's, so a small process starts and measures each command.
+STOPWATCH = """
+import os, resource, subprocess, sys, time
+os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[: int(sys.argv[1])])
+started = time.perf_counter()
+subprocess.run(sys.argv[2:], check=True, stdout=subprocess.DEVNULL)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(time.perf_counter() - started, used.ru_utime + used.ru_stime, used.ru_maxrss)
+"""
 
 
 @cache
@@ -32,6 +48,15 @@ def posts(data: Path, count: int) -> list[str]:
     seconds = [" ".join(words[len(words) // 2 :]) for words in split]
     pairs = np.random.default_rng(0).integers(len(split), size=(count, 2)).tolist()
     return [f"{firsts[first]} {seconds[second]}".lstrip() for first, second in pairs]
+
+
+class Usage(NamedTuple):
+    seconds: float
+    kibibytes: float
+
+    @property
+    def cells(self) -> tuple[str, str]:
+        return duration(self.seconds), memory(self.kibibytes)
 
 
 @dataclass(frozen=True)
@@ -51,6 +76,17 @@ class Bench:
 
     def median_seconds(self, work: Callable[[], Any]) -> float:
         return statistics.median(self.seconds(work) for _ in range(self.repeats))
+
+    def run(self, command: list[str | Path], cores: int = 2, **environment: str) -> Usage:
+        stopwatch = [sys.executable, "-c", STOPWATCH, str(cores)]
+        ended = subprocess.run([*stopwatch, *command], capture_output=True, env=os.environ | environment)
+        if ended.returncode:
+            sys.exit(ended.stderr.decode())
+        wall, cpu, peak = map(float, ended.stdout.split())
+        return Usage(cpu if self.cpu else wall, peak)
+
+    def median_run(self, command: list[str | Path], cores: int = 2, **environment: str) -> Usage:
+        return statistics.median_low(self.run(command, cores, **environment) for _ in range(self.repeats))
 
     def model(self, name: str = "sanad") -> Path:
         import ghirbal
@@ -91,9 +127,9 @@ def in_new_process(function: Callable, *arguments: Any) -> Any:
 
 
 def peak_memory() -> str:
-    """This process's own, on Linux. `getrusage` would start from its parent's."""
+    """This process's own, whatever its parent's was."""
     (kibibytes,) = re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text("utf-8"))
-    return f"{int(kibibytes) / 1024:,.0f} MiB"
+    return memory(int(kibibytes))
 
 
 def heading(*names: str) -> None:
@@ -115,6 +151,10 @@ def duration(seconds: float) -> str:
     scale, unit = (1, "s") if seconds >= 0.1 else (1e3, "ms") if seconds >= 1e-3 else (1e6, "µs")
     value = seconds * scale
     return f"{value:.{2 if value < 1 else 1 if value < 100 else 0}f} {unit}"
+
+
+def memory(kibibytes: float) -> str:
+    return f"{kibibytes / 1024:,.0f} MiB"
 
 
 def times(ratio: float) -> str:
