@@ -1,6 +1,7 @@
 import pytest
 
-from ghirbal.files import as_text, open_table, streams
+from ghirbal.files import as_text, open_table
+from ghirbal.files.containers import streams
 
 
 @pytest.fixture

@@ -99,8 +99,6 @@ def test_a_label_that_is_a_usual_name_is_no_header(save):
     assert read_labelled(path).labels == ["تعليق", "رياضة", "رياضة"]
 
 
-def test_ids_are_not_topics(table, save):
-    with pytest.raises(LimitError, match=r'"id" .* looks like IDs'):
-        read_labelled(table("id,text", "NT"), label="id")
-    with pytest.raises(LimitError, match="over 1,000 different values"):
+def test_ids_are_not_topics(save):
+    with pytest.raises(LimitError, match=r'"label" of posts.csv has 40,000 different values'):
         read_labelled(save("text,label\n" + "".join(f"نص,{number}\n" for number in range(40_000))))

@@ -42,7 +42,8 @@ def shown(cells):
 def test_each_spelling_alone_and_all_in_one_column():
     expected = [f"2024-11-23 {clock}" for clock in SPELLINGS.values()]
     assert [shown([written])[0][0] for written in SPELLINGS] == expected
-    assert shown(list(SPELLINGS)) == (expected, {})
+    zones = ["+0300", "+03:00", "+3", "-0800", "CET", "UTC"]
+    assert shown(list(SPELLINGS)) == (expected, {"time_zones": {"zones": zones}})
 
 
 def test_typed_columns():

@@ -69,7 +69,7 @@ def test_files_as_people_save_them(save, kind):
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
 def test_standard_input(monkeypatch, pack):
-    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(pack(CLEAN.encode()))))
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(pack(CLEAN.encode())), "utf-8"))
     assert rows_of("-") == ROWS
 
 
@@ -164,8 +164,8 @@ def test_first_bytes_that_look_compressed(save):
         (CLEAN.encode("utf-16-le"), "--encoding"),
         (gzip.compress(CLEAN.encode())[:-20], "cut-off gzip"),
         (b"%PDF-1.7 ...", "is a PDF"),
-        (b"PK\x03\x04 not a workbook", "cannot be read as a workbook"),
-        (b"PAR1 and no more", "damaged Parquet"),
+        (b"PK\x03\x04 and no more", "cut-off zip"),
+        (b"PAR1 and no more", "cut-off Parquet"),
         (b" \n\n", "is empty"),
     ],
 )
@@ -216,7 +216,7 @@ def test_a_skipped_title_and_blank_lines_are_told(save, caplog):
     rows_of(save(AS_SAVED["title and no header"]))
     assert 'skipped "تقرير الشهر" as a title' in caplog.text
     assert rows_of(save(f"{TEXTS[0]}\n\n \n{TEXTS[3]}\n", "posts.txt")) == [[TEXTS[0]], [TEXTS[3]]]
-    assert "skipped 2 blank lines" in caplog.text
+    assert "skipped blank lines: 2" in caplog.text
 
 
 def test_keywords_with_no_header(save, pairs):

@@ -37,11 +37,6 @@ def test_a_sheet_with_no_header(workbook, pairs):
     assert pairs(workbook(Data=PAIRS * 2)) == PAIRS * 2
 
 
-def test_other_sheets_of_texts_are_named(workbook, pairs, caplog):
-    assert pairs(workbook(May=[("text", "label"), PAIRS[0]], June=[("text", "label"), PAIRS[1]])) == PAIRS[:1]
-    assert 'only the sheet "May", not: June' in caplog.text
-
-
 def test_cells_keep_their_values(workbook):
     rows = [
         ("1800000000000000001", GOAL, 1, 0.123456789012, datetime.datetime(2026, 5, 1, 9, 30), "NA", True),
@@ -103,15 +98,15 @@ def test_arff(save, pairs):
         ("قال 'نعم', ثم\nغادر", "b c"),
         (BANK, None),
     ]
-    with pytest.raises(InputError, match="line 8: the row has 1 values"):
+    with pytest.raises(InputError, match="line 8: the row has 1 cells"):
         pairs(save(f"{ARFF}'{GOAL}',a\n'{BANK}", "posts.arff"))
 
 
 def test_fasttext(save, pairs):
     content = f"__label__رياضة {GOAL}\n\n{BANK}\t__label__اقتصاد\nنص, بلا تصنيف\n"
     assert pairs(save(content, "posts.txt")) == [*PAIRS, ("نص, بلا تصنيف", None)]
-    with pytest.raises(InputError, match="line 5: the text has several labels"):
-        read_labelled(save(f"{content}__label__أ __label__ب نص\n", "posts.txt"))
+    labels = read_labelled(save(f"{content}__label__أ __label__ب نص\n", "posts.txt")).labels
+    assert labels == [["رياضة"], ["اقتصاد"], [], ["أ", "ب"]]
 
 
 def test_fasttext_with_commas_after_its_labels(save, pairs):

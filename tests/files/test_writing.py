@@ -122,7 +122,9 @@ def test_answers_replace_no_column(tmp_path, topics):
 AWKWARD = st.sampled_from(
     [*"\"',;\t|\\\r\n =-@0نص😂\0\x1b\ufeff", "\r\n", '""', "_x000D_", "NULL", "<r>", "</r>"]
 )
-CELL = st.none() | st.text(max_size=8) | st.lists(AWKWARD, max_size=6).map("".join)
+# Without the letters that start mojibake, which reading repairs.
+SOUND = st.characters(codec="utf-8", exclude_characters=list(map(chr, range(0xC2, 0x100))))
+CELL = st.none() | st.text(SOUND, max_size=8) | st.lists(AWKWARD, max_size=6).map("".join)
 
 
 @pytest.mark.parametrize("suffix", SUFFIXES)
@@ -135,10 +137,7 @@ def test_any_table_survives_writing_and_reading(tmp_path, suffix, rows):
     back = open_table(tmp_path / f"out{suffix}").read()
     assert back.columns == frame.columns
     for written, read in zip(sum(rows, ()), sum(back.rows(), ()), strict=True):
-        if suffix in (".csv", ".tsv") and read != written:
-            assert read == "'" + written
-            assert written[0] in "\t\r" or written.lstrip()[0] in "=+-@"
-        elif suffix == ".xlsx":
+        if suffix == ".xlsx":
             assert (read or "") == (written or "")
         else:
             assert read == written

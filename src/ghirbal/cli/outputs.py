@@ -13,14 +13,20 @@ def check_output(output: str | os.PathLike[str], *inputs: str | os.PathLike[str]
     target = Path(output).expanduser()
     if target.is_dir():
         raise OutputError(f"Cannot write {output}: it is a folder. Give a file name.")
-    if target.exists() and not os.access(target, os.W_OK):
-        raise OutputError(f"Cannot write {output}: it is read-only. Choose another name.")
     if target.exists() and not target.is_file():
         return  # A device or a named pipe is written to, not replaced.
     for source in inputs:
         if source is not None and _holds(source, target):
             name = "standard input" if str(source) == "-" else source
             raise OutputError(f"Writing {output} would overwrite the input, {name}. Choose another name.")
+    try:
+        with suppress(FileNotFoundError, NotADirectoryError):
+            target.open("r+b").close()
+    except PermissionError:
+        raise OutputError(
+            f"Cannot write {output}: it is read-only, or open in another program. "
+            "Close it, or choose another name."
+        ) from None
     folder = target.resolve().parent
     if not folder.is_dir():
         raise OutputError(f"Cannot write {output}: there is no folder {folder}. Make it first.")

@@ -1,14 +1,18 @@
 """Read tables as users bring them, and write tables that open."""
 
 from ghirbal.files.cells import as_text
-from ghirbal.files.folder import read_text
+from ghirbal.files.containers import streams as streams
+from ghirbal.files.containers.streams import read_text
 from ghirbal.files.labelled import Labelled, read_labelled
+from ghirbal.files.messages import FileError, Note
 from ghirbal.files.predictions import with_predictions
 from ghirbal.files.source import Source, open_table
 from ghirbal.files.writing import write_stream, write_table
 
 __all__ = [
+    "FileError",
     "Labelled",
+    "Note",
     "Source",
     "as_text",
     "open_table",

@@ -46,11 +46,13 @@ class DateReader:
         self._examples: dict[str, str] = {}
         self._proofs = {DAY_FIRST: 0, MONTH_FIRST: 0}
         self._ends: list[pl.DataFrame] = []
+        self._zones: set[str] = set()
 
     def read(self, column: pl.Series) -> pl.DataFrame:
         if isinstance(column.dtype, pl.Date | pl.Datetime):
             times = column.cast(_TIME) if column.dtype == pl.Date else column.dt.replace_time_zone(None)
             self._blank += column.null_count()
+            self._zones.update(filter(None, [getattr(column.dtype, "time_zone", None)]))
             return pl.DataFrame(dict.fromkeys(self._proofs, times.cast(_TIME)))
         written = as_text(column).str.strip_chars().replace(["", "NaT", "nan", "NaN", "null"], None)
         one, other = _readings(written)
@@ -60,6 +62,7 @@ class DateReader:
         self._unread += int(unread.sum())
         self._proofs[DAY_FIRST] += both[MONTH_FIRST].count() - other.count()
         self._proofs[MONTH_FIRST] += both[DAY_FIRST].count() - one.count()
+        self._zones.update(_zones(written.gather_every(len(written) // 200 + 1)))
         self._ends += [both.min(), both.max()]
         for kind, rows in {"unread": unread, "ambiguous": one != other}.items():
             if rows.any():
@@ -76,6 +79,8 @@ class DateReader:
 
     def notes(self) -> list[Note]:
         notes = [Note("blank_dates", {"count": self._blank})] if self._blank else []
+        if self._zones:
+            notes.append(Note("time_zones", {"zones": sorted(self._zones)}))
         if self._unread:
             notes.append(Note("unread_dates", {"count": self._unread, "example": self._examples["unread"]}))
         if "ambiguous" in self._examples and sum(map(bool, self._proofs.values())) != 1:
@@ -87,7 +92,7 @@ def read_dates(column: pl.Series) -> tuple[pl.Series, list[Note]]:
     """A whole column's times, null where there is none, and what was unread, blank or guessed.
 
     >>> times, notes = read_dates(pl.Series(["21 آذار 2025", "3/4/2025 3:05 م", "2025-03-21T00:30+03:00"]))
-    >>> times.dt.to_string("%F %R").to_list(), notes[0].kind
+    >>> times.dt.to_string("%F %R").to_list(), notes[-1].kind
     (['2025-03-21 00:00', '2025-04-03 15:05', '2025-03-21 00:30'], 'guessed_day_first')
     """
     reader = DateReader()
@@ -123,6 +128,13 @@ def _readings(written: pl.Series) -> list[pl.Series]:
     return [one.set(~one.dt.year().is_between(1900, 2099).fill_null(True), None) for one in times]
 
 
+def _zones(written: pl.Series) -> pl.Series:
+    plain = written.str.replace_many(_PLAIN).str.replace(r"^\d{9,13}(?:\d{3}|\d{6}|\.\d+)?$", "0:00Z")
+    zones = plain.str.extract_groups(f"{_CLOCK}{_HALF}(?<zone>{_ZONE})").struct.field("zone")
+    offsets = zones.str.strip_chars().str.replace(r"^[^+-]*([+-][0-9:]+).*", "$1")
+    return offsets.str.replace(r"^(?:Z|GMT|.رينتش|[+-][0:]+)$", "UTC").replace("", None).drop_nulls()
+
+
 def _from_number(number: pl.Expr) -> pl.Expr:
     """Unix time in any unit, 20250321 with or without its time, or Excel's count of days."""
     digits = number.cast(pl.Int64, strict=False).cast(pl.String)
@@ -136,8 +148,8 @@ def _from_number(number: pl.Expr) -> pl.Expr:
 
 def _days(written: pl.Series) -> list[pl.Series]:
     """Each day, with no time of day, read day first and month first."""
-    for month, names in _MONTHS.items():
-        written = written.str.replace(rf"(?i)\b(?:{names})\b", month)
+    for english, names in _MONTHS.items():
+        written = written.str.replace(rf"(?i)\b(?:{names})\b", english)
     # The last name, since a French Tuesday is "mar.".
     month = written.str.extract(rf"(?i).*\b({'|'.join(_MONTHS)})")
     named = written.str.extract(r"^\D*(\d+\D+\d+)\D*$").str.replace(r"\D+", "/") + "/" + month
@@ -146,7 +158,9 @@ def _days(written: pl.Series) -> list[pl.Series]:
 
     def read(*formats: str) -> pl.Series:
         year_first = pl.when(day.str.contains(r"^\d{4}/"))
-        days = [year_first.then(day.str.to_date(one, strict=False)) for one in ("%Y/%m/%d", "%Y/%d/%b")]
+        days: list[pl.Expr] = [
+            year_first.then(day.str.to_date(one, strict=False)) for one in ("%Y/%m/%d", "%Y/%d/%b")
+        ]
         days += [day.str.to_date(one, strict=False) for one in (*formats, "%d/%y/%b", "%d/%Y/%b")]
         return pl.select(pl.coalesce(days)).to_series()
 

@@ -1,75 +1,134 @@
 """Tell an input's format from its contents, and hand it to its reader."""
 
+import codecs
+import io
+import re
+import zipfile
+import zlib
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 from itertools import chain
-from pathlib import Path
 
-from ghirbal.errors import InputError
-from ghirbal.files.arff import is_arff, read_arff
-from ghirbal.files.decoding import as_utf8, line_blocks
-from ghirbal.files.delimited import read_delimited
-from ghirbal.files.folder import read_folder
-from ghirbal.files.json_table import read_json
-from ghirbal.files.json_values import is_json
-from ghirbal.files.layout import find_layout
-from ghirbal.files.lines import is_fasttext, read_fasttext, read_lines
-from ghirbal.files.streams import is_gzipped, read_chunks
-from ghirbal.files.table import Request, Table
+from ghirbal.files.choosing.parts import read_parts
+from ghirbal.files.containers import arrow, folder
+from ghirbal.files.containers.arff import is_arff, read_arff
+from ghirbal.files.containers.decoding import as_utf8, line_blocks
+from ghirbal.files.containers.delimited import read_delimited
+from ghirbal.files.containers.json_table import frames_of, read_json
+from ghirbal.files.containers.json_values import is_json, read_values
+from ghirbal.files.containers.layout import find_layout
+from ghirbal.files.containers.lines import is_fasttext, read_fasttext, read_lines
+from ghirbal.files.containers.markup import read_xml
+from ghirbal.files.containers.streams import Stream
+from ghirbal.files.containers.workbook_size import check_archive, check_size
+from ghirbal.files.messages import FileError, Notes
+from ghirbal.files.other_formats import refuse_other_archive, refuse_other_format
+from ghirbal.files.sources import telegram, whatsapp, x
+from ghirbal.files.sources.feeds import feed_items
+from ghirbal.files.table import Request, Table, peek
 
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_PARQUET = b"PAR1"
-_OTHER_KINDS = {
-    b"%PDF-": "a PDF",
-    b"{\\rtf": "an RTF document",
-    b"<!doctype html": "a web page",
-    b"<html": "a web page",
-    b"<?xml": "XML",
-    b"SQLite format": "an SQLite database",
-    b"BZh91AY": "a bzip2 archive",
-    b"\xfd7zXZ": "an xz archive",
-    b"\x28\xb5\x2f\xfd": "a Zstandard archive",
-    b"7z\xbc\xaf": "a 7-Zip archive",
-    b"Rar!\x1a": "a RAR archive",
-}
+_ZIP, _OLD_OFFICE = (b"PK\x03\x04", b"PK\x05\x06"), b"\xd0\xcf\x11\xe0"
+_XML = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:\?xml|rss\b|feed\b)")
 
 
-def read_table(path: Path | None, request: Request) -> Table:
-    """With no path, read standard input. Readers with large libraries are imported only when needed."""
-    if path and path.is_dir():
-        return read_folder(path, request)
-    head, chunks = _peek(read_chunks(path, request.name))
-    name = path.name.lower() if path else ""
-    if head.startswith(_WORKBOOKS):
-        from ghirbal.files.workbook import read_workbook
+def read_table(stream: Stream, request: Request) -> Table:
+    if stream.path and stream.path.is_dir():
+        return _read_files(folder.files_in_folder(stream.path), request)
+    head, chunks = peek(stream.chunks(), b"")
+    if head.startswith((arrow.PARQUET, arrow.ARROW_FILE, arrow.ARROW_STREAM)):
+        return arrow.read_arrow(head, stream.plain_path or chunks, request)
+    if head.startswith(_ZIP):
+        return _read_zip(stream, chunks, request)
+    if head.lstrip()[:1] == b"<" and telegram.is_telegram_page(head):
+        return telegram.read_telegram_page(as_utf8(chunks, request.name, "utf-8"), request)
+    refuse_other_format(head, request)
+    if head.startswith(_OLD_OFFICE):
+        return _read_workbook(_whole(chunks, request), request)
+    if _XML.match(head):
+        items = feed_items(document := read_xml(chunks, request))
+        return (
+            read_json(iter([[document]]), request)
+            if items is None
+            else Table(frames_of([items], request), ragged=True)
+        )
+    return _read_text(chunks, stream.suffix, head.startswith(codecs.BOM_UTF8), request)
 
-        return read_workbook(chunks, request)
-    if head.startswith(_PARQUET):
-        from ghirbal.files.parquet import read_parquet
 
-        return read_parquet(path if path and path.is_file() and not is_gzipped(path) else chunks, request)
-    for start, kind in _OTHER_KINDS.items():
-        if head[: len(start)].lower() == start.lower():
-            raise InputError(f"{request.name} is {kind}. Give the texts as CSV, Excel, JSON or plain lines.")
-    return _read_text(chunks, Path(name.removesuffix(".gz")).suffix, request)
-
-
-def _read_text(chunks: Iterator[bytes], suffix: str, request: Request) -> Table:
-    head, chunks = _peek(as_utf8(chunks, request.name, request.encoding))
+def _read_text(chunks: Iterator[bytes], suffix: str, marked: bool, request: Request) -> Table:
+    head, chunks = peek(as_utf8(chunks, request.name, request.encoding), b"")
     if not head or head.isspace():
-        raise InputError(f"{request.name} is empty.")
-    if is_json(head, suffix):
-        return read_json(chunks, request)
-    blocks = line_blocks(chunks, request.name)
-    first = next(blocks)
-    if is_arff(first):
-        return read_arff(chain([first], blocks), request.name)
-    if is_fasttext(first):
-        return read_fasttext(chain([first], blocks), request)
+        raise request.refusal("empty")
+    if request.separator is None and is_json(head, suffix):
+        return read_json(read_values(chunks, request.name), request)
+    first = next(blocks := line_blocks(chunks, request.name))
+    if request.separator is None:
+        for fits, read in [(is_arff, read_arff), (whatsapp.is_chat, whatsapp.read_chat)]:
+            if fits(first):
+                return read(chain([first], blocks), request)
+        if is_fasttext(first):
+            return read_fasttext(chain([first], blocks))
     if layout := find_layout(first, suffix, request):
-        return read_delimited(first, blocks, layout, request.name)
-    return read_lines(chain([first], blocks), request.name)
+        return read_delimited(first, blocks, layout, request, guarded=marked)
+    return read_lines(chain([first], blocks), request)
 
 
-def _peek(chunks: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:
-    head = next(chunks, b"")
-    return head, chain([head], chunks)
+def _read_zip(stream: Stream, chunks: Iterator[bytes], request: Request) -> Table:
+    source = stream.plain_path or io.BytesIO(_whole(chunks, request))
+    try:
+        archive = zipfile.ZipFile(source)
+        refuse_other_archive(archive, request)
+        if not any(name.startswith("xl/") or name == "content.xml" for name in archive.namelist()):
+            return _read_files(folder.files_in_zip(archive, request), request, zipped=True)
+        check_archive(archive, request.name)
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        kind = "workbook" if stream.suffix in (".xlsx", ".ods") else "zip"
+        raise request.refusal("damaged", format=kind, reason=str(error)) from error
+    return _read_workbook(
+        source.getvalue() if isinstance(source, io.BytesIO) else source.read_bytes(), request
+    )
+
+
+def _read_workbook(data: bytes, request: Request) -> Table:
+    from ghirbal.files.containers.workbook import read_workbook  # Its library is slow to import.
+
+    return read_workbook(data, request)
+
+
+def _read_files(files: list[Stream], request: Request, zipped: bool = False) -> Table:
+    """A zip or a folder: an archive from X, a text in each file, or tables and exports."""
+    if request.sheet is None and x.archive_files(files):
+        table = read_json(x.archive_posts(files), request)
+        request.say("parts", parts=(read := [file.name for file in x.archive_files(files)]))
+        return replace(table, sheets=[file.name for file in files if folder.is_table(file)], sheets_read=read)
+    tables, texts = list(filter(folder.is_table, files)), list(filter(folder.is_document, files))
+    lone = zipped and len(texts) == 1
+    if request.sheet is None and len(texts) > len(tables) and not lone and _is_one_text(texts[0], request):
+        return folder.read_documents(files, request)
+    if not tables + texts:
+        raise request.refusal("no_texts")
+    # messages10.html follows messages9.html.
+    in_order = sorted(tables + texts, key=lambda file: re.sub(r"\d+", lambda run: run[0].zfill(9), file.name))
+    return read_parts({file.name: partial(_read_part, file) for file in in_order}, "file", request)
+
+
+def _read_part(file: Stream, request: Request) -> Table:
+    # `sheet` has chosen the file, so a workbook's sheets are chosen by their contents.
+    return read_table(file, replace(request, name=f"{request.name}/{file.name}", sheet=None))
+
+
+def _is_one_text(file: Stream, request: Request) -> bool:
+    """An article's lines may part like a table's, so in a class folder only a chat is not one text."""
+    try:
+        table = read_table(file, replace(request, notes=Notes(quiet=True)))
+        return table.platform is None and ("/" in file.name or next(table.frames).width == 1)
+    except FileError:
+        return True
+
+
+def _whole(chunks: Iterator[bytes], request: Request) -> bytes:
+    data = io.BytesIO()
+    for chunk in chunks:
+        check_size(data.tell() + len(chunk), request.name)
+        data.write(chunk)
+    return data.getvalue()

@@ -1,104 +1,77 @@
 """Texts with their labels, ready for training or evaluation."""
 
-import logging
-import os
-import re
-import unicodedata
-from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import polars as pl
 
-from ghirbal.errors import LimitError
-from ghirbal.files.cells import as_text
-from ghirbal.files.column_names import name_key
-from ghirbal.files.source import Source, open_table
-from ghirbal.limits import MAX_TOPICS
-
-# What pandas, databases and Excel write for nothing. "None" and "NA" are real classes too often.
-_MISSING = {"", "nan", "null", "n/a", "#n/a", "<na>", "\\n"}
-_INVISIBLE = re.compile("[\u061c\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
+from ghirbal.files.label_cells import REVIEWED, tell_of
+from ghirbal.files.source import Input, Source, open_table
+from ghirbal.files.sources.annotations import PRODIGY_POST
+from ghirbal.labels import Label, Labels
 
 
 @dataclass(frozen=True)
 class Labelled:
     texts: list[str | None]
-    labels: list[str | None]
-    """Trimmed, in one spelling each, and None where a row has none."""
+    labels: list[Label]
+    """In one spelling each, None where a row has none, and lists if a text can have several."""
     rows: list[int]
     """Each text's place among the file's rows, from 1."""
 
 
 def read_labelled(
-    path: str | os.PathLike[str],
+    path: Input,
     text: str | None = None,
     label: str | None = None,
     encoding: str | None = None,
+    **options: Any,
 ) -> Labelled:
-    """Read the texts and labels of anything that `open_table` opens."""
-    source = open_table(path, text, label, encoding, need_label=True)
-    wanted = {"text": source.text_column, "label": source.label_column, "post": source.post_id_column}
+    """Read the texts and labels of anything that `open_table` opens, with the same options."""
+    source = open_table(path, text, label, encoding, need_label=True, **options)
+    frame = _needed_columns(source)
+    labels, texts = source.labels(frame, quiet=True), frame[source.text_column].to_list()
+    assert labels is not None, "need_label refuses a table without them"
+    places = list(range(len(frame)))
+    if source.post_id_column in frame.columns:
+        posts = frame[source.post_id_column or ""].to_list()
+        keys = [place if post is None else (post, texts[place]) for place, post in enumerate(posts)]
+        places, labels = _once_each(keys, labels, unite=source.post_id_column == PRODIGY_POST)
+        if len(places) < len(frame):
+            source.request.say("repeated_posts", rows=len(frame), count=len(places))
+    tell_of(labels, source.request)
+    return Labelled([texts[place] for place in places], labels.tolist(), [place + 1 for place in places])
+
+
+def _needed_columns(source: Source) -> pl.DataFrame:
+    wanted = {source.text_column, source.label_column, source.post_id_column, REVIEWED, *source.topic_columns}
     parts = []
-    seen: set[str] = set()
     for batch in source.batches():
-        parts.append(pl.DataFrame({role: as_text(batch[name]) for role, name in wanted.items() if name}))
-        seen.update(parts[-1]["label"].drop_nulls().unique().head(2 * MAX_TOPICS + 1))
-        if len(seen) > 2 * MAX_TOPICS or len(set(map(_key, seen))) > MAX_TOPICS + 1:
-            raise _not_topics(source, f"over {MAX_TOPICS:,} different values")
-    frame = pl.concat(parts).with_row_index("row", offset=1)
-    long_numbers = all(re.fullmatch(r"\d{8,}", label) for label in seen)
-    named_id = "id" in name_key(source.label_column or "").split()
-    if len(seen) == frame["label"].count() > 2 and (long_numbers or named_id):
-        raise _not_topics(source, "a different value in every row")
-    frame = frame.with_columns(pl.Series("label", tidy_labels(frame["label"]), pl.String))
-    if source.post_id_column:
-        frame = _once_each(frame, source.name)
-    return Labelled(frame["text"].to_list(), frame["label"].to_list(), frame["row"].to_list())
+        parts.append(pl.DataFrame([column for column in batch if column.name in wanted]))
+        if len(parts) in (2, 16):
+            source.labels(
+                pl.concat(parts), quiet=True
+            )  # Refuses a column of IDs long before a huge file ends.
+    return pl.concat(parts)
 
 
-def _not_topics(source: Source, sign: str) -> LimitError:
-    return LimitError(
-        f'The column "{source.label_column}" of {source.name} has {sign}, so it looks like IDs or texts, '
-        "not topics. Choose the column of topics with --label."
-    )
+def _once_each(posts: list[Any], labels: Labels, unite: bool) -> tuple[list[int], Labels]:
+    """Keep a post's first row with each label, or its first row if none has a label.
 
-
-def tidy_labels(labels: Iterable[str | None]) -> list[str | None]:
-    """Give labels that differ only in spaces or letter case their commonest spelling.
-
-    >>> tidy_labels(["Sport ", "SPORT", "Sport", "2.0", "2", "nan", None])
-    ['Sport', 'Sport', 'Sport', '2', '2', None, None]
+    With `unite`, each row answered for one label, so a post has the labels of all its rows.
     """
-    given = list(labels)
-    counts = Counter(label for label in given if label is not None)
-    trimmed_counts: Counter[str] = Counter()
-    for label, count in counts.items():
-        trimmed_counts[_trimmed(label)] += count
-    spellings: dict[str, str | None] = dict.fromkeys(_MISSING)
-    for label, _ in trimmed_counts.most_common():
-        spellings.setdefault(_key(label), label)
-    tidy = {label: spellings[_key(label)] for label in counts}
-    return [None if label is None else tidy[label] for label in given]
+    firsts: dict[Any, dict[tuple[int, ...] | None, int]] = {}
+    for place, (post, row) in enumerate(zip(posts, labels.rows, strict=True)):
+        firsts.setdefault(post, {}).setdefault(row, place)
+    kept: dict[int, tuple[int, ...] | None] = {}
+    for found in firsts.values():
+        given = {place: row for row, place in found.items() if row is not None}
+        if unite and given:
+            given = {min(given): tuple(sorted({topic for row in given.values() for topic in row}))}
+        kept.update(given or [(found[None], None)])
+    rows = [kept[place] for place in sorted(kept)]
+    return sorted(kept), replace(labels, rows=rows, several=any(row and len(row) > 1 for row in rows))
 
 
-def _trimmed(label: str) -> str:
-    spaced = " ".join(_INVISIBLE.sub("", unicodedata.normalize("NFC", label)).split())
-    # One empty cell makes pandas write a column of whole numbers as 1.0, 2.0.
-    return re.sub(r"^(-?\d+)\.0$", r"\1", spaced)
-
-
-def _key(label: str) -> str:
-    return unicodedata.normalize("NFKC", _trimmed(label)).casefold()
-
-
-def _once_each(frame: pl.DataFrame, name: str) -> pl.DataFrame:
-    """Keep a post's first row with each label, or its first row if none has a label."""
-    labelled_somewhere = pl.col("label").is_not_null().any().over("post", "text")
-    repeat = ~pl.struct("post", "text", "label").is_first_distinct() | (
-        pl.col("label").is_null() & labelled_somewhere
-    )
-    kept = frame.filter(pl.col("post").is_null() | ~repeat)
-    if len(kept) < len(frame):
-        logging.getLogger("ghirbal").info(f"{name}: its {len(frame):,} edges hold {len(kept):,} posts.")
-    return kept
+def tidy_labels(labels: Any) -> list[Any]:
+    return Labels.of(list(labels), "none").tolist()

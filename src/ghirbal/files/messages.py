@@ -2,6 +2,7 @@
 
 import logging
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -13,7 +14,7 @@ NOTES = {
     "columns": "{chosen}.",
     "source": "read as an export from {source}.",
     "records": 'the rows are the records under "{path}".',
-    "parts": "read as one table: {parts}.",
+    "parts": "rows from {parts}.",
     "documents": "each of its files is one text ({count}).",
     "guessed_header": 'took "{header}" for the header. If it is a row, add --no-header.',
     "blank_lines": "skipped blank lines: {count}.",
@@ -27,6 +28,7 @@ NOTES = {
     "To keep each cell whole, add --label-separator none.",
     "listed_labels": "a text can have several labels ({topics} topics).",
     "no_topics": "rows with no label, which count as texts with no topic: {count}.",
+    "time_zones": "times are kept as written, in {zones}.",
     "blank_dates": "rows with no date: {count}.",
 }
 WARNINGS = {
@@ -60,8 +62,8 @@ ERRORS = {
     "mixed_encodings": "{file}, line {line}: this line is UTF-8 and others are not. "
     "Save the whole file in one encoding, or name one with --encoding.",
     "bad_separator": 'The separator "{separator}" is not one character, "tab" or "none".',
-    "bad_row": "{file}, line {line}: the row has {cells} of the table's {width} cells. Repair that line; "
-    "a cell with a separator or a line break in it needs quotes around it.",
+    "bad_row": "{file}, line {line}: the row has {cells} cells where the table has {width}. "
+    "Repair that line; a cell with a separator or a line break in it needs quotes around it.",
     "broken_json": "{file}, line {line}: the JSON is broken or cut off ({reason}). "
     "Repair or remove that record.",
     "not_records": '{file} has a number or a list where a record should be. Write each as {{"text": "..."}}.',
@@ -147,6 +149,8 @@ class FileError(InputError):
 
     kind: str
     values: dict[str, Any]
+    sheets: Sequence[str] = ()
+    """The sheets, or the files of a zip or folder, that could be read instead."""
 
 
 class FileLimitError(FileError, LimitError):

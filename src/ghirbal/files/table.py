@@ -1,12 +1,19 @@
 """What every reader is asked, and what it gives back."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+import io
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import IO, Any, TypeVar
 
 import polars as pl
 
-from ghirbal.errors import LimitError
+from ghirbal.files.messages import FileError, Notes, refusal
 from ghirbal.limits import MAX_COLUMNS
+
+Item = TypeVar("Item")
+Record = dict[str, Any]
 
 BATCH_BYTES = 2**22
 BATCH_ROWS = 50_000
@@ -21,21 +28,54 @@ class Request:
     label: str | None = None
     encoding: str | None = None
     need_label: bool = False
+    date: str | None = None
+    sheet: str | None = None
+    separator: str | None = None
+    no_header: bool = False
+    label_separator: str | None = None
+    in_memory: bool = False
+    """Whether nothing of the input may be written to disk."""
+    notes: Notes = field(default_factory=Notes)
 
     @property
     def columns(self) -> list[str]:
-        return [name for name in (self.text, self.label) if name is not None]
+        return [name for name in (self.text, self.label, self.date) if name]
+
+    def say(self, kind: str, **values: Any) -> None:
+        self.notes.say(kind, file=self.name, **values)
+
+    def refusal(self, kind: str, **values: Any) -> FileError:
+        return refusal(kind, file=self.name, **values)
+
+    def check_width(self, width: int) -> None:
+        if width > MAX_COLUMNS:
+            raise self.refusal("many_columns", count=width, limit=MAX_COLUMNS)
+
+    def spool(self) -> IO[bytes]:
+        return io.BytesIO() if self.in_memory else tempfile.TemporaryFile()
 
 
 @dataclass(frozen=True)
 class Table:
     frames: Iterator[pl.DataFrame]
-    """At least one, all with the same columns and types."""
+    """At least one."""
     has_header: bool = True
+    ragged: bool = False
+    """Whether the frames may differ in their columns and types."""
+    platform: str | None = None
+    """Whose export this is, if known. Its posts are then in the column "text"."""
     label: str | None = None
     """The label column, where the format itself says which it is."""
     post_id: str | None = None
     """The column that tells which rows are one post, in a format that repeats posts."""
+    sheets: Sequence[str] = ()
+    sheets_read: Sequence[str] = ()
+
+
+def peek(items: Iterator[Item], default: Item) -> tuple[Item, Iterator[Item]]:
+    """The first item, and all of them."""
+    first = next(items, default)
+    return first, chain([first], items)
 
 
 def unique_names(header: Iterable[str | None]) -> list[str]:
@@ -61,11 +101,6 @@ def free_name(name: str, taken: set[str]) -> str:
         number += 1
         free = f"{name}_{number}"
     return free
-
-
-def check_width(width: int, name: str) -> None:
-    if width > MAX_COLUMNS:
-        raise LimitError(f"{name} has {width:,} columns; the limit is {MAX_COLUMNS:,}. Keep those you need.")
 
 
 def without_empty_rows(frame: pl.DataFrame) -> pl.DataFrame:

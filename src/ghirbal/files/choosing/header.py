@@ -1,18 +1,60 @@
 """Find the header among the first rows of a sheet or a delimited file."""
 
-import logging
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import zip_longest
 
-from ghirbal.files.column_names import LABEL_NAMES, TEXT_NAMES, is_usual_name, name_key, rank_name
-from ghirbal.files.contents import Contents, is_arabic, is_number
+import polars as pl
+
+from ghirbal.files.choosing.contents import Contents, is_arabic, is_number, is_timestamp
+from ghirbal.files.choosing.names import LABEL_NAMES, TEXT_NAMES, is_usual_name, name_key, rank_name
+from ghirbal.files.table import Request
 
 Row = Sequence[str | None]
 
 SAMPLE_ROWS = 200
 _MOST_TITLE_ROWS = 20
 SUREST_NAMES = ("text", "label")
+
+
+@dataclass(frozen=True)
+class Heading:
+    """What stands above the data, among the first rows that are not empty."""
+
+    header: Row | None
+    titles: Sequence[Row]
+    start: int
+    """The place of the first row of data, which may be above the header if two files were joined."""
+
+    @classmethod
+    def of(cls, rows: Sequence[Row], header: int | None, under_gap: Sequence[bool]) -> "Heading":
+        """`under_gap` says of each row whether an empty row is above it."""
+        if header is None:
+            titles = _count_titles(rows, under_gap)
+            return cls(None, rows[:titles], titles)
+        others = [*rows[:header], *rows[header + 1 :]]
+        columns = column_contents(rows[header + 1 :] or others) if header else []
+        start = next((at for at in range(header) if _fits(rows[at], len(rows[header]), columns)), header)
+        start = start if start < _MOST_TITLE_ROWS else 0
+        return cls(rows[header], rows[:start], start + (start == header))
+
+    def tell(self, request: Request) -> None:
+        for row in self.titles:
+            request.say("title", title=_quoted(row))
+        keys = [name_key(name or "") for name in self.header or []]
+        alone_and_doubtful = len(keys) == 1 and keys[0] not in ("text", "نص")
+        usual = any(is_usual_name(word) for key in keys for word in key.split())
+        if keys and (alone_and_doubtful or not usual):
+            request.say("guessed_header", header=_quoted(self.header or []))
+
+    def repeats(self, frame: pl.DataFrame) -> pl.Series:
+        """The rows where files joined end to end repeat their header, perhaps after a byte-order mark."""
+        named = [(place, name) for place, name in enumerate(self.header or []) if name]
+        if len(named) < 2 or not (frame.to_series(named[-1][0]) == named[-1][1]).any():
+            return pl.repeat(False, len(frame), eager=True)
+        same = [pl.nth(place).str.strip_prefix("\ufeff").eq_missing(name) for place, name in named]
+        return frame.select(pl.all_horizontal(same)).to_series()
 
 
 def count_filled(row: Row) -> int:
@@ -27,7 +69,9 @@ def find_named_header(rows: Sequence[Row], asked: list[str]) -> int | None:
     """The place of the row that has the most usual or asked-for names. `rows` has no empty rows."""
     asked_keys = {name_key(name) for name in asked if not name.isdecimal()} - {""}
     best, best_merit = None, (0, 0)
-    for place, row in enumerate(rows[:_MOST_TITLE_ROWS]):
+    for place, row in enumerate(rows):
+        if place >= _MOST_TITLE_ROWS and (best is not None or "text" not in row):
+            continue
         keys = [name_key(cell or "") for cell in row]
         telling = [
             column
@@ -55,21 +99,22 @@ def find_header_by_contents(rows: Sequence[Row]) -> int | None:
     return None
 
 
-def starts_with_lone_name(lines: Sequence[str | None], is_table: bool) -> bool:
-    """Say whether one column of Arabic texts starts with a name such as `clean_text`, or pandas' `0`."""
-    if not lines or not Contents.of(lines[1:]).arabic:
-        return False
-    first = (lines[0] or "").strip()
-    if is_table:
-        return re.fullmatch(r"[A-Za-z]\w*( \w+)?|0", first, re.ASCII) is not None
-    return first.isascii() and first.isidentifier() and rank_name(first, TEXT_NAMES) is not None
+def find_lone_name(rows: Sequence[Row], asked: list[str], is_table: bool) -> int | None:
+    """The place of the header of one column: a usual name, one such as `clean_text`, or pandas' `0`."""
+    lines = [(row[0] or "").strip() for row in rows]
+    if not lines or name_key(lines[0]) in {*TEXT_NAMES, *map(name_key, asked)} - {""}:
+        return 0 if lines else None
+    for place, line in enumerate(lines[:4] if is_table else []):
+        if name_key(line) in ("text", "نص") and all(len(above.split()) <= 3 for above in lines[:place]):
+            return place
+    if not re.fullmatch(r"[A-Za-z]\w*( \w+)?|0", lines[0], re.ASCII) or not Contents.of(lines[1:]).arabic:
+        return None
+    usual, one_word = rank_name(lines[0], TEXT_NAMES) is not None, " " not in lines[0]
+    return 0 if usual + one_word + is_table >= 2 else None
 
 
-def count_titles(rows: Sequence[Row], under_gap: Sequence[bool]) -> int:
-    """How many lone cells above a table with no header are its title. In doubt, they are rows.
-
-    `under_gap` says of each row whether an empty row is above it.
-    """
+def _count_titles(rows: Sequence[Row], under_gap: Sequence[bool]) -> int:
+    """How many lone cells above a table with no header are its title. In doubt, they are rows."""
     lone = next((place for place, row in enumerate(rows) if count_filled(row) > 1), 0)
     if not 0 < lone <= _MOST_TITLE_ROWS or _usually_filled(rows[lone:]) < 2:
         return 0
@@ -88,10 +133,19 @@ def count_titles(rows: Sequence[Row], under_gap: Sequence[bool]) -> int:
     return lone if sum(misplaced) == lone else 0
 
 
-def tell_of_titles(titles: Sequence[Row], name: str) -> None:
-    for row in titles:
-        title = "".join(cell or "" for cell in row).strip()
-        logging.getLogger("ghirbal").warning(f'{name}: skipped "{title[:60]}" as a title above the table.')
+def _fits(row: Row, width: int, columns: list[Contents]) -> bool:
+    """Say whether a row above the header is like those below it, and so no title."""
+    if len(row) != width or count_filled(row) < 2:
+        return False
+    cells = [(cell.strip(), column) for cell, column in zip(row, columns, strict=False) if cell]
+    return all(is_number(cell) for cell, column in cells if column.numeric) and any(
+        column.numeric or cell in column.cells or min(len(cell.split()), column.words) >= 3
+        for cell, column in cells
+    )
+
+
+def _quoted(row: Row) -> str:
+    return ", ".join(cell.strip() for cell in row if cell and cell.strip())[:80]
 
 
 def _usually_filled(rows: Sequence[Row]) -> int:
@@ -120,6 +174,8 @@ def _is_unlike(row: Row, columns: list[Contents]) -> bool:
         name = (cell or "").strip()
         if not name or not column.cells:
             continue
+        if all(map(is_timestamp, column.cells)):
+            return not re.search(r"\d", name)  # A form's header is questions as long as their answers.
         if column.numeric and not column.repeats:
             votes += -2 if is_number(name) else 2
         elif name in column.cells and column.words <= 4:

@@ -2,41 +2,40 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import islice
 
-from ghirbal.files.column_names import TEXT_NAMES, is_usual_name, name_key
-from ghirbal.files.contents import is_arabic
-from ghirbal.files.header import (
+from ghirbal.files.choosing.contents import is_arabic
+from ghirbal.files.choosing.header import (
     SAMPLE_ROWS,
     SUREST_NAMES,
+    Heading,
     column_contents,
     count_filled,
-    count_titles,
     find_header_by_contents,
+    find_lone_name,
     find_named_header,
-    starts_with_lone_name,
 )
-from ghirbal.files.records import Cells, Dialect
-from ghirbal.files.table import Request, check_width
+from ghirbal.files.choosing.names import is_usual_name, name_key
+from ghirbal.files.containers.dialect import Cells, Dialect
+from ghirbal.files.table import Request
 from ghirbal.limits import MAX_COLUMNS
 
 _SEPARATORS = "\t,;|\N{ARABIC SEMICOLON}"
 _SAMPLE_BYTES = 2**18
+_NAMED_SEPARATORS = {"tab": "\t", "\\t": "\t"}
 _TABLE_SUFFIXES = {".csv": ",;", ".tsv": "\t", ".tab": "\t"}
 
 
 @dataclass(frozen=True)
 class Layout:
     dialect: Dialect
-    header: Cells | None
+    heading: Heading
     rows: list[Cells]
     """The first rows of data."""
     width: int
     start: int
     """Where the data starts, in bytes."""
-    titles: list[Cells] = field(default_factory=list)
-    """The rows skipped above a table with no header."""
 
 
 class _Sample:
@@ -53,54 +52,47 @@ class _Sample:
         self._text = text
 
     def layout(self, header: int | None) -> Layout:
-        above = count_titles(self.rows, self._under_gap) if header is None else header + 1
-        rows, start = self.rows[above:], len(self._text[: self._bounds[above]].encode())
-        if header is not None:
-            return Layout(self.dialect, self.rows[header], rows, len(self.rows[header]), start)
-        width = Counter(map(len, rows)).most_common(1)[0][0] if rows else 1
-        return Layout(self.dialect, None, rows, width, start, self.rows[:above])
+        heading = Heading.of(self.rows, header, self._under_gap)
+        rows = [row for row in self.rows[heading.start :] if row is not heading.header]
+        widths = Counter(map(len, rows if header is None else [self.rows[header]]))
+        start = len(self._text[: self._bounds[heading.start]].encode())
+        return Layout(self.dialect, heading, rows, max(widths, key=widths.__getitem__, default=1), start)
 
 
 def find_layout(block: bytes, suffix: str, request: Request) -> Layout | None:
     """None stands for plain lines, where each line is one text whatever it holds."""
+    asked = _NAMED_SEPARATORS.get(request.separator or "", request.separator)
+    if asked == "none":
+        return None
+    if asked is not None and (len(asked) != 1 or asked in '"\r\n'):
+        raise request.refusal("bad_separator", separator=asked)
     text = block[: block.find(b"\n", _SAMPLE_BYTES) + 1 or None].decode()
     declared = re.match(r'"?sep=([\t -/:-@|])"?[\t,;]*\r?\n', text)  # Excel's way to name the separator.
-    start = declared.end() if declared else 0
-    marks = {mark: text.count(mark, 0, text.index("\n")) for mark in _SEPARATORS if mark in text}
-    check_width(1 + max(marks.get(mark, 0) for mark in _TABLE_SUFFIXES.get(suffix, "\t")), request.name)
-    separators = declared[1] if declared else [mark for mark in marks if marks[mark] < MAX_COLUMNS]
-    samples = [_Sample(text, start, mark) for mark in separators]
-    named = [sample.layout(find_named_header(sample.rows, request.columns)) for sample in samples]
+    start, known = (declared.end(), asked or declared[1]) if declared else (0, asked)
+    marks = {mark: text.count(mark, 0, text.index("\n")) for mark in known or _SEPARATORS if mark in text}
+    request.check_width(1 + max(marks.get(mark, 0) for mark in known or _TABLE_SUFFIXES.get(suffix, "\t")))
+    samples = [_Sample(text, start, mark) for mark in marks if marks[mark] < MAX_COLUMNS]
+    headed = not request.no_header
+    named = [sample.layout(find_named_header(sample.rows, request.columns)) for sample in samples if headed]
     if tables := [layout for layout in named if _heads_a_table(layout)]:
         return _with_quoting(max(tables, key=lambda layout: layout.width), block)
 
     one_column = _Sample(text, start, None)
-    header = _find_lone_name(one_column.rows, request.columns, suffix in _TABLE_SUFFIXES)
+    header = find_lone_name(one_column.rows, request.columns, suffix in _TABLE_SUFFIXES) if headed else None
     for sample in samples:
-        layout = sample.layout(find_header_by_contents(sample.rows))
+        layout = sample.layout(find_header_by_contents(sample.rows) if headed else None)
         # A lone name is a header, unless it is the title above another header.
-        if (header is None or layout.header) and _has_columns(layout, _TABLE_SUFFIXES.get(suffix, "")):
+        possible = header is None or layout.heading.header
+        if asked or (possible and _has_columns(layout, _TABLE_SUFFIXES.get(suffix, ""))):
             return _with_quoting(layout, block)
     return one_column.layout(header) if header is not None or suffix in _TABLE_SUFFIXES else None
 
 
-def _find_lone_name(rows: list[Cells], asked: list[str], is_table: bool) -> int | None:
-    """The place of the header of a file with one column."""
-    lines = [row[0] or "" for row in rows]
-    names = {*TEXT_NAMES, *map(name_key, asked)} - {""}
-    if lines and name_key(lines[0]) in names:
-        return 0
-    for place, line in enumerate(lines[:4] if is_table else []):
-        if name_key(line) in ("text", "نص"):
-            return place
-    return 0 if starts_with_lone_name(lines, is_table) else None
-
-
 def _heads_a_table(layout: Layout) -> bool:
     """A usual name may be a word of a sentence, as in "like, comment, share", so the rows must part too."""
-    if layout.header is None or layout.width == 1:
+    if layout.heading.header is None or layout.width == 1:
         return False
-    keys = {name_key(name or "") for name in layout.header} - {""}
+    keys = {name_key(name or "") for name in layout.heading.header} - {""}
     arabic = any(map(is_arabic, keys))
     if not keys.isdisjoint(SUREST_NAMES) or (not arabic and all(map(is_usual_name, keys))):
         return True
@@ -129,7 +121,7 @@ def _has_columns(layout: Layout, expected_separators: str) -> bool:
         return _is_table(layout, 0.6 if numbered or labelled else 0.9) and (
             numbered or labelled or not spaced
         )
-    plausible = not spaced and (numbered or labelled or layout.header is not None)
+    plausible = not spaced and (numbered or labelled or layout.heading.header is not None)
     return plausible and _is_table(layout, 0.9)
 
 

@@ -16,15 +16,18 @@ import polars as pl
 from ghirbal.atomic import atomic_write
 from ghirbal.errors import OutputError
 from ghirbal.files.cells import as_json, as_text, holds_json, without_bytes
+from ghirbal.files.forks import check_process
+from ghirbal.files.formulas import guarded
+from ghirbal.labels import SEPARATOR
 
 Writer = Callable[[Iterator[pl.DataFrame], BinaryIO], None]
 
-_FORMULA = r"^(?:[\t\r]|\s*[=+\-@])"
-_NUMBER = r"^ *[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)? *$"
+_LISTS_OF_LABELS = ("predicted", "label", "labels")
 
 
 def write_table(frames: pl.DataFrame | Iterable[pl.DataFrame], path: str | os.PathLike[str] | None) -> None:
     """Write a whole file or none. With no path, write exact CSV to standard output."""
+    check_process(os.fspath(path or "standard output"))
     batches = iter([frames] if isinstance(frames, pl.DataFrame) else frames)
     if path is None:
         _write_delimited(batches, sys.stdout.buffer, for_spreadsheets=False)
@@ -49,13 +52,13 @@ def writer_for(path: str | os.PathLike[str]) -> Writer:
         case ".jsonl" | ".ndjson":
             return _write_json_lines
         case ".parquet":
-            from ghirbal.files.parquet import write_parquet
+            from ghirbal.files.writing.parquet import write_parquet
 
             return write_parquet
         case ".xlsx":
-            from ghirbal.files.excel_writing import write_excel
+            from ghirbal.files.writing.excel import write_excel
 
-            return write_excel
+            return lambda frames, file: write_excel(map(_with_labels_joined, frames), file)
         case "" if target.exists() and not target.is_file():
             return partial(_write_delimited, for_spreadsheets=False)
     raise OutputError(
@@ -70,20 +73,19 @@ def _write_delimited(
     header = pl.DataFrame([first.columns], orient="row")
     if for_spreadsheets:
         file.write(codecs.BOM_UTF8)  # Without it, Excel garbles Arabic.
-    for frame in chain([header, first], frames):
+    for frame in map(_with_labels_joined, chain([header, first], frames)):
         columns = [column if column.dtype.is_numeric() else as_text(column) for column in frame]
         if for_spreadsheets:
-            columns = [_without_formulas(column) for column in columns]
+            columns = [guarded(column) for column in columns]
         if len(columns) == 1:
             columns = [as_text(columns[0]).fill_null("")]  # A blank line would be no row.
         _send(partial(pl.DataFrame(columns).write_csv, separator=separator, include_header=False), file)
 
 
-def _without_formulas(column: pl.Series) -> pl.Series:
-    if column.dtype != pl.String or not len(places := column.str.contains(_FORMULA).arg_true()):
-        return column
-    places = places.filter(~column.gather(places).str.contains(_NUMBER))
-    return column.clone().scatter(places, "'" + column.gather(places))
+def _with_labels_joined(frame: pl.DataFrame) -> pl.DataFrame:
+    lists = (frame[name] for name in _LISTS_OF_LABELS if name in frame and frame[name].dtype == pl.List)
+    flat = [column for column in lists if not column.explode().dtype.is_nested()]
+    return frame.with_columns(column.cast(pl.List(pl.String)).list.join(SEPARATOR) for column in flat)
 
 
 def _write_json_lines(frames: Iterator[pl.DataFrame], file: BinaryIO) -> None:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ghirbal.errors import InputError, LimitError
+from ghirbal.files.messages import FileError, refusal
 from ghirbal.limits import MAX_JSON_DEPTH, MAX_JSON_VALUE_LENGTH
 
 # An X archive is a script that assigns one array.
@@ -22,8 +22,8 @@ def is_json(head: bytes, suffix: str) -> bool:
     )
 
 
-def too_deep(where: str) -> LimitError:
-    return LimitError(f"{where}: the JSON is nested over {MAX_JSON_DEPTH} levels deep. Flatten it.")
+def too_deep(name: str) -> FileError:
+    return refusal("deep_nesting", file=name, limit=MAX_JSON_DEPTH)
 
 
 def read_values(chunks: Iterator[bytes], name: str) -> Iterator[list[Any]]:
@@ -42,33 +42,26 @@ def read_values(chunks: Iterator[bytes], name: str) -> Iterator[list[Any]]:
                     value, position = _DECODER.raw_decode(text, position)
                     values.append(value)
         except RecursionError:
-            raise too_deep(_place(name, line, text, position)) from None
+            raise too_deep(name) from None
         except ValueError as error:
             # On the last line, the fault may only be that the rest has not been read yet.
             fault = getattr(error, "pos", position)
             if ended or text.find("\n", fault) >= 0:
                 # A record on one line is broken there, though the parser may notice only on the next.
                 one_line = re.match(r"\{.*\S", text[position : position + 1000])
-                where = _place(name, line, text, position if one_line else fault)
-                raise InputError(
-                    f"{where}: the JSON is broken or cut off ({getattr(error, 'msg', error)}). "
-                    "Repair or remove that record."
-                ) from error
+                line += text.count("\n", 0, position if one_line else fault)
+                reason = getattr(error, "msg", str(error))
+                raise refusal("broken_json", file=name, line=line, reason=reason) from error
         yield values
+        line += text.count("\n", 0, position)
         if ended:
             break
-        line += text.count("\n", 0, position)
         text, position = text[position:], 0
         if len(text) > MAX_JSON_VALUE_LENGTH:
-            raise LimitError(
-                f"{name}, line {line:,}: one JSON value runs to over {MAX_JSON_VALUE_LENGTH:,} characters, "
-                "or is never closed. Save the records as JSON Lines."
-            )
+            raise refusal("large_value", file=name, limit=MAX_JSON_VALUE_LENGTH)
         text, ended = _extended(text, chunks)
     if in_array:
-        raise InputError(
-            f"{_place(name, line, text, position)}: the JSON array is cut off. Copy the file again."
-        )
+        raise refusal("broken_json", file=name, line=line, reason="the array is cut off")
 
 
 def _extended(text: str, chunks: Iterator[bytes]) -> tuple[str, bool]:
@@ -79,8 +72,3 @@ def _extended(text: str, chunks: Iterator[bytes]) -> tuple[str, bool]:
         if (wanted := wanted - len(parts[-1])) < 0:
             return "".join(parts), False
     return "".join(parts), True
-
-
-def _place(name: str, first_line: int, text: str, position: int) -> str:
-    line = first_line + text.count("\n", 0, position)
-    return f"{name}, line {line:,}"

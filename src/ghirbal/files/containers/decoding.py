@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 from charset_normalizer import from_bytes
 
-from ghirbal.errors import InputError, LimitError
+from ghirbal.files.messages import refusal
 from ghirbal.limits import MAX_ROW_BYTES
 
 _SAMPLE_WORDS = 2_000
@@ -32,10 +32,7 @@ def as_utf8(chunks: Iterator[bytes], name: str, encoding: str | None) -> Iterato
     first = next(decoded).removeprefix(codecs.BOM_UTF8)
     # Every other byte of Latin or Arabic in UTF-16 is one of these, which are valid in any encoding.
     if len(re.findall(rb"[\0\6]", first[:1000])) > len(first[:1000]) / 3:
-        raise InputError(
-            f"{name} is full of control bytes. If it is UTF-16 with no byte-order mark, "
-            "add --encoding utf-16-le."
-        )
+        raise refusal("control_bytes", file=name)
     return chain([first], decoded)
 
 
@@ -46,10 +43,7 @@ def _find_encoding(head: bytes, name: str) -> str:
     for encoding, most in _MOST_MESS.items():
         if mess.get(encoding, inf) < most:
             return encoding
-    raise InputError(
-        f"{name} is not text in UTF-8, UTF-16 or Windows-1256, or it is damaged. "
-        "Name its encoding with --encoding, which also finds the line of any damage."
-    )
+    raise refusal("unknown_encoding", file=name)
 
 
 def _sample(head: bytes) -> bytes:
@@ -67,10 +61,7 @@ def _refusing_utf8(chunks: Iterator[bytes], name: str) -> Iterator[bytes]:
     line = 1
     for chunk in chunks:
         if found := _ARABIC_OR_EMOJI_IN_UTF8.search(chunk):
-            raise InputError(
-                f"{name}, line {line + count_lines(chunk[: found.start()]):,}: this line is UTF-8 and others "
-                "are not. Save the whole file in one encoding, or name one with --encoding."
-            )
+            raise refusal("mixed_encodings", file=name, line=line + count_lines(chunk[: found.start()]))
         yield chunk
         line += count_lines(chunk)
 
@@ -79,7 +70,7 @@ def _decode_strictly(chunks: Iterator[bytes], name: str, encoding: str) -> Itera
     try:
         "".encode(encoding)  # Refuses codecs that are not for text, too.
     except (LookupError, ValueError):
-        raise InputError(f'There is no encoding "{encoding}". Try utf-8, utf-16 or windows-1256.') from None
+        raise refusal("no_such_encoding", file=name, encoding=encoding) from None
     decoder = codecs.getincrementaldecoder(encoding)()
     encoding = codecs.lookup(encoding).name
     line, chunk, cut_letter = 1, b"", b""
@@ -94,15 +85,9 @@ def _decode_strictly(chunks: Iterator[bytes], name: str, encoding: str) -> Itera
     except UnicodeError as error:
         if isinstance(error, UnicodeDecodeError):
             line += error.object[: error.start].decode(error.encoding, "replace").count("\n")
-        raise InputError(
-            f"{name}, line {line:,}: the bytes are not valid {encoding}. "
-            "Repair that line, or name the right encoding with --encoding."
-        ) from error
+        raise refusal("bad_bytes", file=name, line=line, encoding=encoding) from error
     if cut_letter or decoder.getstate()[0]:
-        raise InputError(
-            f"{name}, line {line:,}: the file is cut off in the middle of a letter ({encoding}). "
-            "Copy it again, or remove that last line."
-        )
+        raise refusal("cut_letter", file=name, line=line, encoding=encoding)
 
 
 def _checked_utf8(data: bytes) -> tuple[bytes, bytes]:
@@ -134,7 +119,7 @@ def line_blocks(chunks: Iterator[bytes], name: str) -> Iterator[bytes]:
     rest = b""
     for chunk in chunks:
         if len(rest) > MAX_ROW_BYTES:
-            raise LimitError(f"{name} has a line of over {MAX_ROW_BYTES:,} bytes. Put one text on each line.")
+            raise refusal("long_line", file=name, limit=MAX_ROW_BYTES)
         if end := chunk.rfind(b"\n") + 1:
             yield b"".join([rest, memoryview(chunk)[:end]])
             rest = b""

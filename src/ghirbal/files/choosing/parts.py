@@ -1,0 +1,130 @@
+"""Choose among the sheets of a workbook or the files of a zip or folder. Like parts are one table."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from fnmatch import fnmatch
+from pathlib import PurePosixPath
+
+import polars as pl
+
+from ghirbal.files.choosing.columns import ColumnChooser
+from ghirbal.files.choosing.names import POST_RANK, name_key, text_tier
+from ghirbal.files.messages import FileError, FileLimitError, Notes
+from ghirbal.files.table import Request, Table, free_name
+
+Part = Callable[[Request], Table]
+
+_NOTES = re.compile("note|read ?me|about|info|instruction|ملاحظ|تعليمات|وصف|دليل", re.IGNORECASE)
+_NOT_DAMAGE = ("empty", "no_texts", "no_column", "not_records", "other_format")
+
+
+@dataclass(frozen=True)
+class _Survey:
+    """What the first rows of a part show."""
+
+    table: Table
+    schema: pl.Schema
+    text: str
+    merit: float
+
+    def joins(self, other: "_Survey") -> bool:
+        kinds = [(one.table.platform, one.table.has_header, name_key(one.text)) for one in (self, other)]
+        mine, theirs = ({*map(name_key, one.schema)} for one in (self, other))
+        nested = (
+            self.table.has_header and min(len(mine), len(theirs)) > 1 and (mine < theirs or mine > theirs)
+        )
+        alike = mine == theirs or nested or (self.table.ragged and other.table.ragged)
+        return kinds[0] == kinds[1] and alike and (self.merit > 0) == (other.merit > 0)
+
+
+def read_parts(parts: Mapping[str, Part], column: str, request: Request) -> Table:
+    """Where several parts are read, `column` says which one each row is from."""
+    try:
+        names = _asked(list(parts), request)
+        table = parts[names[0]](request) if len(names) == 1 else _best(parts, names, column, request)
+    except FileError as error:
+        error.sheets = list(parts)
+        raise
+    return replace(table, sheets=list(parts), sheets_read=names if len(names) == 1 else table.sheets_read)
+
+
+def _asked(names: list[str], request: Request) -> list[str]:
+    if (asked := request.sheet) is None:
+        return names
+    found = [name for name in names if name == asked] or [
+        name
+        for name in names
+        if fnmatch(f"/{name.strip()}/".casefold(), f"*/{asked.strip(' /')}/*".casefold())
+    ]
+    if not found and asked.isdecimal() and 1 <= int(asked) <= len(names):
+        return [names[int(asked) - 1]]
+    if not found:
+        raise request.refusal("no_sheet", asked=asked, sheets=names)
+    return found
+
+
+def _best(parts: Mapping[str, Part], names: list[str], column: str, request: Request) -> Table:
+    surveys, errors = {}, {}
+    for name in names:
+        try:
+            surveys[name] = _survey(name, parts[name], replace(request, notes=Notes(quiet=True)))
+        except FileError as error:
+            errors[name] = error
+    if not surveys:
+        raise min(errors.values(), key=lambda error: error.kind == "empty")
+    groups: dict[str, list[str]] = {}
+    for name in sorted(surveys, key=lambda name: -surveys[name].merit):
+        groups.setdefault(
+            next((one for one in groups if surveys[one].joins(surveys[name])), name), []
+        ).append(name)
+    best = max(groups, key=lambda leader: sum(surveys[name].merit for name in groups[leader]))
+    chosen = [name for name in surveys if name in groups[best]]
+    for name, failure in errors.items():
+        if isinstance(failure, FileLimitError) or (
+            failure.kind not in _NOT_DAMAGE and _kind(name) == _kind(best)
+        ):
+            raise failure
+    request.say("parts", parts=chosen)
+    if left_out := [
+        name for name in names if name not in chosen and (name in surveys or errors[name].kind != "empty")
+    ]:
+        request.say("parts_left_out", parts=left_out)
+    if len(chosen) == 1:
+        return replace(parts[best](request), sheets_read=chosen)
+    table, schema = surveys[best].table, surveys[best].schema
+    frames = _joined(
+        {name: parts[name] for name in chosen}, list(schema), free_name(column, set(schema)), request
+    )
+    ragged = table.ragged or any(surveys[name].schema != schema for name in chosen)
+    return replace(table, frames=frames, ragged=ragged, sheets_read=chosen)
+
+
+def _survey(name: str, part: Part, request: Request) -> _Survey:
+    table = part(request)
+    first = next(table.frames)
+    chooser = ColumnChooser(first, table, request)
+    texts = chooser.likeliest_texts()
+    if not texts or texts[0] not in chooser.fields:
+        raise request.refusal("no_column", asked="text", role="text", columns=list(chooser.fields))
+    field = chooser.fields[texts[0]]
+    signs = [text_tier(texts[0]) <= POST_RANK, table.has_header, first.width > 1, field.arabic, field.arabic]
+    is_notes = first.width == 1 and not signs[0] and _NOTES.search(name)
+    merit = 0 if is_notes else (1 + field.variety) * max(len(first) / 200, 1) * 4 ** sum(signs)
+    return _Survey(replace(table, frames=iter([])), first.schema, texts[0], merit)
+
+
+def _kind(name: str) -> tuple[PurePosixPath, str]:
+    return PurePosixPath(name).parent, PurePosixPath(name).suffix
+
+
+def _joined(
+    parts: dict[str, Part], names: list[str], column: str, request: Request
+) -> Iterator[pl.DataFrame]:
+    spellings = {name_key(name): name for name in names}
+    for name, part in parts.items():
+        for frame in part(request).frames:
+            respelt = {
+                old: new for old in frame.columns if (new := spellings.get(name_key(old), old)) not in frame
+            }
+            yield frame.rename(respelt).with_columns(pl.repeat(name, len(frame), eager=True).alias(column))

@@ -1,0 +1,97 @@
+"""What only a file shows about its labels. `Labels.of` does the rest."""
+
+import json
+from contextlib import suppress
+from typing import Any
+
+import polars as pl
+
+from ghirbal.errors import LimitError
+from ghirbal.files.cells import as_text
+from ghirbal.files.choosing.columns import MARKS
+from ghirbal.files.choosing.fields import values_of
+from ghirbal.files.sources.annotations import chosen_labels
+from ghirbal.files.table import Request
+from ghirbal.labels import SEPARATOR, Labels
+from ghirbal.limits import MAX_TOPICS
+
+REVIEWED = "reviewed"
+"""The true/false column by which a file that the page wrote is known."""
+
+
+def read_labels(rows: pl.DataFrame, names: list[str], all_columns: list[str], request: Request) -> Labels:
+    """`names` is the label column, or a 0/1 column for each topic."""
+    if len(names) > 1:
+        return Labels.of(_marked(rows, names, request))
+    column = rows[names[0]]
+    cells = (
+        _as_the_page_wrote(column)
+        if _is_the_pages(rows, column.name, all_columns)
+        else _cells(column, request)
+    )
+    try:
+        labels = Labels.of(cells, request.label_separator)
+    except LimitError as error:
+        count = as_text(column).n_unique()
+        raise request.refusal("not_topics", column=column.name, count=count, limit=MAX_TOPICS) from error
+    if labels.several:
+        return labels
+    # Where texts have one label each, an empty list is a text that nobody has labelled yet.
+    ids = [None if cell == [] else row for cell, row in zip(cells, labels.rows, strict=True)]
+    return Labels(labels.topics, ids, several=False)
+
+
+def tell_of(labels: Labels, request: Request) -> None:
+    if labels.several:
+        joined = {"separator": labels.separator} if labels.separator else {}
+        request.say("split_labels" if joined else "listed_labels", topics=len(labels.topics), **joined)
+        if count := labels.rows.count(()):
+            request.say("no_topics", count=count)
+
+
+def _cells(column: pl.Series, request: Request) -> list[Any]:
+    """An empty cell is an empty string, which has no topics in a file of several labels."""
+    cells = as_text(column).fill_null("null" if column.dtype.is_nested() else "")
+    nested = cells.filter(cells.str.contains(r'^(?:\[\s*["\d{\[\]]|\{\s*")')).unique()
+    parsed = {cell: _parsed(cell, column.name, request) for cell in nested}
+    return [parsed.get(cell, cell) for cell in cells]
+
+
+def _parsed(cell: str, name: str, request: Request) -> Any:
+    with suppress(json.JSONDecodeError):
+        value = json.loads(cell)
+        labels = value if isinstance(value, list) else chosen_labels(value)
+        if labels is None or any(isinstance(label, list | dict) for label in labels):
+            raise request.refusal("nested_column", column=name, role="label", columns=[])
+        return [label if label is None else str(label) for label in labels]
+    return cell
+
+
+def _marked(rows: pl.DataFrame, topics: list[str], request: Request) -> list[list[str] | None]:
+    """A row whose cells are all empty is unlabelled."""
+    marks = []
+    for topic in topics:
+        cells = as_text(rows[topic]).str.strip_chars().str.to_lowercase().replace("", None)
+        marks.append(cells.replace_strict(MARKS, default=None, return_dtype=pl.Boolean))
+        if len(others := cells.filter(marks[-1].is_null()).drop_nulls()):
+            raise request.refusal("not_zero_or_one", column=topic, value=others[0][:60])
+    return [
+        None
+        if row.count(None) == len(row)
+        else [topic for topic, mark in zip(topics, row, strict=True) if mark]
+        for row in pl.DataFrame(marks).iter_rows()
+    ]
+
+
+def _is_the_pages(rows: pl.DataFrame, name: str, all_columns: list[str]) -> bool:
+    """Its sorted posts have their topics in "predicted", and its corrections in "label"."""
+    if REVIEWED not in rows or name != ("predicted" if "predicted" in all_columns else "label"):
+        return False
+    return bool(as_text(rows[REVIEWED]).str.to_lowercase().is_in(["true", "false"]).all())
+
+
+def _as_the_page_wrote(column: pl.Series) -> list[Any]:
+    """Names in a list are meant as they stand, so a topic may be called N/A."""
+    if column.dtype.is_nested():
+        return values_of(column)
+    return [cell.split(SEPARATOR) if cell else None for cell in as_text(column)]

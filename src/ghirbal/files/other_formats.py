@@ -1,0 +1,46 @@
+"""Call a file that holds no table what it is."""
+
+import re
+import zipfile
+
+from ghirbal.files.messages import FileError
+from ghirbal.files.table import Request
+
+_OLD_OFFICE = rb"\xd0\xcf\x11\xe0(?!.*W\0o\0r\0k\0b\0o\0o\0k\0).*"
+# Each kind's name, and how its files start.
+_FORMATS = {
+    "pdf": ("a PDF", rb"%PDF-"),
+    "picture": (
+        "a picture",
+        rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*|BM....\0{4}|....ftyp(?:hei|avif)|(?:<\?xml[^>]*>\s*)?<svg",
+    ),
+    "media": ("sound or video", rb"\0...ftyp|RIFF....(?:WAVE|AVI )|OggS\0|ID3[\2-\4]|\x1aE\xdf\xa3"),
+    "word": ("a Word document", rb"\{\\rtf|" + _OLD_OFFICE + "WordDocument".encode("utf-16-le")),
+    "slides": ("a presentation", _OLD_OFFICE + "PowerPoint".encode("utf-16-le")),
+    "web_page": ("a web page", rb"(?i:(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html))"),
+    "database": ("an SQLite database", rb"SQLite format"),
+    "archive": (
+        "an archive other than zip or gzip",
+        rb"BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!\x1a|.{257}ustar[\0 ]",
+    ),
+    "model": ("a model, not texts", rb"\xba\x16\x4f\x2f"),  # fastText's. Ghirbal's own is a zip.
+}
+_ENTRIES = {"word/document.xml": "word", "ppt/presentation.xml": "slides", "model.json": "model"}
+
+
+def refuse_other_format(head: bytes, request: Request) -> None:
+    for key, (_, start) in _FORMATS.items():
+        if re.match(start, head, re.DOTALL):
+            raise _refusal(key, request)
+
+
+def refuse_other_archive(archive: zipfile.ZipFile, request: Request) -> None:
+    names = archive.namelist()
+    for entry in _ENTRIES.keys() & names:
+        raise _refusal(_ENTRIES[entry], request)
+    if "mimetype" in names and b"spreadsheet" not in (kind := archive.open("mimetype").read(100)):
+        raise _refusal("slides" if b"presentation" in kind else "word", request)
+
+
+def _refusal(key: str, request: Request) -> FileError:
+    return request.refusal("other_format", format=_FORMATS[key][0], format_key=key)

@@ -1,0 +1,42 @@
+"""Give back the letters of cells that were escaped or garbled before they reached the file."""
+
+import html
+import re
+from contextlib import suppress
+
+import polars as pl
+
+from ghirbal.files.sources.platforms import takeout_text
+
+# ftfy is slow, so it sees only cells that have no Arabic and are not plain ASCII.
+_BEYOND_ASCII = (
+    r"[\xc2-\xff][^\x00-\x7f]|\\x[0-9a-f]{2}|\\u[0-9a-fA-F]{4}|&(?:amp;)?#(?:[0-9]{3}|[xX][0-9a-fA-F]{3})"
+)
+
+
+def repaired(column: pl.Series) -> tuple[pl.Series, int]:
+    """The column, and how many of its cells changed.
+
+    >>> cells = pl.Series(["Ù‡Ø¯Ù\\x81", r"\\u0647\\u062f\\u0641", "&#1607;&#1583;&#1601;", "café"])
+    >>> repaired(cells)[0].to_list()
+    ['هدف', 'هدف', 'هدف', 'café']
+    """
+    places = (~column.str.contains("[ء-ي]") | column.str.starts_with('{"t')).arg_true()
+    places = places.filter(column.gather(places).str.contains(_BEYOND_ASCII + r'|^\{"t'))
+    if not len(places):
+        return column, 0
+    cells = column.gather(places)
+    distinct = cells.unique()
+    mended = cells.replace_strict(distinct, pl.Series([_repaired(cell) for cell in distinct]))
+    return column.clone().scatter(places, mended), int((mended != cells).sum())
+
+
+def _repaired(cell: str) -> str:
+    from ftfy import fix_encoding, fixes
+
+    if (comment := takeout_text(cell)) is not None:
+        return comment
+    if "\\x" in cell or "\\u" in cell:
+        with suppress(UnicodeError):
+            cell = fixes.fix_surrogates(fixes.decode_escapes(re.sub(r"^b(['\"])(.*)\1$", r"\2", cell)))
+    return fix_encoding(html.unescape(cell.replace("&amp;#", "&#")) if "#" in cell else cell)

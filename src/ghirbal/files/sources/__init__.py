@@ -1,0 +1,1 @@
+"""What is peculiar to the exports of one platform or annotation tool."""

@@ -1,0 +1,80 @@
+"""Labels as Label Studio, Prodigy and Hugging Face keep them. doccano's are plain lists."""
+
+import json
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+import polars as pl
+
+from ghirbal.files.paths import first, follow
+from ghirbal.files.table import Record
+
+PRODIGY_POST = "_input_hash"
+
+Batches = Iterator[list[Record]]
+
+
+def with_labels(start: list[Record], batches: Batches) -> tuple[Batches, str | None, str | None]:
+    """The records with their labels in plain fields; then the label's field and the post's, where known."""
+    if start and {"answer", "_task_hash"} <= start[0].keys():
+        accepted = ([task | {"accepted": _accepted(task)} for task in batch] for batch in batches)
+        return accepted, "accepted", PRODIGY_POST
+    questions = {
+        name for task in start if "annotations" in task or "completions" in task for name in _choices(task)
+    }
+    if not questions:
+        return batches, None, None
+    answered = ([task | _choices(task) for task in batch] for batch in batches)
+    return answered, questions.pop() if len(questions) == 1 else None, None
+
+
+def _accepted(task: Record) -> Any:
+    """Prodigy asks either which options fit, or whether one label does."""
+    return task.get("accept", task.get("label")) if task.get("answer") == "accept" else None
+
+
+def _choices(task: Record) -> Record:
+    """The answer to each question in a Label Studio task: the ground truth's, or the first annotator's."""
+    given = first(task, "annotations", "completions")
+    done = (
+        [one for one in given if first(one, "result") and not first(one, "was_cancelled")]
+        if isinstance(given, list)
+        else []
+    )
+    results = first(max(done, key=lambda one: bool(first(one, "ground_truth")), default=None), "result")
+    found = ((first(result, "from_name"), chosen_labels(first(result, "value"))) for result in results or [])
+    return {str(question): labels for question, labels in found if labels is not None}
+
+
+def chosen_labels(value: Any) -> list[Any] | None:
+    """The labels in Label Studio's {"choices": [...]}, or the leaves of its {"taxonomy": [[...]]}."""
+    if not isinstance(labels := first(value, "choices", "taxonomy"), list):
+        return None
+    return [label[-1] if isinstance(label, list) and label else label for label in labels]
+
+
+def class_names(metadata: str) -> dict[str, list[str]]:
+    """The names of the numbers in each of a Hugging Face data set's `ClassLabel` columns."""
+    with suppress(ValueError, AttributeError):
+        described = json.JSONDecoder().raw_decode(metadata, metadata.index('{"info":'))[0]
+        features = follow(described, ["info", "features"])[0] if first(described, "info.features") else {}
+        return {
+            name: names for name, one in features.items() if (names := first(one, "names", "feature.names"))
+        }
+    return {}
+
+
+def with_class_names(frame: pl.DataFrame, names: dict[str, list[str]]) -> pl.DataFrame:
+    def named(numbers: Any, column: str) -> Any:
+        # -1 stands for no label.
+        return numbers.replace_strict(
+            dict(enumerate(map(str, names[column]))), default=None, return_dtype=pl.String
+        )
+
+    for column in (frame[name] for name in names if name in frame):
+        if column.dtype.is_integer():
+            frame = frame.with_columns(named(column, column.name))
+        elif column.dtype == pl.List and column.explode().dtype.is_integer():
+            frame = frame.with_columns(column.list.eval(named(pl.element(), column.name)))
+    return frame

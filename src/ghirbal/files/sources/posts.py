@@ -1,0 +1,109 @@
+"""Take the posts of a known platform out of JSON values, wherever they stand."""
+
+from collections import defaultdict
+from typing import Any
+
+from ghirbal.files.messages import Notes
+from ghirbal.files.paths import first, follow, is_collection, items_of
+from ghirbal.files.sources.platforms import PLATFORMS, Platform, X, from_meta
+from ghirbal.files.sources.x import posts_of_page, retweeted
+from ghirbal.files.table import Record
+
+_MOST_WRAPPER_KEYS = 50
+_BY_KEY: dict[str, list[tuple[Platform, list[list[str]]]]] = defaultdict(list)
+for _platform in PLATFORMS:
+    for _mark in _platform.marks.split():
+        _paths = [path.split(".") for path in _mark.split("+")]
+        _BY_KEY[_paths[0][0]].append((_platform, _paths))
+
+
+class PostFinder:
+    def __init__(self, notes: Notes) -> None:
+        self.platform: str | None = None
+        self._notes = notes
+
+    @classmethod
+    def platform_of(cls, sample: list[Any]) -> str | None:
+        finder = cls(Notes(quiet=True))
+        finder.posts(sample)
+        return finder.platform
+
+    def posts(self, values: list[Any]) -> list[Record]:
+        return self._merged(values, [self._inside(value, {}) for value in values])
+
+    def _merged(self, items: list[Any], found: list[list[Record] | None]) -> list[Record]:
+        """Among posts, another record with a text is a row too. Anything else is counted."""
+        rows: list[Record] = []
+        for item, posts in zip(items, found, strict=True):
+            if posts is None and _has_own_text(item):
+                rows.append(item | {"text": item.get("full_text") or item.get("text")})
+            elif posts is None:
+                self._notes.count("not_posts", 1)
+            else:
+                rows += posts
+        return rows
+
+    def _inside(self, value: Any, wrapper: Record, chat: Any = None) -> list[Record] | None:
+        """The posts in a value, or None if it has none. A post keeps the fields of what wraps it alone."""
+        if not isinstance(value, list | dict):
+            return None
+        if isinstance(value, dict) and (page := posts_of_page(value)) is not None:
+            return [row for post in page for row in self._rows(post, X, {}, None)]
+        if isinstance(value, dict) and (platform := _platform_of(value)):
+            return self._rows(value, platform, wrapper, chat)
+        if isinstance(value, list) or is_collection(value):
+            items = list(items_of(value))
+            found = [self._inside(item, {}, chat) for item in items]
+            return self._merged(items, found) if found.count(None) < len(found) else None
+        if _has_own_text(value):
+            return None
+        found = []
+        for key, inner in value.items():
+            wraps = isinstance(inner, dict) and len(value) < _MOST_WRAPPER_KEYS
+            others = wrapper | {name: one for name, one in value.items() if name != key} if wraps else {}
+            found.append(self._inside(inner, others, value.get("name", value.get("title"))))
+        return [row for rows in found for row in rows or []] if found.count(None) < len(found) else None
+
+    def _rows(self, post: Record, platform: Platform, wrapper: Record, chat: Any) -> list[Record]:
+        self.platform = platform.name
+        original = first(post, *platform.original.split()) or (retweeted(post) if platform is X else None)
+        text = (original and _text(original, platform)) or _text(post, platform)
+        if platform.is_chat and not text:
+            self._notes.count("not_posts", 1)
+            return []
+        row = {"id": first(post, *platform.id.split()), "text": text}
+        author = "author_name" if "author" in post else "author"
+        for name, paths in [("date", platform.date), (author, platform.author)]:
+            row[name] = first(post, *paths.split())
+        row["chat"] = chat if platform.is_chat else None
+        row = {name: one for name, one in row.items() if one is not None or name == "text"}
+        replies = platform.replies and self._inside(post.get(platform.replies), {})
+        left_out = ("full_text", platform.replies if replies else "")
+        for fields in (post, wrapper):
+            row |= {key: one for key, one in fields.items() if key not in row and key not in left_out}
+        if platform.decode is from_meta:  # Names too.
+            row = {key: platform.decode(one) if isinstance(one, str) else one for key, one in row.items()}
+        return [row, *(replies or [])]
+
+
+def _platform_of(value: Record) -> Platform | None:
+    for key, marks in _BY_KEY.items():
+        if key in value:
+            for platform, paths in marks:
+                if all(follow(value, path) if path[1:] else path[0] in value for path in paths):
+                    return platform
+    return None
+
+
+def _has_own_text(value: Any) -> bool:
+    return isinstance(value, dict) and isinstance(value.get("full_text") or value.get("text"), str)
+
+
+def _text(post: Any, platform: Platform) -> str | None:
+    for path in platform.text.split():
+        text = first(post, path)
+        if isinstance(text, list):  # Telegram's runs of plain and formatted text.
+            text = "".join(run if isinstance(run, str) else str(first(run, "text") or "") for run in text)
+        if isinstance(text, str) and (text := platform.decode(text)):
+            return text
+    return None
