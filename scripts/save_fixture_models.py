@@ -12,7 +12,7 @@ import numpy as np
 import ghirbal
 from ghirbal.features import lexicon
 from ghirbal.files import read_labelled
-from ghirbal.model.storage import FORMAT_VERSION
+from ghirbal.model.model_file import FORMAT_VERSION
 from ghirbal.training.options import METHODS
 
 ROOT = Path(__file__).parent.parent

@@ -22,6 +22,7 @@ from ghirbal.limits import MAX_TOPICS
 
 Topic = str | int | float | bool
 Label = Topic | list[Topic] | None
+Row = tuple[int, ...] | None
 
 NO_TOPIC = "no topic"
 """The label of a text that fits none of the topics. An empty label means that nobody has said."""
@@ -53,7 +54,7 @@ class Labels:
     """
 
     topics: list[Topic]
-    rows: list[tuple[int, ...] | None]
+    rows: list[Row]
     several: bool
     """Whether a text can have more than one topic."""
     separator: str | None = None
@@ -106,6 +107,13 @@ class Labels:
         marks[np.repeat(np.arange(len(self)), lengths), list(chain(*filter(None, self.rows)))] = True
         return marks
 
+    def take(self, rows: Iterable[int]) -> "Labels":
+        """Some of the rows, with only the topics that they have."""
+        chosen = [self.rows[row] for row in rows]
+        used = sorted({place for row in set(chosen) for place in row or ()})
+        places = {old: new for new, old in enumerate(used)}
+        return self._renumbered([self.topics[place] for place in used], places, chosen)
+
     def among(self, topics: Sequence[Topic], aliases: Mapping[Topic, str] | None = None) -> "Labels":
         """The same labels as places in `topics`, and then in any others that they name.
 
@@ -116,9 +124,11 @@ class Labels:
         exact = {str(topic): topic for topic in topics}
         matched = [exact.get(str(name), known.get(name_key(name), name)) for name in self.topics]
         widened = list(dict.fromkeys([*topics, *matched]))
-        places = [widened.index(topic) for topic in matched]
-        rows = {row: row and tuple(sorted({places[old] for old in row})) for row in set(self.rows)}
-        return Labels(widened, [rows[row] for row in self.rows], self.several, self.separator)
+        return self._renumbered(widened, dict(enumerate(map(widened.index, matched))), self.rows)
+
+    def _renumbered(self, topics: list[Topic], places: dict[int, int], rows: list[Row]) -> "Labels":
+        new_rows = {row: row and tuple(sorted({places[old] for old in row})) for row in set(rows)}
+        return Labels(topics, [new_rows[row] for row in rows], self.several, self.separator)
 
 
 def name_key(name: Topic) -> str:

@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -7,6 +8,7 @@ from hypothesis import strategies as st
 
 import ghirbal
 from ghirbal.arabic.texts import read_words
+from ghirbal.arabic.words import WordList
 from ghirbal.errors import InputError, LimitError
 from ghirbal.features.word_space import Ingredients
 from ghirbal.training.examples import gather_examples
@@ -29,7 +31,7 @@ def test_it_learns_from_few_labels_and_numbers_stay_numbers(labelled_posts):
 
 def test_the_lexicon_places_words_that_training_never_saw():
     model = ghirbal.train(["مباراة", "مستشفى"], [0, 1])
-    assert model.predict(["الدوري", "طبيب", "وبالمدربين", "football"]).labels == [0, 1, 0, 0]
+    assert model.predict(["الدوري", "طبيب", "وبالمدربين", "football"], always=True).labels == [0, 1, 0, 0]
 
 
 def test_a_country_is_not_the_word_inside_it(auto_model):
@@ -44,10 +46,11 @@ def test_training_is_repeatable(auto_model, labelled_posts):
 def test_the_table_scores_as_the_fitted_model_does(labelled_posts, unlabelled_posts):
     examples = gather_examples(labelled_posts[0][::4], labelled_posts[1][::4])
     problem = pose_problem(examples, read_words(unlabelled_posts + labelled_posts[0]), Ingredients())
+    problem = replace(problem, private=WordList.of([]))
     linear = fit_svm(problem.rows, np.arange(len(examples)), examples.targets, 6, Settings(ridge=1))
     fitted = linear.score(problem.rows)
     folded = fold_into_words(problem, linear).score(problem.space.texts)[0]
-    np.testing.assert_allclose(folded, fitted - fitted.mean(axis=1, keepdims=True), atol=0.01)
+    np.testing.assert_allclose(folded, fitted, atol=0.01)
 
 
 def test_the_solver_agrees_with_liblinear(labelled_posts):
@@ -160,9 +163,9 @@ def test_odd_texts_still_train(texts):
     [
         ([], [], InputError, "nothing to learn"),
         (["", "!"], ["a", "b"], InputError, "nothing to learn"),
-        (["نص", "آخر"], ["a", " a "], InputError, 'Every row has the label "a"'),
+        (["نص", "آخر"], ["no topic", None], InputError, "nothing to learn"),
         (["نص", "آخر"], ["a"], InputError, "2 texts and 1 labels"),
-        (["نص", "آخر"], [["a"], ["b"]], InputError, "not a string or a number"),
+        (["نص", "آخر"], [{"a": 1}, b"b"], InputError, "not a string or a number"),
         (["نص", "آخر"], {0: "a", 1: "b"}, InputError, "one column of labels"),
         (["نص"] * 300, range(300), LimitError, "look like IDs"),
     ],

@@ -47,8 +47,9 @@ def test_enough_labels_earn_the_built_in_topics_a_promise(labelled_posts):
 
 def test_rows_that_the_model_was_trained_on_earn_no_promise(labelled_posts):
     texts, shuffled = labelled_posts[0], np.random.default_rng(0).permutation(labelled_posts[1])
-    summary = ghirbal.refine(ghirbal.train(texts, shuffled), texts, shuffled).summary
-    assert (summary["promised_precision"], summary["macro_f1"]) == (None, None)
+    refined = ghirbal.refine(ghirbal.train(texts, shuffled), texts, shuffled)
+    assert (refined.promise.sure_share, refined.summary["macro_f1"]) == (0, None)
+    assert "sure" not in refined.predict(texts).certainty
 
 
 def test_a_label_in_another_case_is_no_new_topic(auto_model):

@@ -60,7 +60,7 @@ def test_a_terminal_gets_a_summary_with_no_control_characters(command, trained, 
     topic = trained.predict(["title 0 مباراة الدوري"]).labels[0]
     assert [line.split()[:3] for line in shown.splitlines()[2:4]] == [
         [topic, "3", "75%"],
-        ["(unknown)", "1", "25%"],
+        ["(no", "known", "word)"],
     ]
     assert "\\x1b" in shown
     assert not {"\x1b", "\x07"} & set(shown)

@@ -46,10 +46,11 @@ def test_decisions_are_a_softmax():
     calibration = calibrate(scores, truth, 0.9, 3)
     decided = calibration.decide(scores, np.ones(100, bool))
     expected = softmax(
-        calibration.sharpness * scores + scores @ calibration.mixing + calibration.offsets, axis=1
+        calibration.sharpness * scores + scores @ calibration.mixing.reshape(4, 4) + calibration.offsets,
+        axis=1,
     )
-    np.testing.assert_allclose(decided.probabilities, expected)
-    np.testing.assert_allclose(decided.confidence, expected[range(100), scores.argmax(axis=1)], atol=1e-6)
+    np.testing.assert_allclose(decided.posteriors[:, :-1], expected)
+    np.testing.assert_allclose(decided.confidence, expected[range(100), decided.topic_ids], atol=1e-6)
 
 
 @pytest.mark.parametrize("method", ["auto", "tfidf"])

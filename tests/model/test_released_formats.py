@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import ghirbal
-from ghirbal.model.storage import FORMAT_VERSION
+from ghirbal.model.model_file import FORMAT_VERSION
 from ghirbal.training.options import METHODS
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"

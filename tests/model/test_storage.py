@@ -48,8 +48,9 @@ def test_a_dozen_topics_take_under_ten_megabytes():
 def test_the_order_of_a_models_words_does_not_spell_out_a_text(labelled_posts, method):
     secret = [f"سر{letter}ظ" for letter in "نبقجلدعسمك"]
     texts, labels = labelled_posts
-    scorer = ghirbal.train([*texts, " ".join(secret)], [*labels, "health"], method, stemmer="none").scorer
-    words = scorer.words if method == "auto" else scorer.vocabulary.terms
+    thrice = [f"{texts[row]} {' '.join(secret)} {texts[row + 1]}" for row in (0, 40, 80)]
+    scorer = ghirbal.train([*texts, *thrice], [*labels, *["health"] * 3], method, stemmer="none").scorer
+    words = scorer.words if method == "auto" else scorer.chain.vocabulary.terms
     stored = [word for word in words.tolist() if word in secret]
     assert sorted(stored) == sorted(secret)
     assert stored not in (secret, secret[::-1])

@@ -10,6 +10,7 @@ from typer import Option
 
 from ghirbal.cli.endings import run_to_end
 from ghirbal.cli.options.groups import with_groups_spelt_out
+from ghirbal.cli.options.repeating import RefusingRepeats
 
 # Plain help: Rich's takes longer to import than the rest of --help takes to run.
 app = typer.Typer(
@@ -47,7 +48,7 @@ def ghirbal(
 COMMANDS = "discover find train predict shares explain review serve evaluate compare"
 for name in COMMANDS.split():
     if find_spec(module := f"ghirbal.cli.commands.{name}"):
-        app.command()(with_groups_spelt_out(getattr(import_module(module), name)))
+        app.command(cls=RefusingRepeats)(with_groups_spelt_out(getattr(import_module(module), name)))
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -7,20 +7,20 @@ from rich.text import Text
 
 from ghirbal.cli.terminal import bar, facts, heading, print_json, printable, stdout, table
 from ghirbal.errors import InputError
+from ghirbal.labels import Topic
 from ghirbal.model.explanation import Explanation
 from ghirbal.model.model import Model
-from ghirbal.model.prediction import Topic
 from ghirbal.model.storage import load
 
 MOST_RELATED = 10
 
 
-def run(text: str, model_path: Path | None, as_json: bool) -> None:
+def run(text: str, model_path: Path | None, always: bool, as_json: bool) -> None:
     model = load(model_path)
-    explanation = model.explain(_read_text(text))
+    explanation = model.explain(_read_text(text), always)
     if as_json:
         print_json(asdict(explanation))
-    elif explanation.predicted is None:
+    elif explanation.explained is None:
         stdout.print(facts({"Topic": "unknown: the text has nothing that the model knows"}))
     else:
         _show(explanation, model)
@@ -41,11 +41,18 @@ def _show(explanation: Explanation, model: Model) -> None:
     def named(topic: Topic | None) -> str:
         return f"{topic} ({model.arabic_names[topic]})" if topic in model.arabic_names else str(topic)
 
-    summary = {
-        "Topic": named(explanation.predicted),
-        "Confidence": f"{explanation.confidence:.1%}, {explanation.certainty}",
-        "Runner-up": f"{named(explanation.runner_up)}, {explanation.runner_up_confidence:.1%}",
-    }
+    given = explanation.predicted if isinstance(explanation.predicted, list) else [explanation.predicted]
+    runner_up = f"{named(explanation.runner_up)}, {explanation.runner_up_confidence:.1%}"
+    if explanation.no_topic:
+        summary = {"Topic": "unknown: no topic fits the text", "Nearest": runner_up}
+    else:
+        summary = {
+            "Topic": ", ".join(map(named, given)),
+            "Confidence": f"{explanation.confidence:.1%}, {explanation.certainty}",
+            "Runner-up": runner_up * (explanation.runner_up is not None),
+            "No topic": f"{explanation.no_topic_probability:.1%}"
+            * (explanation.no_topic_probability >= 0.01),
+        }
     stdout.print(facts(summary))
     typed, brought = [one.share for one in explanation.words], [one.share for one in explanation.related]
     largest = max(map(abs, typed + brought), default=0) or 1
@@ -57,7 +64,7 @@ def _show(explanation: Explanation, model: Model) -> None:
     meaning = (
         "what each adds to the score" if explanation.additive else "how far the score falls without each"
     )
-    heading("Words", meaning)
+    heading("Words", meaning if given == [explanation.explained] else f"{meaning} ({explanation.explained})")
     words = table("Share", "", "Word", text_columns=3)
     for word in explanation.words:
         words.add_row(*drawn(word.share), printable(word.word))

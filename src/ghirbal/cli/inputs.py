@@ -53,8 +53,11 @@ class Inputs:
     def read_stop_words(self) -> list[str] | None:
         return None if self.extras.stop_words is None else read_text(self.extras.stop_words).split()
 
-    def read_unlabelled(self) -> WordBatch | None:
-        """Only the words are kept, batch by batch, so a large file need not fit in memory."""
+    def read_unlabelled(self, sample: list[str] | None = None) -> WordBatch | None:
+        """Only the words are kept, batch by batch, so a large file need not fit in memory.
+
+        The first batch's texts are added to `sample`.
+        """
         if self.extras.unlabelled is None:
             return None
         source = self._open_unlabelled(self.extras.unlabelled)
@@ -62,6 +65,8 @@ class Inputs:
         with progress(f"Reading {source.name}", "texts") as update:
             for frame in source.batches():
                 batches.append(read_words(frame[source.text_column]))
+                if sample is not None and rows == 0:
+                    sample += frame[source.text_column].to_list()
                 update(rows := rows + len(frame))
         return WordBatch.joined(batches)
 

@@ -8,28 +8,36 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 
-import numpy as np
 import polars as pl
-from rich.console import Console
 
 from ghirbal.cli.options.reading import Reading
 from ghirbal.cli.outputs import check_output
-from ghirbal.cli.terminal import bar, printable, progress, say, stderr, stdout, table
+from ghirbal.cli.tally import Tally
+from ghirbal.cli.terminal import progress, quoted, say, stderr, stdout
 from ghirbal.errors import InputError
 from ghirbal.files import Source, open_table, with_predictions, write_table
 from ghirbal.files.predictions import moved_aside
 from ghirbal.files.writing import writer_for
+from ghirbal.model.drift import is_far_from_training
 from ghirbal.model.model import Model
-from ghirbal.model.prediction import SURE, Prediction
+from ghirbal.model.prediction import Prediction
 from ghirbal.model.storage import load
 
 _BATCHES_AHEAD = 2
-_EXAMPLE_LENGTH = 60
 
 
-def run(file: str, reading: Reading, model_path: Path | None, output: Path | None) -> None:
+def run(
+    file: str,
+    reading: Reading,
+    model_path: Path | None,
+    output: Path | None,
+    always: bool,
+    top: int,
+    own_mix: bool,
+) -> None:
     if output is not None and str(output) in ("-", "/dev/stdout"):
         output = None
     if output is not None:
@@ -38,28 +46,66 @@ def run(file: str, reading: Reading, model_path: Path | None, output: Path | Non
     elif not sys.stdout.isatty():
         _refuse_appending_to(file)
     model = _load_for_good(model_path)
-    source = open_table(file, **reading.given())
+    if own_mix:
+        model = _under_own_mix(model, file, reading, always)
+    source, predict = open_table(file, **reading.given()), partial(model.predict, always=always, top=top)
     log = logging.getLogger("ghirbal")
     for note in model.summary.get("notes") or []:
         log.warning(note)
-    for old, new in moved_aside(source.columns).items():
+    added = list(predict(pl.Series([""])).to_dict())
+    for old, new in moved_aside(source.columns, added).items():
         log.info(f'{source.name} has its own column "{old}", which is kept as "{new}".')
 
-    tally = _Tally(model)
+    tally = Tally(model)
     only_summary = output is None and sys.stdout.isatty()
-    with progress(f"Sorting {source.name}", "rows") as update, closing(_scored(source, model)) as scored:
-        frames = tally.watch(scored, source.text_column, update)
+    with progress(f"Sorting {source.name}", "rows") as update, closing(_scored(source, predict)) as scored:
+
+        def frames() -> Iterator[pl.DataFrame]:
+            for frame, prediction in scored:
+                tally.add(frame[source.text_column], prediction)
+                update(tally.rows)
+                yield with_predictions(frame, prediction)
+
         if only_summary:
-            deque(frames, maxlen=0)
+            deque(frames(), maxlen=0)
         else:
-            write_table(frames, output)
+            write_table(frames(), output)
     if only_summary:
         tally.show(stdout)
         say("To keep every row's topic, add -o sorted.xlsx (or .csv, .tsv, .jsonl, .parquet).", "dim")
     elif output is not None:
         if sys.stderr.isatty():
             tally.show(stderr)
-        say(f"Wrote {tally.rows:,} {'row' if tally.rows == 1 else 'rows'} to {output}.")
+        say(f"Wrote {tally.rows:,} {'row' if tally.rows == 1 else 'rows'} to {output}{_unknowns(tally)}.")
+    if is_far_from_training(model, tally.rows - tally.unreadable, tally.no_topic, tally.sure):
+        say(
+            f"{source.name} is far from the texts that the model was trained on, so its promise "
+            f"about sure rows does not cover it. To make it hold, train with --unlabelled {quoted(file)}",
+            "yellow",
+        )
+
+
+def _unknowns(tally: Tally) -> str:
+    counts = {"of no topic": tally.no_topic, "with no known word": tally.unreadable}
+    told = ", ".join(f"{count:,} {kind}" for kind, count in counts.items() if count)
+    return f" ({told})" if told else ""
+
+
+def _under_own_mix(model: Model, file: str, reading: Reading, always: bool) -> Model:
+    from ghirbal.analysis.shares import under_own_mix
+
+    if file == "-" or Path(file).is_fifo():
+        raise InputError(
+            "--own-mix reads the file twice, and a pipe can be read only once. Give a file by name."
+        )
+    # What is said about the file is said once, when it is sorted.
+    logging.disable(logging.WARNING)
+    try:
+        source = open_table(file, **reading.given())
+        with progress(f"Estimating the mix of {source.name}"):
+            return under_own_mix(model, (frame[source.text_column] for frame in source.batches()), always)
+    finally:
+        logging.disable(logging.NOTSET)
 
 
 def _load_for_good(path: Path | None) -> Model:
@@ -79,13 +125,15 @@ def _refuse_appending_to(file: str) -> None:
             raise InputError(f"Standard output is the input, {file}. Send it to another file.")
 
 
-def _scored(source: Source, model: Model) -> Generator[tuple[pl.DataFrame, Prediction]]:
+def _scored(
+    source: Source, predict: Callable[[pl.Series], Prediction]
+) -> Generator[tuple[pl.DataFrame, Prediction]]:
     """Score in the background while this thread reads the next batch and writes the last."""
     waiting: deque[tuple[pl.DataFrame, Future[Prediction]]] = deque()
     scorer = ThreadPoolExecutor(1)
     try:
         for frame in source.batches():
-            waiting.append((frame, scorer.submit(model.predict, frame[source.text_column])))
+            waiting.append((frame, scorer.submit(predict, frame[source.text_column])))
             if len(waiting) > _BATCHES_AHEAD:
                 frame, answers = waiting.popleft()
                 yield frame, answers.result()
@@ -93,53 +141,3 @@ def _scored(source: Source, model: Model) -> Generator[tuple[pl.DataFrame, Predi
             yield frame, answers.result()
     finally:
         scorer.shutdown(cancel_futures=True)
-
-
-class _Tally:
-    """Each topic's rows, sure rows and clearest example. The last place is for unknown texts."""
-
-    def __init__(self, model: Model) -> None:
-        self.rows = 0
-        self._model = model
-        self._counts = np.zeros((2, len(model.topics) + 1), np.int64)
-        self._best = np.zeros(len(model.topics) + 1)
-        self._examples = [""] * len(self._best)
-
-    def watch(
-        self,
-        scored: Iterator[tuple[pl.DataFrame, Prediction]],
-        text_column: str,
-        update: Callable[[int], None],
-    ) -> Iterator[pl.DataFrame]:
-        for frame, prediction in scored:
-            places = prediction.topic_ids % len(self._best)
-            self._counts[0] += np.bincount(places, minlength=len(self._best))
-            self._counts[1] += np.bincount(
-                places[prediction.certainty_ids == SURE], minlength=len(self._best)
-            )
-            clearer = np.flatnonzero(prediction.confidence > self._best[places])
-            clearer = clearer[np.argsort(-prediction.confidence[clearer], kind="stable")]
-            for row in clearer[np.unique(places[clearer], return_index=True)[1]].tolist():
-                self._best[places[row]] = prediction.confidence[row]
-                self._examples[places[row]] = frame[text_column][row]
-            self.rows += len(frame)
-            update(self.rows)
-            yield with_predictions(frame, prediction)
-
-    def show(self, console: Console) -> None:
-        summary = table("Topic", "Rows", "Share", "", "Sure")
-        summary.add_column("Clearest example", no_wrap=True, max_width=max(console.width - 62, 16))
-        names = [*map(printable, self._model.topics), "(unknown)"]
-        counts, sure = self._counts
-        for place in [*np.argsort(-counts[:-1], kind="stable").tolist(), -1]:
-            if count := counts[place]:
-                summary.add_row(
-                    names[place],
-                    f"{count:,}",
-                    f"{count / self.rows:.0%}",
-                    bar(count / counts.max(), width=12),
-                    f"{sure[place] / count:.0%}" if place >= 0 else "",
-                    printable(self._examples[place][:_EXAMPLE_LENGTH]),
-                )
-        console.print(summary)
-        console.print(f"{self.rows:,} rows, {sure.sum():,} of them sure.")

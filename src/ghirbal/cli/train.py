@@ -1,6 +1,5 @@
 """`ghirbal train`: fit a model, save it, and say what it is worth."""
 
-import shlex
 from pathlib import Path
 from typing import Any
 
@@ -8,8 +7,9 @@ import numpy as np
 from rich.text import Text
 
 from ghirbal.cli.inputs import Inputs, warn_if_auto_ignores
-from ghirbal.cli.terminal import facts, printable, progress, say, stderr, table
+from ghirbal.cli.terminal import facts, printable, progress, quoted, say, stderr, table
 from ghirbal.model.model import Model
+from ghirbal.training.assembly import with_spellings
 from ghirbal.training.examples import Examples, gather_examples
 from ghirbal.training.options import Options
 from ghirbal.training.train import fit_model
@@ -23,14 +23,17 @@ def run(inputs: Inputs, output: Path, options: dict[str, Any]) -> None:
     warn_if_auto_ignores(options)
     labelled = inputs.read_labelled()
     examples = gather_examples(labelled.texts, labelled.labels)
-    unlabelled = inputs.read_unlabelled()
+    sample: list[str] = []
+    stream = inputs.read_unlabelled(sample)
     with progress(f"Learning from {len(examples):,} rows"):
-        model = fit_model(examples, chosen, unlabelled)
+        model = with_spellings(fit_model(examples, chosen, stream), labelled.texts, sample)
     model.save(output)
 
-    learnt = f"{len(examples):,} labelled rows in {len(model.topics):,} topics"
-    if unlabelled is not None and model.method == "auto":
-        learnt += f", and {len(unlabelled):,} unlabelled texts"
+    learnt = f"{len(examples):,} labelled rows in {len(model.topics):,} topic{'s' * (len(model.topics) > 1)}"
+    if of_no_topic := len(examples) - len(examples.on_topic):
+        learnt += f" ({of_no_topic:,} of no topic)"
+    if stream is not None and model.method == "auto":
+        learnt += f", and {len(stream):,} unlabelled texts"
     without_label = labelled.labels.count(None)
     reasons = {"no label": without_label, "no word in the text": examples.skipped - without_label}
     left_out = ", ".join(f"{count:,} with {reason}" for reason, count in reasons.items() if count)
@@ -42,7 +45,7 @@ def run(inputs: Inputs, output: Path, options: dict[str, Any]) -> None:
     for note in model.summary["notes"]:
         say(note, "yellow")
     stderr.print()
-    say(f"Saved {output}. Next: ghirbal predict FILE --model {shlex.quote(str(output))}", "green")
+    say(f"Saved {output}. Next: ghirbal predict FILE --model {quoted(output)}", "green")
 
 
 def _describe(model: Model) -> dict[str, str]:
@@ -53,12 +56,32 @@ def _describe(model: Model) -> dict[str, str]:
     described = {"Method": model.method, "Settings": settings}
     if summary["macro_f1"] is not None:
         described["Estimated macro-F1"] = f"{summary['macro_f1']:.1%}, on rows held out of fitting"
-    if summary["promised_precision"] is not None and summary["sure_share"]:
+    described["No topic"] = _about_no_topic(model)
+    if (promise := model.promise) and promise.sure_share:
+        covered = "the unlabelled stream" if promise.covers == "stream" else "texts like the labelled ones"
         described["Sure answers"] = (
-            f"about {summary['sure_share']:.0%} of rows like these, "
-            f"right at least {summary['promised_precision'] * 100:g}% of the time"
+            f"about {promise.sure_share:.0%} of {covered}, "
+            f"right at least {promise.precision * 100:g}% of the time"
         )
+        if promise.covers != "stream" and model.method == "auto" and model.decider.has_no_topic_column:
+            described["Other texts"] = (
+                "not covered. For a promise about a raw stream, give it as --unlabelled"
+            )
     return described
+
+
+def _about_no_topic(model: Model) -> str:
+    if not model.decider.has_no_topic_column:
+        return (
+            "for a text that gets none of the topics"
+            if model.several
+            else "never answered: these labels cover any text"
+        )
+    if model.method != "auto":
+        return "never answered by this method, but an off-topic text is seldom sure"
+    if model.promise and model.promise.covers == "stream":
+        return f"about {model.promise.no_topic_share:.0%} of the unlabelled stream"
+    return "answered for texts that fit none of the topics, unless you give --always"
 
 
 def _short(value: object) -> str:
@@ -68,7 +91,7 @@ def _short(value: object) -> str:
 
 
 def _show_topics(model: Model, examples: Examples) -> None:
-    counts = np.bincount(examples.targets, minlength=len(model.topics))
+    counts = examples.members().sum(axis=0)
     words = model.telling_words(5)
     shown = table("Topic", "Rows")
     shown.add_column("Telling words", overflow="fold")

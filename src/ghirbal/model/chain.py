@@ -88,6 +88,9 @@ class Chain:
         ]
         return [self.vocabulary.spellings.take(terms[best]).tolist() for best in ranked]
 
+    def related_words(self) -> list[str]:
+        return self.vocabulary.spellings.tolist() if isinstance(self.stages[0], Weighting) else []
+
     def state(self) -> tuple[dict[str, Any], dict[str, NDArray]]:
         stages = (*self.stages, self.classifier)
         arrays = inside("vocabulary", self.vocabulary.arrays())

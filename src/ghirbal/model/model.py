@@ -1,67 +1,121 @@
 """A trained model, whatever its method."""
 
+import io
 import os
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from typing import Any
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from itertools import chain, zip_longest
+from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from ghirbal.arabic.alphabet import Alphabet, default_alphabet
 from ghirbal.arabic.buffers import Run, Texts, text_runs
 from ghirbal.arabic.texts import read_run
+from ghirbal.arabic.words import WordBatch
 from ghirbal.atomic import atomic_write
 from ghirbal.errors import InputError
-from ghirbal.model.decisions import Calibration, Decisions
+from ghirbal.labels import Topic
+from ghirbal.model import editing, model_file
+from ghirbal.model.decider import CONFIDENCE_STEPS, Decisions
 from ghirbal.model.explanation import Explanation, explain
-from ghirbal.model.prediction import Prediction, Topic
-from ghirbal.model.scorer import Scorer
+from ghirbal.model.parts import ModelParts
+from ghirbal.model.prediction import Prediction
+from ghirbal.model.several_topics import SeveralTopics
+from ghirbal.notebook import html_table
 from ghirbal.threads import map_in_threads
+
+# A topic that seems absent from a file can still be given to a text that is clearly about it.
+LEAST_SHARE = 1e-4
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Model:
+class Model(ModelParts):
     """Sorts texts into `topics`. It never changes, so threads can share it."""
 
-    topics: list[Topic]
-    method: str
-    scorer: Scorer
-    calibration: Calibration
-    summary: dict[str, Any]
-    """What training found: `rows`, `macro_f1`, `promised_precision`, `sure_share`, `chosen`, `notes`."""
-    arabic_names: dict[Topic, str] = field(default_factory=dict)
-    alphabet: Alphabet = field(default_factory=default_alphabet)
+    @property
+    def several(self) -> bool:
+        """Whether a text can get more than one topic."""
+        return isinstance(self.decider, SeveralTopics)
 
-    def predict(self, texts: Texts, threads: int | None = None) -> Prediction:
-        """Sort a list, or a NumPy, pandas, Polars or Arrow column. Large ones use every core."""
-        parts = map_in_threads(lambda run: self._decide(run)[:3], text_runs(texts), threads)
-        columns = parts[0] if len(parts) == 1 else map(np.concatenate, zip(*parts, strict=True))
-        return Prediction(self.topics, *columns)
+    def predict(
+        self, texts: Texts, threads: int | None = None, always: bool = False, top: int = 1
+    ) -> Prediction:
+        """Sort a list, or a NumPy, pandas, Polars or Arrow column. Large ones use every core.
 
-    def probabilities(self, texts: Texts) -> NDArray[np.float64]:
-        """Each text's probability of each of `topics`; all zero for a text with nothing known."""
-        return np.concatenate(map_in_threads(lambda run: self._decide(run).probabilities, text_runs(texts)))
+        With `always`, every text with a known word gets a topic. `top` above 1 adds the runners-up.
+        """
+        if top < 1:
+            raise InputError(f"Cannot give the top {top} topics. Give 1 or more.")
 
-    def explain(self, text: str) -> Explanation:
-        """Each word's share of the decision."""
-        return explain(self, text)
+        def answer(run: Run) -> Prediction:
+            decided = self._decide(run, always)
+            answers = Prediction(self.topics, *decided[:4], decided.chosen)
+            if top > 1:
+                answers.next_ids, answers.next_probabilities = _runners_up(
+                    decided.posteriors, answers, top - 1
+                )
+            return answers
+
+        prediction = Prediction.joined(map_in_threads(answer, text_runs(texts), threads))
+        if hasattr(texts, "iloc"):
+            prediction.index = texts.index  # type: ignore[attr-defined]
+        return prediction
+
+    def probabilities(self, texts: Texts, always: bool = False) -> NDArray[np.float64]:
+        """Each text's probability of each of `topics`; all zero for an unknown text."""
+
+        def of_topics(run: Run) -> NDArray[np.float64]:
+            decided = self._decide(run, always)
+            return decided.posteriors[:, :-1] * ~decided.no_topic[:, None]
+
+        return np.concatenate(map_in_threads(of_topics, text_runs(texts)))
+
+    def posteriors(self, texts: Texts | WordBatch, always: bool = False) -> NDArray[np.float64]:
+        """Each text's probability of each of `topics`, and last of none; all zero if no word is known."""
+        if isinstance(texts, WordBatch):
+            return self.decider.decide(*self.scorer.score(texts), always).posteriors
+        return np.concatenate(
+            map_in_threads(lambda run: self._decide(run, always).posteriors, text_runs(texts))
+        )
+
+    def explain(self, text: str, always: bool = False, topic: Topic | None = None) -> Explanation:
+        """Each word's share of the decision, or of the score of another `topic`."""
+        editing.places_of(self, [] if topic is None else [topic])
+        return explain(self, text, always, topic)
 
     def telling_words(self, count: int = 10) -> dict[Topic, list[str]]:
         """The words that speak most for each topic."""
-        return dict(zip(self.topics, self.scorer.telling_words(count), strict=True))
+        by_column = self.scorer.telling_words(count)
+        telling = {}
+        for place, topic in enumerate(self.topics):
+            lists = [by_column[column] for column in np.flatnonzero(self.decider.topic_of_column == place)]
+            words = dict.fromkeys(filter(None, chain(*zip_longest(*lists))))
+            telling[topic] = [self.spellings.get(word, word) for word in words][:count]
+        return telling
 
-    def renamed(self, names: Mapping[Topic, Topic]) -> "Model":
+    def renamed(self, names: Mapping[Topic, Topic]) -> Self:
         """The same model with new names for some topics."""
-        if strangers := [old for old in names if old not in self.topics]:
-            raise InputError(f'The model has no topic "{strangers[0]}". It has: {_listed(self.topics)}.')
-        topics = [names.get(topic, topic) for topic in self.topics]
-        if not all(isinstance(topic, Topic) and str(topic).strip() for topic in topics):
-            raise InputError("A topic's new name is empty, or is not a string or a number.")
-        if len(set(topics)) < len(topics):
-            raise InputError(f"Two topics would share a name: {_listed(topics)}. Give each its own.")
-        kept = {topic: name for topic, name in self.arabic_names.items() if names.get(topic, topic) == topic}
-        return replace(self, topics=topics, arabic_names=kept)
+        return editing.renamed(self, names)
+
+    def merged(self, topics: Iterable[Topic], into: Topic | None = None) -> Self:
+        """The same model with `topics` as one, named `into` or else like the first."""
+        return editing.merged(self, topics, into)
+
+    def without(self, topics: Iterable[Topic]) -> Self:
+        """The same model, except that the texts of `topics` get no topic."""
+        return editing.without(self, topics)
+
+    def under_mix(self, shares: ArrayLike) -> Self:
+        """The same model, deciding for texts in which each topic, and last no topic, has these shares."""
+        mix = np.asarray(shares, np.float64)
+        if mix.shape != self.priors.shape or not ((mix >= 0) & (mix <= 1 + LEAST_SHARE)).all():
+            raise InputError(
+                f"Give {len(self.priors)} shares from 0 to 1: each topic's, and that of no topic."
+            )
+        old, new = (np.clip(values, LEAST_SHARE, 1 - LEAST_SHARE) for values in (self.priors, mix))
+        decider = self.decider.reweighted(old, new)
+        return replace(self, decider=decider, priors=np.where(self.priors > 0, new, 0), held_out=None)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model file. If this is interrupted, an older file at `path` stays whole."""
@@ -69,21 +123,28 @@ class Model:
             file.write(self.to_bytes())
 
     def to_bytes(self) -> bytes:
-        from ghirbal.model.storage import to_bytes
-
-        return to_bytes(self)
+        return model_file.to_bytes(self)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        from ghirbal.model.storage import from_bytes
-
         return from_bytes, (self.to_bytes(),)
 
     def __repr__(self) -> str:
-        return f"<Model ({self.method}): {_listed(self.topics)}>"
+        return f"<Model ({self.method}): {editing.listed(self.topics)}>"
 
-    def _decide(self, run: Run) -> Decisions:
-        return self.calibration.decide(*self.scorer.score(read_run(run, self.alphabet)))
+    def _repr_html_(self) -> str:
+        return html_table(f"Model ({self.method})", ["Topic", "Telling words"], self.telling_words().items())
+
+    def _decide(self, run: Run, always: bool) -> Decisions:
+        return self.decider.decide(*self.scorer.score(read_run(run, self.alphabet)), always)
 
 
-def _listed(topics: list[Topic]) -> str:
-    return ", ".join(map(str, topics))
+def from_bytes(data: bytes) -> Model:
+    return Model(**vars(model_file.read_parts(io.BytesIO(data), "The data")))
+
+
+def _runners_up(posteriors: NDArray, given: Prediction, count: int) -> tuple[NDArray, NDArray]:
+    readable = (given.topic_ids >= 0) | given.no_topic
+    others = np.where(given.chosen | ~readable[:, None], -1, posteriors[:, :-1])
+    ids = np.argsort(-others, axis=1, kind="stable")[:, : min(count, len(given.topics) - 1)]
+    chances = np.rint(np.take_along_axis(others, ids, axis=1) * CONFIDENCE_STEPS) / CONFIDENCE_STEPS
+    return np.where(chances < 0, -1, ids).astype(np.int32), np.maximum(chances, 0)

@@ -1,44 +1,135 @@
 """A model's answers for a column of texts."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from ghirbal.labels import Topic
+from ghirbal.labels import Label, Topic
+from ghirbal.notebook import MOST_ROWS, html_table
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import polars as pl
 
 CERTAINTIES = ("sure", "unsure", "unknown")
 SURE, UNSURE, UNKNOWN = range(3)
 _CERTAINTY_NAMES = np.array(CERTAINTIES, object)
+_BY_ROW = ("topic_ids", "confidence", "certainty_ids", "no_topic", "sets", "next_ids", "next_probabilities")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Prediction:
     """One answer for each text, in order."""
 
     topics: Sequence[Topic]
     topic_ids: NDArray[np.int32]
-    """Places in `topics`; -1 for a text with nothing known."""
+    """Places in `topics`, or -1 for an unknown text. Of several topics, the likeliest."""
     confidence: NDArray[np.float64]
     """The probability that the label is right; 0 where there is none."""
     certainty_ids: NDArray[np.int8]
     """Places in `CERTAINTIES`."""
+    no_topic: NDArray[np.bool_] = None  # type: ignore[assignment]
+    """Which unknown texts fit no topic. The others have no word that the model knows."""
+    sets: NDArray[np.bool_] | None = None
+    """`chosen`, where a text can have several topics."""
+    next_ids: NDArray[np.int32] | None = None
+    """Texts × ranks: the likeliest topics that were not given, if they were asked for; or -1."""
+    next_probabilities: NDArray[np.float64] | None = None
+    index: Any = field(default=None, repr=False)
+    """The index of the pandas column that the texts came in."""
+
+    def __post_init__(self) -> None:
+        if self.no_topic is None:
+            self.no_topic = np.zeros(len(self), np.bool_)
+
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        if len(parts) == 1:
+            return parts[0]
+        columns = {name: np.concatenate([vars(part)[name] for part in parts]) for name in parts[0]._filled()}
+        return cls(parts[0].topics, **columns)
+
+    def take(self, rows: ArrayLike | slice) -> Self:
+        columns = {name: vars(self)[name][rows] for name in self._filled()}
+        return replace(self, **columns, index=None if self.index is None else self.index[rows])
 
     @cached_property
-    def labels(self) -> list[Topic | None]:
-        return np.array([*self.topics, None], object)[self.topic_ids].tolist()
+    def labels(self) -> list[Label]:
+        """A topic or None for each text; or, where a text can have several, a list of topics."""
+        if self.sets is None:
+            return self._named(self.topic_ids)
+        names, ends = self._named(self.sets.nonzero()[1]), self.sets.sum(axis=1).cumsum().tolist()
+        return [names[start:end] for start, end in zip([0, *ends], ends, strict=False)]
 
     @cached_property
     def certainty(self) -> list[str]:
         """`sure`, `unsure` or `unknown`."""
         return _CERTAINTY_NAMES[self.certainty_ids].tolist()
 
+    @property
+    def chosen(self) -> NDArray[np.bool_]:
+        """Texts × topics: which were given."""
+        return self.topic_ids[:, None] == np.arange(len(self.topics)) if self.sets is None else self.sets
+
+    @property
+    def runners_up(self) -> list[list[tuple[Topic, float]]]:
+        """For each text, the next likeliest topics and their probabilities. `top=` asks for them."""
+        if self.next_ids is None or self.next_probabilities is None:
+            return [[] for _ in range(len(self))]
+        rows = zip(self.next_ids.tolist(), self.next_probabilities.tolist(), strict=True)
+        pairs = (zip(*row, strict=True) for row in rows)
+        return [[(self.topics[one], chance) for one, chance in row if one >= 0] for row in pairs]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The columns that `ghirbal predict` adds."""
+        columns = {"predicted": self.labels, "confidence": self.confidence, "certainty": self.certainty}
+        if self.next_ids is not None and self.next_probabilities is not None:
+            for rank, (ids, chances) in enumerate(
+                zip(self.next_ids.T, self.next_probabilities.T, strict=True), 2
+            ):
+                columns |= {f"predicted_{rank}": self._named(ids), f"confidence_{rank}": chances}
+        return columns
+
+    def to_pandas(self) -> "pd.DataFrame":
+        """With the index of the texts' column, so that it joins the table that they came from."""
+        import pandas as pd
+
+        table = pd.DataFrame(self.to_dict(), self.index)
+        # pandas would turn whole numbers beside a None into fractions.
+        if not all(isinstance(topic, str) for topic in self.topics):
+            for name, column in self.to_dict().items():
+                table[name] = pd.Series(column, table.index, object) if "predicted" in name else table[name]
+        return table
+
+    def to_polars(self) -> "pl.DataFrame":
+        from ghirbal.model.answer_columns import answer_columns
+
+        return answer_columns(self)
+
     def __len__(self) -> int:
         return len(self.topic_ids)
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        """A record for each text."""
+        columns = self.to_dict()
+        return (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))
 
     def __repr__(self) -> str:
         counts = np.bincount(self.certainty_ids, minlength=len(CERTAINTIES))
         parts = ", ".join(f"{count:,} {name}" for count, name in zip(counts, CERTAINTIES, strict=True))
-        return f"<Prediction: {parts}>"
+        refused = f" ({count:,} of no topic)" if (count := self.no_topic.sum()) else ""
+        return f"<Prediction: {parts}{refused}>"
+
+    def _repr_html_(self) -> str:
+        columns = self.take(slice(MOST_ROWS + 1)).to_dict()
+        return html_table(repr(self).strip("<>"), list(columns), zip(*columns.values(), strict=True))
+
+    def _named(self, ids: NDArray) -> list[Any]:
+        return np.array([*self.topics, None], object)[ids].tolist()
+
+    def _filled(self) -> list[str]:
+        return [name for name in _BY_ROW if vars(self)[name] is not None]

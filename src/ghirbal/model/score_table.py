@@ -20,13 +20,11 @@ class ScoreTable:
 
     @classmethod
     def of(cls, scores: NDArray, weights: NDArray) -> "ScoreTable":
-        # Adding one amount to every topic changes nothing, and without it a share reads as for or against.
-        centred = scores - scores @ np.full((scores.shape[1], 1), 1 / scores.shape[1], np.float32)
-        peaks = np.abs(centred).max(axis=1, initial=0)
-        centred *= (LEVELS / np.maximum(peaks, 1e-20))[:, None]
+        peaks = np.abs(scores).max(axis=1, initial=0)
+        levels = scores * (LEVELS / np.maximum(peaks, 1e-20))[:, None]
         largest = np.finfo(np.float16).max
         peaks, weights = (np.minimum(values, largest).astype(np.float16) for values in (peaks, weights))
-        return cls(np.rint(centred, out=centred).astype(np.int8), peaks, weights)
+        return cls(np.rint(levels, out=levels).astype(np.int8), peaks, weights)
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, NDArray], name: str, shape: tuple[int, int]) -> "ScoreTable":

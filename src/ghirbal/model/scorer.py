@@ -24,7 +24,8 @@ class Scorer(Protocol):
     """Whether the baseline and the shares add up to the score."""
 
     @property
-    def n_topics(self) -> int: ...
+    def n_topics(self) -> int:
+        """The number of columns, of which some may stand for no topic."""
 
     def score(self, batch: WordBatch) -> tuple[NDArray[np.floating], NDArray[np.bool_]]:
         """Each text's score for each topic, and whether it holds anything known. Safe across threads."""
@@ -34,6 +35,9 @@ class Scorer(Protocol):
 
     def telling_words(self, count: int) -> list[list[str]]:
         """For each topic, the words that speak most for it."""
+
+    def related_words(self) -> list[str]:
+        """Every word that `shares` may bring in."""
 
     def state(self) -> tuple[dict[str, Any], dict[str, NDArray]]:
         """Settings that JSON can hold, and arrays of numbers."""

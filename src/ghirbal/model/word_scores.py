@@ -86,6 +86,9 @@ class WordScores:
     def telling_words(self, count: int) -> list[list[str]]:
         return [self.words.take(places[places >= 0][:count]).tolist() for places in self.typical_words]
 
+    def related_words(self) -> list[str]:
+        return self.words.take(self.relations.spokesmen).tolist()
+
     def state(self) -> tuple[dict[str, Any], dict[str, NDArray]]:
         arrays: dict[str, NDArray] = {
             "ngrams": self.ngrams.hashes,

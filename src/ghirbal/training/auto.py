@@ -1,41 +1,26 @@
-"""The default method: enriched words, a class-balanced SVM, and weights chosen on held-out rows."""
+"""The default method: enriched words, a class-balanced SVM, and a last column for "no topic"."""
 
-from typing import NamedTuple
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import log_softmax
 
-from ghirbal.arabic.words import WordBatch
+from ghirbal.arabic.words import WordBatch, WordIndex
+from ghirbal.features.privacy import long_numbers
 from ghirbal.features.word_space import Ingredients
-from ghirbal.model.scorer import Scorer
-from ghirbal.threads import map_in_threads
-from ghirbal.training.calibration import FEWEST_ROWS, fit_softmax
+from ghirbal.training.background import OFF_TOPIC_WEIGHT, fit_off_topic
 from ghirbal.training.examples import Examples, Fit
 from ghirbal.training.keywords import are_keywords, fit_keywords
+from ghirbal.training.open_set import are_verdicts, catch_all_topic
 from ghirbal.training.options import Options
 from ghirbal.training.problem import Problem, pose_problem
-from ghirbal.training.self_training import clearest_rows
-from ghirbal.training.svm import USUAL_SHARPNESS, Linear, Settings, fit_svm
+from ghirbal.training.stream import FEWEST_STREAM_ROWS, fit_stream
+from ghirbal.training.svm import USUAL_SHARPNESS, Linear, widened
+from ghirbal.training.trials import Trials
 from ghirbal.training.word_table import fold_into_words
 
-# (ridge, lexicon weight). Many labels need less of both than few.
-FEW_LABELS, FOR_FEW, FOR_MANY = 2_000, [(4, 1), (2.5, 0.4), (1, 0.6)], [(4, 1), (1.8, 0.6), (0.8, 0.4)]
-NAME_WEIGHTS = (0.0, 0.5, 1.2, 2.0)
-# A topic's name counts for less once it has more rows than this.
-ROWS_WORTH_A_NAME = 10
-SELF_TRAINED_SHARE, SELF_TRAINED_TRUST = 0.6, 1.5
-# Self-training raises macro-F1 even where it raises the loss a little, so it is dropped only past this.
-SELF_TRAINING_LEEWAY = 1.08
-# Macro-F1 is highest when a topic's probability is divided by about this power of its size.
-FAVOUR_TO_SMALL_TOPICS = 0.35
-FROM_KEYWORDS = {"from": "keywords"}
-
-
-class Recipe(NamedTuple):
-    settings: Settings
-    name_weight: float = 0.0
-    self_training: bool = False
+# Beside a stream, or rows of no topic, the background matters only for texts unlike any of those.
+WEIGHT_BESIDE_OWN_ROWS = 0.25
 
 
 def fit_auto(
@@ -45,101 +30,60 @@ def fit_auto(
     ingredients: Ingredients | None = None,
 ) -> Fit:
     ingredients = ingredients or Ingredients()
-    problem = pose_problem(examples, unlabelled, ingredients, options.stop_words)
+    problem = pose_problem(examples.as_classes(), unlabelled, ingredients, options.stop_words)
+    n_topics, has_own_rows = len(examples.topics), len(examples.on_topic) < len(examples)
+    catch_all = None if has_own_rows else catch_all_topic(examples.topics)
+    covers_any_text = not has_own_rows and (catch_all is not None or are_verdicts(examples))
+    n_columns, rest = (n_topics, catch_all) if covers_any_text else (n_topics + 1, n_topics)
     if are_keywords(examples):
-        return unchecked_fit(fold_into_words(problem, fit_keywords(problem), options.stop_words))
+        return keyword_fit(problem, fit_keywords(problem, n_columns, rest), options)
 
     trials = Trials(problem)
-    recipe, held_out_scores = trials.choose(ingredients)
-    linear, shifts = trials.fit(np.arange(len(examples)), recipe), trials.topic_shifts(held_out_scores)
-    chosen = {
-        "ridge": recipe.settings.ridge,
-        "lexicon weight": recipe.settings.lexicon_weight,
-        "name weight": recipe.name_weight,
-        "self-training": recipe.self_training,
-    }
-    scorer = fold_into_words(problem, linear._replace(bias=linear.bias + shifts), options.stop_words)
-    return Fit(scorer, trials.held_out, held_out_scores + shifts, chosen, USUAL_SHARPNESS)
-
-
-def unchecked_fit(scorer: Scorer) -> Fit:
-    """A fit with no rows held out, and so with no promise."""
-    no_rows, no_scores = np.zeros(0, np.int64), np.zeros((0, scorer.n_topics))
-    return Fit(scorer, no_rows, no_scores, dict(FROM_KEYWORDS), USUAL_SHARPNESS)
-
-
-class Trials:
-    """Fits recipes inside the folds, and judges them on the rows left out."""
-
-    def __init__(self, problem: Problem) -> None:
-        self.problem, self.targets = problem, problem.examples.targets
-        self.splits = problem.splits()
-        self.held_out = np.concatenate([held for _, held in self.splits])
-        self.sizes = np.bincount(self.targets, minlength=problem.n_topics)
-        names = problem.along(problem.name_directions())
-        say = np.sqrt(ROWS_WORTH_A_NAME / (ROWS_WORTH_A_NAME + self.sizes), dtype=np.float32)
-        self.names = names._replace(vectors=names.vectors * say)
-        self.unlabelled_rows = problem.rows.take(problem.unlabelled)
-
-    def choose(self, ingredients: Ingredients) -> tuple[Recipe, NDArray]:
-        """The best recipe, one choice at a time, and its held-out scores."""
-        few = len(self.targets) < FEW_LABELS
-        recipes = [Recipe(Settings(*pair, rest_balance=0.5 * few)) for pair in (FOR_FEW if few else FOR_MANY)]
-        recipe, scores = self._best(list(zip(recipes, self._held_out_scores(recipes), strict=True)))
-
-        by_name = ingredients.topic_names * self.names.score(self.problem.rows.take(self.held_out))
-        recipe, scores = self._best(
-            [(recipe._replace(name_weight=w), scores + w * by_name) for w in NAME_WEIGHTS]
+    recipe, scores = trials.choose(ingredients.topic_names)
+    held_out, stream_scores = trials.held_out, None
+    if len(problem.unlabelled) >= FEWEST_STREAM_ROWS and rest is not None:
+        names = trials.names.times(max(recipe.name_weight, 0.5) * ingredients.topic_names).mapped(
+            lambda part: widened(part, n_columns)
         )
+        linear, scores = fit_stream(problem, n_columns, rest, names)
+        held_out, stream_scores = np.arange(len(examples)), scores[len(examples) :]
+        scores = scores[: len(examples)]
+    else:
+        if len(problem.unlabelled) and ingredients.self_training and problem.n_topics > 1:
+            recipe, scores = trials.try_self_training(recipe, scores)
+        linear, shifts = trials.fit(np.arange(len(examples)), recipe), trials.topic_shifts(scores)
+        linear, scores = linear._replace(bias=linear.bias + shifts), scores + shifts
 
-        if len(self.problem.unlabelled) and ingredients.self_training:
-            taught = recipe._replace(self_training=True)
-            taught_scores = self._held_out_scores([taught])[0]
-            if self._loss(taught_scores) < SELF_TRAINING_LEEWAY * self._loss(scores):
-                return taught, taught_scores
-        return recipe, scores
+    if not covers_any_text:
+        off_topic = fit_off_topic(problem, examples.on_topic)
 
-    def fit(self, rows: NDArray[np.int64], recipe: Recipe) -> Linear:
-        problem, targets, names = self.problem, self.targets[rows], self.names.times(recipe.name_weight)
-        linear = fit_svm(problem.rows, rows, targets, problem.n_topics, recipe.settings).plus(names)
-        if not recipe.self_training:
-            return linear
-        expected = np.bincount(targets, minlength=problem.n_topics) * len(problem.unlabelled) / len(rows)
-        chosen, guesses = clearest_rows(linear.score(self.unlabelled_rows), SELF_TRAINED_SHARE, expected)
-        trust = min(1, SELF_TRAINED_TRUST * len(rows) / max(len(chosen), 1))
-        return fit_svm(
-            problem.rows,
-            np.append(rows, problem.unlabelled[chosen]),
-            np.append(targets, guesses),
-            problem.n_topics,
-            recipe.settings,
-            trust=np.append(np.ones(len(rows)), np.full(len(chosen), trust)),
-        ).plus(names)
+        def with_margin(scores: NDArray, margins: NDArray) -> NDArray:
+            if scores.shape[-1] > n_topics:
+                last = scores[..., -1:] + WEIGHT_BESIDE_OWN_ROWS * margins
+            else:
+                last = scores.mean(axis=-1, keepdims=True) + OFF_TOPIC_WEIGHT * margins
+            return np.concatenate([scores[..., :n_topics], last], axis=-1)
 
-    def topic_shifts(self, scores: NDArray) -> NDArray[np.float32]:
-        """What to add to each topic's score, so that the highest score is the best bet for macro-F1."""
-        fitted = fit_softmax(scores, self.targets[self.held_out], USUAL_SHARPNESS)
-        shifts = fitted.offsets - FAVOUR_TO_SMALL_TOPICS * np.log(np.maximum(self.sizes, 1))
-        # A topic of a row or two is all but absent when one is held out, so its offset says little.
-        shifts = (shifts - shifts.mean()) * self.sizes / (self.sizes + 2) / max(fitted.sharpness, 1)
-        return (shifts * (len(scores) >= FEWEST_ROWS)).astype(np.float32)
+        linear, scores = (
+            linear.mapped(with_margin, off_topic.linear),
+            with_margin(scores, off_topic.margins[held_out, None]),
+        )
+        if stream_scores is not None:
+            stream_scores = with_margin(stream_scores, off_topic.margins[problem.unlabelled, None])
+    scorer = fold_into_words(problem, linear.centred(), options.stop_words)
+    return Fit(scorer, held_out, scores, recipe.described(), USUAL_SHARPNESS, stream_scores, catch_all)
 
-    def _held_out_scores(self, recipes: list[Recipe]) -> list[NDArray]:
-        def score(job: tuple[Recipe, tuple[NDArray, NDArray]]) -> NDArray:
-            recipe, (kept, held) = job
-            return self.fit(kept, recipe).score(self.problem.rows.take(held))
 
-        parts = map_in_threads(score, [(recipe, split) for recipe in recipes for split in self.splits])
-        return np.split(np.concatenate(parts), len(recipes))
-
-    def _best(self, trials: list[tuple[Recipe, NDArray]]) -> tuple[Recipe, NDArray]:
-        return min(trials, key=lambda trial: self._loss(trial[1]))
-
-    def _loss(self, scores: NDArray) -> float:
-        """Calibrated log loss, leaning to small topics. On few rows it is far steadier than macro-F1."""
-        targets = self.targets[self.held_out]
-        fitted = fit_softmax(scores, targets, USUAL_SHARPNESS)
-        losses = -log_softmax(fitted.sharpness * scores + fitted.offsets, axis=1)[
-            np.arange(len(targets)), targets
-        ]
-        return float(np.average(losses, weights=np.bincount(targets)[targets] ** -0.5))
+def keyword_fit(problem: Problem, linear: Linear, options: Options) -> Fit:
+    """A fit with no rows held out, and so with no promise."""
+    # Keywords were typed to be kept.
+    typed = problem.examples.batch.words
+    private = problem.private.take(
+        (WordIndex(typed).find(problem.private) < 0) | long_numbers(problem.private)
+    )
+    scorer = fold_into_words(replace(problem, private=private), linear.centred(), options.stop_words)
+    stream_scores = linear.score(problem.rows.take(problem.unlabelled)) if len(problem.unlabelled) else None
+    no_rows, no_scores = np.zeros(0, np.int64), np.zeros((0, scorer.n_topics))
+    return Fit(
+        scorer, no_rows, no_scores, {"from": "keywords"}, USUAL_SHARPNESS, stream_scores, from_labels=False
+    )

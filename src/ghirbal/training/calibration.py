@@ -1,14 +1,18 @@
 """Turn held-out scores into probabilities, and find from which one up an answer is sure."""
 
 from dataclasses import replace
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
-from ghirbal.model.decisions import NEVER_SURE, Calibration
+from ghirbal.model.decider import NEVER_SURE, Decider, Decisions
+from ghirbal.model.one_topic import OneTopic
 from ghirbal.training.folds import assign_folds
+
+AnyDecider = TypeVar("AnyDecider", bound=Decider)
 
 # The margin for chance: a one-sided 90% bound.
 STANDARD_ERRORS = 1.28
@@ -19,6 +23,8 @@ FOLDS = 5
 SHARPNESS_PRIOR, OFFSET_PRIOR, MIXING_PRIOR = 4.0, 2.0, 100.0
 # Mixing costs the square of the topics for each text, and gains nothing with many.
 MOST_MIXED_TOPICS = 20
+# An answer is never a topic that is under this many times as probable as another.
+LEAST_ODDS = 1 / 3
 
 
 def backs_promise(n_rows: int, n_topics: int, precision: float) -> bool:
@@ -27,24 +33,40 @@ def backs_promise(n_rows: int, n_topics: int, precision: float) -> bool:
     return enough and bool(_lower_bound(np.array(n_rows), np.array(n_rows)) >= precision)
 
 
-def calibrate(scores: NDArray, targets: NDArray, precision: float, usual_sharpness: float) -> Calibration:
-    if not backs_promise(len(scores), scores.shape[1], precision):
-        return replace(fit_softmax(scores, targets, usual_sharpness), threshold=max(precision, CLEAREST))
-    mixed = scores.shape[1] <= MOST_MIXED_TOPICS
-    fitted = fit_softmax(scores, targets, usual_sharpness, mixed)
+def calibrate(
+    scores: NDArray,
+    targets: NDArray,
+    precision: float,
+    usual_sharpness: float,
+    by_score: bool = False,
+    may_mix: bool = True,
+) -> OneTopic:
+    """A decider among the topics alone. With `by_score`, it always gives the topic that scores highest."""
+    backed = backs_promise(len(scores), scores.shape[1], precision)
+    mixed = backed and may_mix and not by_score and scores.shape[1] <= MOST_MIXED_TOPICS
+    fitted = fit_softmax(scores, targets, usual_sharpness, mixed, by_score)
+    if not backed:
+        return with_thresholds(fitted, max(precision, CLEAREST))
     # A calibration flatters the rows that it was fitted on, so each row is judged by one fitted without it.
-    folds, confidence = assign_folds(targets, np.arange(len(targets)), FOLDS), np.empty(len(targets))
+    folds = assign_folds(targets, np.arange(len(targets)), FOLDS)
+    confidence, answers = np.empty(len(targets)), np.empty(len(targets))
     for held in (folds == fold for fold in range(FOLDS)):
-        others = fit_softmax(scores[~held], targets[~held], fitted.sharpness, mixed)
-        confidence[held] = others.decide(scores[held], np.ones(held.sum(), np.bool_)).confidence
-    threshold = sure_threshold(confidence, scores.argmax(axis=1) == targets, precision)
-    # Many clear rows can carry a few doubtful ones, but an answer likelier wrong than right is not sure.
-    return replace(fitted, threshold=max(threshold, min(precision, 0.5)))
+        others = fit_softmax(scores[~held], targets[~held], fitted.sharpness, mixed, by_score)
+        answers[held], confidence[held] = decide_all(others, scores[held])[:2]
+    return with_thresholds(fitted, sure_threshold(confidence, answers == targets, precision))
+
+
+def decide_all(decider: Decider, scores: NDArray, always: bool = False) -> Decisions:
+    return decider.decide(scores, np.ones(len(scores), np.bool_), always)
+
+
+def with_thresholds(decider: AnyDecider, threshold: float) -> AnyDecider:
+    return replace(decider, threshold=threshold, always_threshold=threshold)
 
 
 def fit_softmax(
-    scores: NDArray, targets: NDArray, usual_sharpness: float, mixed: bool = False
-) -> Calibration:
+    scores: NDArray, targets: NDArray, usual_sharpness: float, mixed: bool = False, by_score: bool = False
+) -> OneTopic:
     """The most probable calibration, with nothing sure yet. With no rows it is the usual sharpness alone."""
     rows, n_topics = np.arange(len(targets)), scores.shape[1]
     n_mixed = n_topics * mixed
@@ -68,13 +90,22 @@ def fit_softmax(
 
     best = np.zeros(len(prior))
     if len(rows):
-        bounds = [(-12, 12)] * len(prior)
+        # Offsets this close cannot make the highest score too improbable an answer.
+        widest = -np.log(LEAST_ODDS) / 2 if by_score else 12
+        bounds = [(-12, 12)] + [(-widest, widest)] * (len(prior) - 1)
         best = minimize(loss, best, jac=True, method="L-BFGS-B", bounds=bounds, options={"ftol": 1e-6}).x
     factor, offsets, mixing = unpack(best)
     sharpness = float(usual_sharpness * factor)
     # Centred, so that adding one amount to all of a text's scores changes nothing.
     mixing = sharpness * (mixing - mixing.sum(axis=0) / n_topics)
-    return Calibration(sharpness, offsets - offsets.mean(), mixing, NEVER_SURE)
+    return OneTopic(
+        topic_of_column=np.arange(n_topics, dtype=np.int32),
+        sharpness=sharpness,
+        offsets=offsets - offsets.mean(),
+        mixing=mixing.ravel(),
+        least_odds=0.0 if by_score else LEAST_ODDS,
+        refuses=not by_score,
+    )
 
 
 def sure_threshold(confidence: NDArray, right: NDArray, precision: float) -> float:
@@ -85,7 +116,8 @@ def sure_threshold(confidence: NDArray, right: NDArray, precision: float) -> flo
     # A lucky streak passes the bound somewhere along so many cuts, so the probabilities must agree too.
     expected = np.cumsum(ranked) / answered >= precision
     holds = ends_tie & expected & (_lower_bound(np.cumsum(right[order]), answered) >= precision)
-    return float(ranked[holds][-1]) if holds.any() else NEVER_SURE
+    # Many clear rows can carry a few doubtful ones, but an answer likelier wrong than right is not sure.
+    return max(float(ranked[holds][-1]), min(precision, 0.5)) if holds.any() else NEVER_SURE
 
 
 def _lower_bound(right: NDArray, total: NDArray) -> NDArray:

@@ -1,8 +1,13 @@
 """Topics from keywords, or from too few texts to hold any out."""
 
 import numpy as np
+from numpy.typing import NDArray
 
+from ghirbal.arabic.clitics import Clitics
+from ghirbal.arabic.words import WordIndex
 from ghirbal.features.enrichment import one_hot
+from ghirbal.features.word_space import Rows
+from ghirbal.training.background import packaged_background
 from ghirbal.training.examples import Examples
 from ghirbal.training.problem import Problem
 from ghirbal.training.self_training import clearest_rows
@@ -11,55 +16,110 @@ from ghirbal.training.svm import Linear, Settings, fit_svm
 FEWEST_ROWS_PER_TOPIC = 4
 # Rows as short as this, and as few, are a list of keywords with one or two on each line.
 MOST_WORDS_PER_ROW, MOST_ROWS_PER_TOPIC = 2, 50
-# Each round learns from this share of the unlabelled texts.
+# Likeness to keywords is counted in standard deviations of the background. A text is off topic below this.
+# Learning from a stream wins back the texts on topic that a stricter start loses.
+CUTOFF, CUTOFF_WITH_STREAM = 1.6, 1.9
+# One such deviation, as a score that is about as telling as an SVM's.
+SCORE_PER_DEVIATION = 0.33
+# A subject that is common in the background spreads widely there, so its deviation is drawn towards this.
+USUAL_DEVIATION = 0.14
+NGRAM_WEIGHT, CONTRAST = 0.7, 0.4
+# A topic has at most this many texts for each that mentions one of its keywords. So a rare one stays rare.
+TEXTS_PER_MENTION, FEWEST_TEXTS = 7, 3
+# Each round learns from this share of each topic's unlabelled texts.
 ROUNDS = (0.3, 0.4, 0.5, 0.6, 0.7)
+# The clearest off-topic texts say nothing of where a topic ends, so nearly all are learnt from.
+OFF_TOPIC_SHARE = 0.97
 ROWS_PER_RIDGE = 50
-# Scores with this spread are about as telling as an SVM's.
-SPREAD = 0.3
-# The spread of texts' likeness to keywords, for when there are no texts to measure it on.
-USUAL_LIKENESS = 0.17
 
 
 def are_keywords(examples: Examples) -> bool:
-    sizes = np.bincount(examples.targets)
+    sizes = np.bincount(examples.targets[examples.on_topic])
     short = np.median(examples.batch.lengths()) <= MOST_WORDS_PER_ROW and sizes.max() <= MOST_ROWS_PER_TOPIC
     return bool(short or len(np.unique(examples.groups)) < FEWEST_ROWS_PER_TOPIC * len(examples.topics))
 
 
-def fit_keywords(problem: Problem) -> Linear:
-    anchor = _towards_examples(problem)
+def fit_keywords(problem: Problem, n_classes: int, rest: int | None) -> Linear:
+    """`rest` is the class of off-topic texts, if there is one. It may be past those that have rows."""
+    rows, targets = np.arange(len(problem.examples)), problem.examples.targets
+    anchor = _likeness(problem, _mean_rows(problem, rows, targets, n_classes), rest)
     if len(problem.unlabelled) == 0:
-        return anchor.times(SPREAD / USUAL_LIKENESS)
-    texts = problem.rows.take(problem.unlabelled)
+        return anchor
+    texts, mentions = problem.rows.take(problem.unlabelled), _mentions(problem, n_classes)
+    guesses = anchor.score(texts).argmax(axis=1)
+    most = TEXTS_PER_MENTION * mentions.sum(axis=0) + FEWEST_TEXTS
+    if rest is not None:
+        sizes = np.minimum(np.bincount(guesses, minlength=n_classes), most)
+        most[rest] = len(guesses) - sizes.sum() + sizes[rest]
 
-    def standard(linear: Linear) -> Linear:
-        return linear.times(SPREAD / max(np.sqrt(linear.score(texts).var(axis=1).mean()), 1e-6))
-
-    linear = anchor = standard(anchor)
+    # A text that has a topic's keyword, and is like the others too, is as good as a labelled one.
+    seeds = np.flatnonzero(mentions[np.arange(len(guesses)), guesses])
+    rows, targets = np.append(rows, problem.unlabelled[seeds]), np.append(targets, guesses[seeds])
+    seeded = _likeness(problem, _mean_rows(problem, rows, targets, n_classes), rest)
+    linear = anchor = _held_to(anchor.plus(seeded).times(0.5), texts, most, rest)
     for share in ROUNDS:
-        chosen, guesses = clearest_rows(linear.score(texts), share)
-        # The keywords stay among the rows, so that a topic that no text is about keeps its place.
-        rows = np.append(np.arange(len(problem.examples)), problem.unlabelled[chosen])
+        shares = np.where(np.arange(n_classes) == rest, OFF_TOPIC_SHARE, share)
+        chosen, guesses = clearest_rows(linear.score(texts), shares)
+        new = ~np.isin(chosen, seeds)
+        learnt_from = np.append(rows, problem.unlabelled[chosen[new]])
         settings = Settings(
-            ridge=max(4, len(rows) / ROWS_PER_RIDGE), lexicon_weight=4, rest_balance=1, epochs=4
+            max(4, len(learnt_from) / ROWS_PER_RIDGE), lexicon_weight=4, rest_balance=1, epochs=4
         )
-        learnt = fit_svm(
-            problem.rows, rows, np.append(problem.examples.targets, guesses), problem.n_topics, settings
-        )
-        # The keywords keep half the say, so that a topic cannot drift away from them.
-        linear = standard(standard(learnt).plus(anchor))
+        learnt = fit_svm(problem.rows, learnt_from, np.append(targets, guesses[new]), n_classes, settings)
+        # The keywords keep half the weight, so that a topic cannot drift away from them.
+        linear = learnt.times(_spread(anchor, texts) / _spread(learnt, texts)).plus(anchor).times(0.5)
+        linear = _held_to(linear, texts, most, rest)
     return linear
 
 
-def _towards_examples(problem: Problem) -> Linear:
-    """Score each topic by a text's likeness to the mean of that topic's rows."""
-    targets = problem.examples.targets
-    means = (
-        one_hot(targets, problem.n_topics).T
-        / np.maximum(np.bincount(targets, minlength=problem.n_topics), 1)[:, None]
+def _mean_rows(problem: Problem, rows: NDArray, targets: NDArray, n_classes: int) -> Rows:
+    weights = (
+        one_hot(targets, n_classes).T / np.maximum(np.bincount(targets, minlength=n_classes), 1)[:, None]
     )
-    rows = problem.rows.take(np.arange(len(targets)))
-    vectors, ngrams = means @ rows.vectors, (means @ rows.ngrams).toarray()
-    linear = problem.along(vectors - vectors.mean(axis=0))
-    lengths = np.maximum(np.linalg.norm(ngrams, axis=1), 1e-9)
-    return linear._replace(ngrams=(0.5 * ngrams.T / lengths).astype(np.float32))
+    features = problem.rows.take(rows)
+    return Rows(weights @ features.ngrams, weights @ features.vectors)
+
+
+def _likeness(problem: Problem, means: Rows, rest: int | None) -> Linear:
+    """Score each topic by how much nearer a text is to that topic's mean than texts in general are."""
+    background = packaged_background().vectors(problem)
+    width, topics = background.shape[1], np.arange(len(means.vectors)) != rest
+    background -= problem.centre[:width]
+    directions = (means.vectors[:, :width] - background.mean(axis=0)) * topics[:, None]
+    linear = problem.project(directions - CONTRAST * (directions.sum(axis=0) - directions) / topics.sum())
+    ngrams = means.ngrams.toarray()
+    ngrams *= NGRAM_WEIGHT / np.maximum(np.linalg.norm(ngrams, axis=1, keepdims=True), 1e-9)
+
+    low, usual, high = np.quantile(background @ linear.vectors[:width], [0.16, 0.5, 0.84], axis=0)
+    scales = topics * SCORE_PER_DEVIATION / np.sqrt(USUAL_DEVIATION * np.maximum((high - low) / 2, 1e-2))
+    linear = Linear(ngrams.T, linear.vectors, -usual).mapped(lambda weights: weights * scales)
+    cutoff = CUTOFF_WITH_STREAM if len(problem.unlabelled) else CUTOFF
+    return linear._replace(bias=np.where(topics, linear.bias, np.float32(cutoff * SCORE_PER_DEVIATION)))
+
+
+def _mentions(problem: Problem, n_classes: int) -> NDArray[np.bool_]:
+    """Unlabelled texts × topics: which have one of the topic's words, with any prefix or ending."""
+    texts, typed = problem.space.texts, problem.examples.batch
+    keywords = one_hot(problem.examples.targets, n_classes).T @ typed.presence()
+    found = one_hot(Clitics().find(texts.words, WordIndex(typed.words)), len(typed.words))
+    return (texts.take(problem.unlabelled).presence() @ found @ keywords.T).toarray() > 0
+
+
+def _held_to(linear: Linear, texts: Rows, sizes: NDArray, rest: int | None) -> Linear:
+    """Shift the scores so that `rest` gets its size, and no topic more than its own."""
+    if rest is None:
+        return linear
+    scores, shifts = linear.score(texts), np.zeros(len(sizes), np.float32)
+    topics = np.arange(len(sizes)) != rest
+    leads = np.sort(scores[:, topics].max(axis=1) - scores[:, rest])
+    shifts[rest] = leads[min(sizes[rest], len(leads) - 1)]
+    scores[:, rest] += shifts[rest]
+    for topic in np.flatnonzero(topics):
+        leads = np.sort(scores[:, topic] - np.delete(scores, topic, axis=1).max(axis=1))[::-1]
+        shifts[topic] = -max(leads[min(sizes[topic], len(leads) - 1)], 0)
+    return linear._replace(bias=linear.bias + shifts)
+
+
+def _spread(linear: Linear, texts: Rows) -> float:
+    scores = linear.score(texts)
+    return max(float((scores - scores.mean(axis=1, keepdims=True)).std(axis=0).mean()), 1e-6)

@@ -9,7 +9,9 @@ from numpy.typing import NDArray
 from ghirbal.arabic.texts import read_words
 from ghirbal.arabic.words import WordBatch, WordList
 from ghirbal.features.lexicon import packaged_lexicon
+from ghirbal.features.privacy import long_numbers, private_words
 from ghirbal.features.word_space import Ingredients, Rows, WordSpace, build_word_space
+from ghirbal.labels import NO_TOPIC
 from ghirbal.training.examples import Examples
 from ghirbal.training.folds import assign_folds
 from ghirbal.training.repeats import repeat_groups
@@ -34,6 +36,8 @@ class Problem:
     unlabelled: NDArray[np.int64]
     centre: NDArray[np.float32]
     """Taken off the rows' vectors."""
+    private: WordList
+    """Words that a model file must not spell out."""
 
     @property
     def n_topics(self) -> int:
@@ -45,16 +49,17 @@ class Problem:
         used = np.unique(folds)[: int(np.ceil(ENOUGH_HELD_OUT * FOLDS / len(folds)))]
         return [(np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)) for fold in used]
 
-    def along(self, directions: NDArray) -> Linear:
-        """A model that scores each topic by a text's reach along that topic's row of `directions`."""
-        vectors = np.zeros((self.rows.vectors.shape[1], self.n_topics), np.float32)
+    def project(self, directions: NDArray) -> Linear:
+        """A model that scores each topic by a text's projection on that topic's row of `directions`."""
+        vectors = np.zeros((self.rows.vectors.shape[1], len(directions)), np.float32)
         vectors[: directions.shape[1]] = directions.T / np.maximum(np.linalg.norm(directions, axis=1), 1e-9)
-        ngrams = np.zeros((self.rows.ngrams.shape[1], self.n_topics), np.float32)
-        return Linear(ngrams, vectors, np.zeros(self.n_topics, np.float32))
+        ngrams = np.zeros((self.rows.ngrams.shape[1], len(directions)), np.float32)
+        return Linear(ngrams, vectors, np.zeros(len(directions), np.float32))
 
     def name_directions(self) -> NDArray[np.float32]:
         """What the topics' names mean, if they are Arabic or English words."""
-        names, lexicon = read_words([str(topic) for topic in self.examples.topics]), packaged_lexicon()
+        names = read_words(["" if topic is NO_TOPIC else str(topic) for topic in self.examples.topics])
+        lexicon = packaged_lexicon()
         return names.presence() @ lexicon.vectors(lexicon.find(names.words))
 
 
@@ -66,6 +71,11 @@ def pose_problem(
     weigh: Callable[[WordList], NDArray] | None = None,
 ) -> Problem:
     pool = examples.batch if unlabelled is None else _without_repeats(examples.batch, unlabelled)
+    # The unlabelled texts are distinct already.
+    groups = np.append(examples.groups, examples.groups.max() + 1 + np.arange(len(pool) - len(examples)))
+    private = pool.words.take(private_words(pool, groups))
+    # Even a long number's n-grams would give it away.
+    ignored = WordList.joined([read_words(stop_words or []).words, pool.words.take(long_numbers(pool.words))])
     extra = (
         len(examples) + np.random.default_rng(0).permutation(len(pool) - len(examples))[:MOST_UNLABELLED_ROWS]
     )
@@ -73,12 +83,12 @@ def pose_problem(
         extra = extra[:0]
     ingredients = ingredients._replace(lsa=ingredients.lsa * (len(extra) > len(examples)))
     fitted = np.append(np.arange(len(examples)), extra)
-    space = build_word_space(pool, fitted, ingredients, read_words(stop_words or []).words, weigh)
+    space = build_word_space(pool, fitted, ingredients, ignored, weigh)
     rows = space.rows()
     centre = rows.vectors.mean(axis=0, dtype=np.float64).astype(np.float32)
     centre *= len(fitted) >= FEWEST_TELLING_ROWS
     np.subtract(rows.vectors, centre, out=rows.vectors)
-    return Problem(examples, space, rows, np.arange(len(examples), len(fitted)), centre)
+    return Problem(examples, space, rows, np.arange(len(examples), len(fitted)), centre, private)
 
 
 def _without_repeats(labelled: WordBatch, unlabelled: WordBatch) -> WordBatch:

@@ -4,7 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 
-def clearest_rows(scores: NDArray, share: float, expected: NDArray | None = None) -> tuple[NDArray, NDArray]:
+def clearest_rows(
+    scores: NDArray, share: float | NDArray, expected: NDArray | None = None
+) -> tuple[NDArray, NDArray]:
     """For each topic, that `share` of its rows which lead the runner-up most; and their topics.
 
     A topic given more rows than `expected` is held to that, so that it cannot snowball.

@@ -3,6 +3,7 @@
 All topics are fitted in one pass over the rows, which are part sparse and part dense.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -31,6 +32,19 @@ class Linear(NamedTuple):
     def times(self, factor: float) -> "Linear":
         return Linear(*(weights * np.float32(factor) for weights in self))
 
+    def centred(self) -> "Linear":
+        """Adding one amount to every topic changes nothing. Without it, a share reads as for or against."""
+        return self.mapped(lambda weights: weights - weights.mean(axis=-1, keepdims=True))
+
+    def mapped(self, function: Callable[..., NDArray], *others: "Linear") -> "Linear":
+        """The model whose scores are a linear `function` of this one's, and of any `others'`."""
+        return Linear(*(function(*parts).astype(np.float32) for parts in zip(self, *others, strict=True)))
+
+
+def widened(scores: NDArray, n_columns: int) -> NDArray:
+    """With zeros for new columns."""
+    return np.pad(scores, [(0, 0)] * (scores.ndim - 1) + [(0, n_columns - scores.shape[-1])])
+
 
 class Settings(NamedTuple):
     ridge: float
@@ -38,24 +52,33 @@ class Settings(NamedTuple):
     lexicon_weight: float = 1.0
     bias_weight: float = 0.25
     rest_balance: float = 0.0
-    """A small topic's rows weigh more in its own fit, and by this power of that in the others'."""
+    """The power of a topic's smallness by which its rows weigh more in the other topics' fits."""
     epochs: int = 6
+    own_balance: float = 1.0
+    """The same, in its own fit."""
 
 
 def fit_svm(
     rows: Rows,
     chosen: NDArray[np.int64],
-    targets: NDArray[np.int64],
+    targets: NDArray,
     n_topics: int,
     settings: Settings,
     trust: NDArray | None = None,
     prior: NDArray | None = None,
 ) -> Linear:
-    """Fit the `chosen` rows, weighed by `trust`. The weights add to `prior`, their scores so far."""
+    """Fit the `chosen` rows, weighed by `trust`. The weights add to `prior`, their scores so far.
+
+    `targets` are each row's topic, or a mask of rows × topics.
+    """
     trust = np.ones(len(chosen)) if trust is None else trust
-    totals = np.bincount(targets, trust, n_topics)
-    balance = totals.sum() / np.count_nonzero(totals) / totals[targets]
-    ridges = settings.ridge / (trust * np.stack([balance**settings.rest_balance, balance]))
+    several = targets.ndim == 2
+    totals = trust @ targets if several else np.bincount(targets, trust, n_topics)
+    balance = (
+        np.maximum(totals.sum(), 1e-9) / max(int(np.count_nonzero(totals)), 1) / np.maximum(totals, 1e-9)
+    )
+    ridges = settings.ridge / trust
+    rest_ridges = ridges if several else ridges / balance[targets] ** settings.rest_balance
     random = np.random.default_rng(0)
     ngrams, vectors, bias = _descend(
         rows.ngrams.indptr.astype(np.int64),
@@ -64,8 +87,9 @@ def fit_svm(
         rows.ngrams.shape[1],
         rows.vectors,
         chosen,
-        targets,
-        ridges,
+        np.ascontiguousarray(targets) if several else targets[:, None] == np.arange(n_topics),
+        np.stack([rest_ridges, ridges]),
+        np.stack([np.ones(n_topics), 1 / balance**settings.own_balance]),
         np.zeros((len(chosen), n_topics), np.float32)
         if prior is None
         else prior.astype(np.float32, order="C"),
@@ -84,8 +108,9 @@ def _descend(
     n_columns: int,
     dense: NDArray,
     chosen: NDArray,
-    targets: NDArray,
-    ridges: NDArray,
+    members: NDArray,
+    row_ridges: NDArray,
+    topic_ridges: NDArray,
     prior: NDArray,
     order: NDArray,
     dense_weight: float,
@@ -114,8 +139,9 @@ def _descend(
 
         square = sparse_square + dense_weight * dense_square + bias_weight
         for topic in range(n_topics):
-            own = topic == targets[example]
-            sign, ridge, dual = 1 if own else -1, ridges[np.int64(own), example], duals[example, topic]
+            own = np.int64(members[example, topic])
+            sign, dual = 2 * own - 1, duals[example, topic]
+            ridge = row_ridges[own, example] * topic_ridges[own, topic]
             change = max((1 - sign * scores[topic] - ridge * dual) / (square + ridge), -dual)
             if change == 0:
                 continue

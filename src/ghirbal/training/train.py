@@ -1,21 +1,17 @@
 """Train a model by any method."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
-
-import numpy as np
 
 from ghirbal.arabic.buffers import Texts
 from ghirbal.arabic.texts import read_words
 from ghirbal.arabic.words import WordBatch
+from ghirbal.errors import InputError
 from ghirbal.model.model import Model
-from ghirbal.training.calibration import backs_promise, calibrate
-from ghirbal.training.examples import Examples, Fit, gather_examples
+from ghirbal.training.assembly import calibrated_model, with_spellings, without_promise
+from ghirbal.training.examples import Examples, gather_examples
 from ghirbal.training.options import Options
-from ghirbal.training.quality import macro_f1
-
-# Scores scaled to this spread give probabilities of about the right sharpness.
-USUAL_SPREAD = 2.0
 
 
 def train(
@@ -23,12 +19,20 @@ def train(
 ) -> Model:
     """Learn topics from labelled texts, or from one row of keywords a topic.
 
-    `unlabelled` texts of the same kind help `auto`. `options` are the fields of `Options`, such as
-    `precision=0.95` or `classifier="nb"`.
+    `unlabelled` is the stream to be sorted, or a sample of it, for `auto` to learn from. `options` are the
+    fields of `Options`, such as `precision=0.95` or `classifier="nb"`.
     """
     chosen = Options(method=method, **options)
-    examples = gather_examples(texts, labels)
-    return fit_model(examples, chosen, None if unlabelled is None else read_words(unlabelled))
+    texts, stream = rereadable(texts), rereadable([] if unlabelled is None else unlabelled)
+    model = fit_model(
+        gather_examples(texts, labels), chosen, None if unlabelled is None else read_words(stream)
+    )
+    return with_spellings(model, texts, stream)
+
+
+def train_on_guesses(texts: Texts, labels: Iterable[Any], unlabelled: Texts | None = None) -> Model:
+    """Learn from machine-made labels, such as clusters. Agreeing with them promises nothing."""
+    return without_promise(train(texts, labels, unlabelled=unlabelled))
 
 
 def fit_model(examples: Examples, options: Options, unlabelled: WordBatch | None = None) -> Model:
@@ -36,44 +40,24 @@ def fit_model(examples: Examples, options: Options, unlabelled: WordBatch | None
     if options.method == "auto":
         from ghirbal.training.auto import fit_auto
 
-        fit = fit_auto(examples, options, unlabelled)
-    else:
-        from ghirbal.training.papers import fit_paper_method
+        return calibrated_model(fit_auto(examples, options, unlabelled), examples, options)
 
-        fit = fit_paper_method(examples, options)
-    model = calibrated_model(fit, examples, options)
-    if unlabelled is not None and options.method != "auto":
-        model.summary["notes"].append("The unlabelled texts were not used: only auto learns from them.")
-    return model
+    from ghirbal.training.guard import fit_guarded_paper_method
 
-
-def calibrated_model(fit: Fit, examples: Examples, options: Options) -> Model:
-    # Repeats are one piece of evidence, not many.
-    distinct = np.unique(examples.groups[fit.held_out_rows], return_index=True)[1]
-    scores, targets = fit.held_out_scores[distinct], examples.targets[fit.held_out_rows[distinct]]
-    sharpness = fit.usual_sharpness or _usual_sharpness(fit, examples)
-    calibration = calibrate(scores, targets, options.precision, sharpness)
-    summary: dict[str, Any] = dict.fromkeys(("macro_f1", "promised_precision", "sure_share"))
-    notes = []
-    if backs_promise(len(scores), len(examples.topics), options.precision):
-        decided = calibration.decide(scores, np.ones(len(scores), np.bool_))
-        summary["macro_f1"] = macro_f1(targets, decided.topic_ids, len(examples.topics))
-        summary["promised_precision"] = float(options.precision)
-        summary["sure_share"] = float(np.mean(decided.confidence >= calibration.threshold))
-        if summary["sure_share"] == 0:
-            notes.append(
-                f"No answers are right {options.precision * 100:g}% of the time, so none will be sure."
-            )
-    else:
-        notes.append(
-            "No precision is promised: too few held-out labels back it. Only the clearest rows are sure."
+    if examples.indicators is not None:
+        raise InputError(
+            f"The method {options.method} gives one topic a text, and these labels give several. "
+            "Use auto, or keep each label whole with --label-separator none."
         )
-    summary |= {"rows": len(examples), "chosen": fit.chosen, "notes": notes}
-    return Model(examples.topics, options.method, fit.scorer, calibration, summary)
+    if len(examples.topics) == 1:
+        raise InputError(
+            f'Every row has the label "{examples.topics[0]}", and {options.method} needs two classes '
+            "or more. Use auto, which can learn a single topic."
+        )
+    model = calibrated_model(fit_guarded_paper_method(examples, options), examples, options)
+    unused = ["The unlabelled texts were not used: only auto learns from them."] * (unlabelled is not None)
+    return replace(model, summary=model.summary | {"notes": model.summary["notes"] + unused})
 
 
-def _usual_sharpness(fit: Fit, examples: Examples) -> float:
-    scores = fit.held_out_scores if len(fit.held_out_rows) else fit.scorer.score(examples.batch)[0]
-    # The median, since a Gaussian model can give a few rows enormous scores.
-    spread = np.median(np.abs(scores - np.median(scores, axis=1, keepdims=True)).max(axis=1)) / 2
-    return float(USUAL_SPREAD / spread) if spread > 1e-9 else 1.0
+def rereadable(texts: Texts) -> Texts:
+    return list(texts) if isinstance(texts, Iterator) else texts

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from ghirbal.arabic.clitics import Clitics
 from ghirbal.arabic.texts import read_words
@@ -16,7 +17,7 @@ from ghirbal.model.score_table import ScoreTable
 from ghirbal.model.word_scores import NgramScores, WordScores
 from ghirbal.threads import map_in_threads
 from ghirbal.training.problem import Problem
-from ghirbal.training.svm import Linear
+from ghirbal.training.svm import Linear, widened
 
 # Rarer words of the user's that the lexicon lacks are scored as new words.
 MOST_OWN_WORDS = 100_000
@@ -37,6 +38,7 @@ def fold_into_words(
 
     standing = space.frequencies.copy()
     standing[space.classes.spokesmen] += len(space.texts)
+    standing[WordIndex(problem.private).find(space.texts.words) >= 0] = 0
     own = commonest(standing, space.texts.words.hashes, MOST_OWN_WORDS)
     own_words, stops = space.texts.words.take(own), read_words(stop_words or []).words
     stops = stops.take(WordIndex(own_words).find(stops) < 0)
@@ -51,7 +53,7 @@ def fold_into_words(
         return rows
 
     own_scores = (space.ngrams.by_word @ linear.ngrams + space.vectors @ linear.vectors)[own]
-    parts = [np.column_stack([own_scores, space.weights[own]]), np.zeros((len(stops), problem.n_topics + 1))]
+    parts = [np.column_stack([own_scores, space.weights[own]]), np.zeros((len(stops), len(linear.bias) + 1))]
     parts += map_in_threads(score_lexicon, np.array_split(rest, len(rest) // WORDS_AT_ONCE + 1))
     rows = np.concatenate(parts, dtype=np.float32)
     words = WordList.joined([own_words, stops, lexicon.words.take(rest)])
@@ -59,26 +61,28 @@ def fold_into_words(
 
     places = np.full(len(standing), -1, np.int32)
     places[own] = np.arange(len(own))
-    stem_scores, members = space.stem_vectors @ lexicon_weights, space.classes.members
+    members, representatives = space.classes.members, places[space.classes.spokesmen]
+    # A private word is never shown as related. Its share stays with the word that brought it in.
+    stem_scores = space.stem_vectors @ lexicon_weights * (representatives >= 0)[:, None]
     relations = Relations(
         stem_ids=space.classes.stem_ids[own].astype(np.int16),
         reliance=space.reliance[own].astype(np.float16),
         class_starts=members.indptr.astype(np.int32),
         members=members.indices.astype(np.int16),
         degrees=members.data.astype(np.float16),
-        spokesmen=places[space.classes.spokesmen],
-        scores=(stem_scores - stem_scores.mean(axis=1, keepdims=True)).astype(np.float16),
+        spokesmen=np.maximum(representatives, 0),
+        scores=stem_scores.astype(np.float16),
     )
     bias = (linear.bias - problem.centre @ linear.vectors).astype(np.float64)
-    typical = _typical_words(problem.examples.batch, problem.examples.targets, own_words, own_scores)
-    return WordScores(words, table, ngrams, bias - bias.mean(), relations, typical, Clitics())
+    typical = _typical_words(problem.examples.batch, problem.examples.members(), own_words, own_scores)
+    return WordScores(words, table, ngrams, bias, relations, typical, Clitics())
 
 
-def _typical_words(texts: WordBatch, targets: NDArray, words: WordList, scores: NDArray) -> NDArray[np.int32]:
+def _typical_words(texts: WordBatch, members: NDArray, words: WordList, scores: NDArray) -> NDArray[np.int32]:
     """For each topic, the words of its texts that lead the other topics most, and most often."""
     n_topics = scores.shape[1]
     counts = (
-        one_hot(targets, n_topics).T
+        csr_array(widened(members[:, :n_topics], n_topics).T)
         @ texts.presence()
         @ one_hot(WordIndex(words).find(texts.words), len(words))
     )
@@ -87,7 +91,9 @@ def _typical_words(texts: WordBatch, targets: NDArray, words: WordList, scores: 
     for topic in range(n_topics):
         span = slice(counts.indptr[topic], counts.indptr[topic + 1])
         used = counts.indices[span]
-        leads = scores[used, topic] - np.delete(scores[used], topic, axis=1).max(axis=1)
+        leads = scores[used, topic] - np.delete(scores[used], topic, axis=1).max(
+            axis=1, initial=-np.inf if n_topics > 1 else 0
+        )
         merits = leads * np.log1p(counts.data[span])
         best = np.argsort(-merits, kind="stable")[: min(TELLING_WORDS, np.count_nonzero(merits > 0))]
         typical[topic, : len(best)] = used[best]

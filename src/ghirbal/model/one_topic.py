@@ -1,0 +1,122 @@
+"""Deciding where a text has one topic at most."""
+
+import math
+from dataclasses import dataclass, field, replace
+from typing import ClassVar, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ghirbal.compiling import kernel
+from ghirbal.model.decider import CONFIDENCE_STEPS, Decider, Decisions
+from ghirbal.model.prediction import SURE, UNKNOWN, UNSURE
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class OneTopic(Decider):
+    """The columns' probabilities are `softmax(sharpness * scores + scores @ mixing + offsets)`.
+
+    The highest score chooses the topic. Scores give a small topic its due, and the offsets take that favour
+    back out of its probability.
+    """
+
+    kind: ClassVar[str] = "one-topic"
+
+    sharpness: float
+    mixing: NDArray[np.float64] = field(default_factory=lambda: np.zeros(0))
+    """Which of the first columns are mistaken for which, as a flattened square matrix."""
+    least_odds: float = 0.0
+    """A topic is passed over if it is under this many times as probable as another."""
+    refuses: bool = True
+    """Whether a text gets no topic where that is likelier than not."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        side = math.isqrt(self.mixing.size)
+        if self.mixing.shape != (side**2,) or side > len(self.offsets) or not 0 <= self.least_odds <= 1:
+            raise ValueError("its calibration has the wrong shape")
+
+    def _decide(self, scores: NDArray, known: NDArray, always: bool) -> Decisions:
+        side = math.isqrt(len(self.mixing))
+        return Decisions(
+            *_decide(
+                scores,
+                known,
+                self.topic_of_column,
+                self.n_topics,
+                self.sharpness,
+                self.offsets,
+                self.mixing.reshape(side, side),
+                self.least_odds,
+                always,
+                self.refuses,
+                self.always_threshold if always else self.threshold,
+            )
+        )
+
+    def reweighted(self, priors: NDArray, shares: NDArray) -> Self:
+        change = np.log(shares / priors)[self.topic_of_column]
+        # The favour to small topics was for the old mix. The papers' methods keep their decisions.
+        return replace(self, offsets=self.offsets + change, least_odds=float(self.refuses))
+
+
+@kernel
+def _decide(
+    scores: NDArray,
+    known: NDArray,
+    topic_of_column: NDArray,
+    n_topics: int,
+    sharpness: float,
+    offsets: NDArray,
+    mixing: NDArray,
+    least_odds: float,
+    always: bool,
+    refuses: bool,
+    threshold: float,
+) -> tuple[NDArray, NDArray, NDArray, NDArray, NDArray]:
+    n_texts, n_columns = scores.shape
+    topic_ids, certainty_ids = np.empty(n_texts, np.int32), np.empty(n_texts, np.int8)
+    confidence, no_topic = np.empty(n_texts), np.empty(n_texts, np.bool_)
+    posteriors, logits = np.empty((n_texts, n_topics + 1)), np.empty(n_columns)
+    for text in range(n_texts):
+        topic_ids[text], certainty_ids[text], confidence[text], no_topic[text] = -1, UNKNOWN, 0, False
+        for topic in range(n_topics + 1):
+            posteriors[text, topic] = 0
+        if not known[text]:
+            continue
+
+        for column in range(n_columns):
+            logits[column] = sharpness * scores[text, column] + offsets[column]
+        for other in range(len(mixing)):
+            for column in range(len(mixing)):
+                logits[column] += scores[text, other] * mixing[other, column]
+        highest, total, likeliest = -np.inf, 0.0, 0.0
+        for column in range(n_columns):
+            if always and topic_of_column[column] < 0:
+                logits[column] = -np.inf
+            highest = logits[column] if logits[column] > highest else highest
+        for column in range(n_columns):
+            odds = math.exp(logits[column] - highest)
+            posteriors[text, topic_of_column[column]] += odds
+            total += odds
+        for topic in range(n_topics + 1):
+            posteriors[text, topic] /= total
+            if topic < n_topics and posteriors[text, topic] > likeliest:
+                likeliest = posteriors[text, topic]
+        if refuses and posteriors[text, n_topics] > 0.5:
+            no_topic[text] = True
+            continue
+
+        best, top_score = 0, -np.inf
+        for column in range(n_columns):
+            topic = topic_of_column[column]
+            if (
+                topic >= 0
+                and scores[text, column] > top_score
+                and posteriors[text, topic] >= least_odds * likeliest
+            ):
+                best, top_score = topic, scores[text, column]
+        topic_ids[text] = best
+        confidence[text] = np.rint(posteriors[text, best] * CONFIDENCE_STEPS) / CONFIDENCE_STEPS
+        certainty_ids[text] = SURE if confidence[text] >= threshold else UNSURE
+    return topic_ids, confidence, certainty_ids, no_topic, posteriors

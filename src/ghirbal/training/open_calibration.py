@@ -1,0 +1,82 @@
+"""Calibrate a model whose last column is "no topic": where refusing starts, and where `sure` does."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import brentq
+from scipy.special import expit, logit
+
+from ghirbal.labels import NO_TOPIC_ID
+from ghirbal.model.decider import NEVER_SURE
+from ghirbal.model.one_topic import OneTopic
+from ghirbal.training.calibration import CLEAREST, LEAST_ODDS, backs_promise, decide_all, sure_threshold
+from ghirbal.training.stream import fit_mixture
+
+# Of texts like the labelled ones, at most this share gets no topic.
+MOST_REFUSED = 0.025
+# With no stream to learn from, a neighbouring subject shows only as a lower confidence. So this share of the
+# texts like the labelled ones gives up being sure, unless their confidence is above `BEYOND_DOUBT`.
+DOUBTED_SHARE, BEYOND_DOUBT = 0.22, 0.98
+FEWEST_ROWS_OF_NO_TOPIC = 20
+# Off-topic texts that look just like a topic cannot be counted, so those that can stand for this many each.
+OFF_TOPIC_MARGIN = 5.0
+TINY = 1e-12
+
+
+def with_no_topic(
+    closed: OneTopic, scores: NDArray, targets: NDArray, precision: float
+) -> tuple[OneTopic, float]:
+    """The decider with the last column of `scores` too; and the share that it expects there."""
+
+    def with_offset(offset: float) -> OneTopic:
+        columns = np.append(closed.topic_of_column, NO_TOPIC_ID).astype(np.int32)
+        return replace(closed, topic_of_column=columns, offsets=np.append(closed.offsets, offset))
+
+    on_topic = targets != NO_TOPIC_ID
+    if not on_topic.any():
+        return with_offset(0.0), 0.5
+    odds = logit(np.clip(decide_all(with_offset(0.0), scores).posteriors[:, -1], TINY, 1 - TINY))
+    # The margin is 0 where the background is as likely as the topics, for a text that is doubtful among them.
+    margins = closed.sharpness * (scores[:, -1] - scores[:, :-1].mean(axis=1))
+    even = np.quantile((margins - odds)[on_topic], 0.25)
+    offset = min(even, np.quantile(-odds[on_topic], MOST_REFUSED, method="weibull"))
+    share = float(expit(offset - even))
+    if np.count_nonzero(~on_topic) >= FEWEST_ROWS_OF_NO_TOPIC:
+        offset, share = brentq(lambda one: (expit(odds + one) - ~on_topic).sum(), -99, 99), np.mean(~on_topic)
+
+    decider = with_offset(float(offset))
+    decided = decide_all(decider, scores)
+    threshold = min(np.quantile(decided.confidence[on_topic], DOUBTED_SHARE), BEYOND_DOUBT)
+    if np.count_nonzero(~on_topic) >= FEWEST_ROWS_OF_NO_TOPIC:
+        given = decided.topic_ids != NO_TOPIC_ID
+        threshold = sure_threshold(
+            decided.confidence[given], (decided.topic_ids == targets)[given], precision
+        )
+    return replace(decider, threshold=float(max(threshold, closed.threshold))), float(share)
+
+
+def calibrate_for_stream(
+    scores: NDArray, targets: NDArray, stream: NDArray, precision: float, catch_all: int | None
+) -> OneTopic:
+    """A decider whose probabilities, and whose `sure`, are true of the stream."""
+    n_columns = scores.shape[1]
+    columns, rest = np.arange(n_columns, dtype=np.int32), n_columns - 1 if catch_all is None else catch_all
+    columns[rest] = NO_TOPIC_ID if catch_all is None else catch_all
+    sharpness, offsets = fit_mixture(scores, targets % n_columns, stream, rest)
+    decider = OneTopic(topic_of_column=columns, sharpness=sharpness, offsets=offsets, least_odds=LEAST_ODDS)
+
+    on_topic = targets != NO_TOPIC_ID
+    among_topics = max(precision, CLEAREST)
+    if backs_promise(int(on_topic.sum()), decider.n_topics, precision):
+        decided = decide_all(decider, scores[on_topic], always=True)
+        among_topics = sure_threshold(decided.confidence, decided.topic_ids == targets[on_topic], precision)
+
+    decided = decide_all(decider, stream)
+    given = (decided.topic_ids != NO_TOPIC_ID) & (decided.topic_ids != catch_all)
+    confidence = decided.confidence[given]
+    errors = 1 - confidence + (OFF_TOPIC_MARGIN - 1) * decided.posteriors[given, columns[rest]]
+    order = np.argsort(-confidence, kind="stable")
+    holds = np.cumsum(errors[order]) <= (1 - precision) * np.arange(1, len(order) + 1)
+    threshold = float(confidence[order][holds][-1]) if holds.any() else NEVER_SURE
+    return replace(decider, threshold=max(threshold, among_topics), always_threshold=among_topics)

@@ -1,0 +1,97 @@
+"""Make a model ready to be the prior of a correction."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ghirbal.arabic.texts import read_words
+from ghirbal.arabic.words import WordBatch
+from ghirbal.labels import NO_TOPIC_ID
+from ghirbal.model.decider import Decider
+from ghirbal.model.model import Model
+from ghirbal.model.one_topic import OneTopic
+from ghirbal.model.several_topics import SeveralTopics
+from ghirbal.training.assembly import with_promise, without_promise
+from ghirbal.training.calibration import LEAST_ODDS
+from ghirbal.training.examples import Examples
+from ghirbal.training.options import Options
+from ghirbal.training.repeats import repeat_groups
+from ghirbal.training.svm import USUAL_SHARPNESS
+from ghirbal.training.train import fit_model
+
+WORDS_TO_DISTIL = 50
+NEW_TOPICS = (
+    "No precision is promised, since the corrections add topics. For a promise, train on all the labels."
+)
+# A new column of "no topic" starts this far behind in log odds, so that it takes only what it is taught.
+NO_TOPIC_HANDICAP = 2.0
+
+
+def distilled(model: Model, corrected: WordBatch, pool: WordBatch) -> Model:
+    """Distil a model of the papers' methods into an additive one, from its clear answers on these texts."""
+    telling = [word for words in model.scorer.telling_words(WORDS_TO_DISTIL) for word in words]
+    batch = WordBatch.joined([read_words(telling, model.alphabet), corrected, pool])
+    decided = model.decider.decide(*model.scorer.score(batch))
+    kept = (decided.topic_ids >= 0) & (decided.posteriors[:, -1] < 0.5)
+    kept[: len(telling)] = decided.topic_ids[: len(telling)] >= 0
+    batch, rows = batch.take(kept).compact(), np.flatnonzero(kept)
+    answers = Examples(
+        batch, decided.topic_ids[kept].astype(np.int64), model.topics, repeat_groups(batch), rows
+    )
+    return replace(
+        without_promise(fit_model(answers, Options())), spellings=model.spellings, from_labels=True
+    )
+
+
+def with_room_for(examples: Examples, model: Model) -> Model:
+    """The model with a column for each new class of `examples`. Its scorer is still to be widened."""
+    decider, n_new = model.decider, len(examples.topics) - len(model.topics)
+    if isinstance(decider, OneTopic):
+        decider = replace(decider, least_odds=max(decider.least_odds, LEAST_ODDS))
+    new = np.arange(len(model.topics), len(examples.topics), dtype=np.int32)
+    if len(examples.on_topic) < len(examples) and not decider.has_no_topic_column and not model.several:
+        new = np.append(new, np.int32(NO_TOPIC_ID))
+
+    def longer(values: NDArray, more: NDArray | float) -> NDArray:
+        return np.append(values, np.broadcast_to(more, len(new))).astype(values.dtype)
+
+    columns = longer(decider.topic_of_column, new)
+    if isinstance(decider, SeveralTopics):
+        slopes, cutoffs = longer(decider.slopes, USUAL_SHARPNESS), longer(decider.cutoffs, 0.5)
+        offsets = longer(decider.offsets, -USUAL_SHARPNESS / 2)
+        decider = replace(decider, topic_of_column=columns, offsets=offsets, slopes=slopes, cutoffs=cutoffs)
+    else:
+        usual = decider.offsets[decider.topic_of_column != NO_TOPIC_ID].mean()
+        offsets = longer(decider.offsets, usual - NO_TOPIC_HANDICAP * (new == NO_TOPIC_ID))
+        decider = replace(decider, topic_of_column=columns, offsets=offsets)
+    if len(new) == 0:
+        return replace(model, decider=decider)
+
+    priors = np.insert(model.priors, -1, np.full(n_new, model.priors[:-1].mean()))
+    priors[-1] = priors[-1] or decider.has_no_topic_column * priors[:-1].mean()
+    priors /= 1 if model.several else priors.sum()
+    roomy = replace(model, topics=examples.topics, decider=decider, priors=priors)
+    return (
+        with_promise(replace(roomy, held_out=None), None, [NEW_TOPICS]) if n_new and model.promise else roomy
+    )
+
+
+def class_shifts(decider: Decider) -> NDArray[np.float64]:
+    """The part of each column's offset that a correction must overcome, as a score."""
+    if isinstance(decider, SeveralTopics):
+        return decider.offsets / np.maximum(decider.slopes, 1e-3)
+    assert isinstance(decider, OneTopic)
+    is_topic = decider.topic_of_column != NO_TOPIC_ID
+    return ~is_topic * (decider.offsets - decider.offsets[is_topic].mean()) / decider.sharpness
+
+
+def scores_by_class(scores: NDArray, decider: Decider) -> NDArray[np.float64]:
+    """Each topic's best column, and then any of no topic, on the scale that the SVM expects."""
+    n_classes = decider.n_topics + decider.has_no_topic_column
+    best = np.full((n_classes, len(scores)), -np.inf)
+    np.maximum.at(best, decider.topic_of_column, (scores + class_shifts(decider)).T)
+    if isinstance(decider, SeveralTopics):
+        return best.T
+    # All classes but one should be at -1.
+    return best.T - best.T.mean(axis=1, keepdims=True) + 2 / n_classes - 1
