@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ghirbal.arabic import tokenize
+from ghirbal.arabic.alphabet import Alphabet, default_alphabet
 from ghirbal.arabic.texts import locate_words, read_words
 from ghirbal.errors import InputError, LimitError
 from ghirbal.limits import MAX_TEXT_BYTES
@@ -136,6 +137,25 @@ def test_a_polars_column_is_read_without_pyarrow(monkeypatch):
     monkeypatch.delattr(pl.Series, "to_arrow")
     assert words_of(read_words(pl.Series([None, "فاز"] * 500))) == [[], ["فاز"]] * 500
     assert words_of(read_words(pl.Series([""] * 500))) == [[]] * 500
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ('<p dir="rtl">فاز<br />الفريق<LF><a href="/خبر">اليوم</a></p>', "فاز الفريق اليوم"),
+        ("l&#39;eau &#x1F600; &#", "l eau"),
+        ("a<b and c>d <مهم> <3 <b", "a b and c d مهم 3 b"),
+    ],
+)
+def test_html_is_not_words(text, words):
+    assert tokenize(text) == words.split()
+
+
+def test_an_alphabet_of_format_1_still_reads_words_in_tags():
+    arrays = default_alphabet().arrays()
+    assert words_of(read_words(["<br>"], Alphabet.from_arrays(arrays))) == [[]]
+    del arrays["skips_html"]
+    assert words_of(read_words(["<br>"], Alphabet.from_arrays(arrays))) == [["br"]]
 
 
 def test_a_null_hides_the_bytes_under_it():

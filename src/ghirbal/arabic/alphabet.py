@@ -1,6 +1,6 @@
 """The normaliser's table: what each Unicode character is, and what it folds to."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
 
@@ -26,12 +26,15 @@ class Alphabet:
 
     entries: NDArray[np.int32]
     ligatures: NDArray[np.int32]
+    skips_html: bool = False
+    """Whether tags and numeric entities are markup. Models of format 1 read words in them."""
 
-    def arrays(self) -> dict[str, NDArray[np.int32]]:
+    def arrays(self) -> dict[str, NDArray]:
         """The table as runs of equal entries, which is some thousand times shorter."""
         starts = np.flatnonzero(np.diff(self.entries, prepend=~self.entries[0]))
         lengths = np.diff(starts, append=CODE_POINTS).astype(np.int32)
-        return {"entries": self.entries[starts], "lengths": lengths, "ligatures": self.ligatures}
+        table = {"entries": self.entries[starts], "lengths": lengths, "ligatures": self.ligatures}
+        return table | {"skips_html": np.array([self.skips_html])}
 
     @classmethod
     def from_arrays(cls, arrays: dict[str, NDArray]) -> "Alphabet":
@@ -59,11 +62,11 @@ class Alphabet:
             or table[ord(" ")] != SEPARATOR
         ):
             raise ValueError("the alphabet points outside itself")
-        return cls(table, ligatures)
+        return cls(table, ligatures, bool(np.any(arrays.get("skips_html"))))
 
 
 @cache
 def default_alphabet() -> Alphabet:
     """The table that `scripts/build_alphabet.py` derives from Unicode's own data."""
     with (files("ghirbal") / "data" / "alphabet.npz").open("rb") as file:
-        return Alphabet.from_arrays(dict(np.load(file)))
+        return replace(Alphabet.from_arrays(dict(np.load(file))), skips_html=True)

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from ghirbal.arabic.hashing import SEED, hash_span, mix, slot_of
 from ghirbal.arabic.words import WordIndex, WordList
-from ghirbal.compiling import kernel
+from ghirbal.compiling import kernel, subroutine
 
 # Conjunctions, prepositions, the article, and the tense and negation markers of the dialects.
 PREFIXES = "و ف ب ل ك ال وال فال بال كال لل ولل وب ول وبال س وس ه ح غ ع عال هال م ما يا كي كت"
@@ -20,7 +20,7 @@ class Clitics:
         self.prefixes, self.suffixes = prefixes, suffixes
         backwards = suffixes[::-1].split()
         indexes = [WordIndex(WordList.of(clitics)) for clitics in (prefixes.split(), backwards)]
-        self._tables = tuple(array for index in indexes for array in (index.slots, index.hashes))
+        self.tables = tuple(array for index in indexes for array in (index.slots, index.hashes))
 
     def find(self, words: WordList, index: WordIndex) -> NDArray[np.int32]:
         """The place in `index` of each word, or else of its longest core, or else -1.
@@ -29,36 +29,37 @@ class Clitics:
         array([ 1,  1, -1], dtype=int32)
         """
         places = index.find(words)
-        _find_cores(places, words.letters, words.starts, index.slots, index.hashes, *self._tables)
+        _find_cores(places, words.letters, words.starts, index.slots, index.hashes, *self.tables)
         return places
 
 
 @kernel
 def _find_cores(
-    places: NDArray,
-    letters: NDArray,
-    starts: NDArray,
-    slots: NDArray,
-    hashes: NDArray,
-    prefix_slots: NDArray,
-    prefix_hashes: NDArray,
-    suffix_slots: NDArray,
-    suffix_hashes: NDArray,
+    places: NDArray, letters: NDArray, starts: NDArray, slots: NDArray, hashes: NDArray, *clitics: NDArray
 ) -> None:
     for word in range(len(places)):
-        if places[word] >= 0:
-            continue
-        start, end = starts[word], starts[word + 1]
-        spare = end - start - SHORTEST_CORE
-        # Bit n is set if the first, or last, n letters are a clitic.
-        prefixes = suffixes = 1
-        front = back = SEED
-        for size in range(1, min(LONGEST_CLITIC, spare) + 1):
-            front, back = mix(front, letters[start + size - 1]), mix(back, letters[end - size])
-            prefixes |= (prefix_slots[slot_of(front, prefix_slots, prefix_hashes)] >= 0) << size
-            suffixes |= (suffix_slots[slot_of(back, suffix_slots, suffix_hashes)] >= 0) << size
-        for cut in range(1, min(2 * LONGEST_CLITIC, spare) + 1):
-            for before in range(cut, -1, -1):
-                if places[word] < 0 and prefixes >> before & suffixes >> (cut - before) & 1:
-                    core = hash_span(letters, start + before, end - (cut - before))
-                    places[word] = slots[slot_of(core, slots, hashes)]
+        if places[word] < 0:
+            places[word] = find_core(letters, starts[word], starts[word + 1], slots, hashes, clitics)
+
+
+@subroutine
+def find_core(letters: NDArray, start: int, end: int, slots: NDArray, hashes: NDArray, clitics: tuple) -> int:
+    """The place of the longest core of `letters[start:end]`, or -1. `clitics` is `Clitics.tables`."""
+    prefix_slots, prefix_hashes, suffix_slots, suffix_hashes = clitics
+    spare = end - start - SHORTEST_CORE
+    # Bit n is set if the first, or last, n letters are a clitic.
+    prefixes = suffixes = 1
+    front = back = SEED
+    for size in range(1, min(LONGEST_CLITIC, spare) + 1):
+        front, back = mix(front, letters[start + size - 1]), mix(back, letters[end - size])
+        prefixes |= (prefix_slots[slot_of(front, prefix_slots, prefix_hashes)] >= 0) << size
+        suffixes |= (suffix_slots[slot_of(back, suffix_slots, suffix_hashes)] >= 0) << size
+    for cut in range(1, min(2 * LONGEST_CLITIC, spare) + 1):
+        for before in range(cut, -1, -1):
+            if prefixes >> before & suffixes >> (cut - before) & 1:
+                place = slots[
+                    slot_of(hash_span(letters, start + before, end - (cut - before)), slots, hashes)
+                ]
+                if place >= 0:
+                    return place
+    return -1

@@ -1,4 +1,4 @@
-"""Kernels that recognise what stands in a post without being its words: links, mentions, escapes."""
+"""Kernels that recognise what stands in a post without being its words: links, mentions, escapes, HTML."""
 
 from numpy.typing import NDArray
 
@@ -7,7 +7,9 @@ from ghirbal.compiling import subroutine
 
 LONGEST_HOST = 80
 LONGEST_ENTITY = 8
+LONGEST_TAG = 500
 SPACE, DOT, SLASH, AT_SIGN, UNDERSCORE, HYPHEN, AMPERSAND, SEMICOLON, BACKSLASH = b" ./@_-&;\\"
+TAG_START, TAG_END, EQUALS, HASH = b"<>=#"
 LOWER_CASE_BIT = 0x20
 
 
@@ -71,7 +73,27 @@ def _end_of_link(buffer: NDArray, at: int, end: int) -> int:
 
 
 @subroutine
-def end_of_markup(buffer: NDArray, at: int, end: int) -> int:
+def _end_of_tag(buffer: NDArray, at: int, end: int) -> int:
+    """A tag is a name alone, or with `/` or `=` after it. So "a<b and c>d" has none."""
+    place = name = at + 1 + (at + 1 < end and buffer[at + 1] == SLASH)
+    while place < end and _is_alphanumeric(buffer[place]):
+        place += 1
+    if place == end or not _is_letter(buffer[name]):
+        return at
+    is_tag = buffer[place] == TAG_END
+    # Counted in characters, so that UTF-8 and code points agree.
+    for _ in range(LONGEST_TAG):
+        if place == end or buffer[place] == TAG_START:
+            break
+        code, place = decode(buffer, place, end)
+        if code == TAG_END:
+            return place if is_tag else at
+        is_tag |= (code == EQUALS) | (code == SLASH)
+    return at
+
+
+@subroutine
+def end_of_markup(buffer: NDArray, at: int, end: int, skips_html: bool) -> int:
     """Where the markup that starts at `at` ends, or `at` if none starts there."""
     code, place = buffer[at], at + 1
     if code == AT_SIGN:
@@ -82,9 +104,15 @@ def end_of_markup(buffer: NDArray, at: int, end: int) -> int:
         # Some exports write a line break as the two characters \n.
         return place + 1 if place < end and buffer[place] in (110, 114) else at
     if code == AMPERSAND:
-        while place < min(end, at + LONGEST_ENTITY) and _is_letter(buffer[place]):
+        numeric = skips_html and place < end and buffer[place] == HASH
+        place += numeric
+        while place < min(end, at + LONGEST_ENTITY + numeric) and (
+            _is_alphanumeric(buffer[place]) if numeric else _is_letter(buffer[place])
+        ):
             place += 1
         return place + 1 if at + 2 < place < end and buffer[place] == SEMICOLON else at
+    if code == TAG_START and skips_html:
+        return _end_of_tag(buffer, at, end)
     if not _is_letter(code):
         return at
     if _has(buffer, at, end, RETWEET):  # type: ignore[arg-type]

@@ -43,18 +43,24 @@ def _unstretch(letters: NDArray, start: int, end: int) -> int:
 
 @kernel
 def scan(
-    buffer: NDArray, offsets: NDArray, entries: NDArray, ligatures: NDArray, spare: int, locate: bool
-) -> tuple[bool, NDArray, NDArray, NDArray, NDArray, NDArray]:
-    """Read the texts `buffer[offsets[i]:offsets[i + 1]]`.
+    buffer: NDArray,
+    offsets: NDArray,
+    entries: NDArray,
+    ligatures: NDArray,
+    skips_html: bool,
+    growth: float,
+    spans: NDArray,
+) -> tuple[bool, NDArray, NDArray, NDArray, NDArray]:
+    """Read the texts `buffer[offsets[i]:offsets[i + 1]]`, and write as many words' `spans` as fit.
 
-    Returns whether `spare` was room enough for the letters that ligatures add; the letters, starts and
-    hashes of every occurrence of a word; each text's first occurrence; and, if `locate`, their spans.
+    Returns whether `growth` left room enough for the letters that ligatures add; the letters, starts and
+    hashes of every occurrence of a word; and each text's first occurrence.
     """
+    spare = int(growth * (offsets[-1] - offsets[0]))
     room = offsets[-1] - offsets[0] + spare + 1
     letters, starts, hashes = np.empty(room, np.uint32), np.empty(room, np.int64), np.empty(room, np.uint64)
-    text_starts = np.zeros(len(offsets), np.int64)
-    spans = np.empty((room if locate else 0, 2), np.int64)
-    length = count = before_ligature = starts[0] = 0
+    text_starts = np.empty(len(offsets), np.int64)
+    length = count = before_ligature = starts[0] = text_starts[0] = 0
 
     for text in range(len(offsets) - 1):
         at, end = offsets[text], offsets[text + 1]
@@ -81,7 +87,7 @@ def scan(
                     while ligatures[place]:
                         place, spare = place + 1, spare - 1
                     if spare < 0:
-                        return False, letters, starts, hashes, text_starts, spans
+                        return False, letters, starts, hashes, text_starts
                     continue
                 if kind == TATWEEL and word_kind == ARABIC:
                     after_tatweel = length
@@ -98,7 +104,7 @@ def scan(
                         if stretched or rewritten:
                             length = _unstretch(letters, starts[count], length)
                             state = hash_span(letters, starts[count], length)
-                        if locate:
+                        if count < len(spans):
                             spans[count, 0], spans[count, 1] = (
                                 word_at,
                                 at if in_ligature and length > before_ligature else here,
@@ -109,7 +115,7 @@ def scan(
                         state, last, before_last, stretched, rewritten = SEED, 0, 0, False, False
                     word_kind, word_at, after_tatweel = kind, here, -1
                     if SPACE < code < 0x80 and not in_ligature:
-                        after_markup = end_of_markup(buffer, here, end)
+                        after_markup = end_of_markup(buffer, here, end, skips_html)
                         if after_markup > here:
                             at, word_kind = after_markup, SEPARATOR
                     if word_kind == SEPARATOR:
@@ -130,4 +136,4 @@ def scan(
                 letter, at = code + (entry >> KIND_BITS), after
         text_starts[text + 1] = count
 
-    return True, letters[:length], starts[: count + 1], hashes[:count], text_starts, spans[:count]
+    return True, letters[:length], starts[: count + 1], hashes[:count], text_starts

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ghirbal.arabic.alphabet import Alphabet
 from ghirbal.arabic.buffers import Run, Texts, text_runs
 from ghirbal.arabic.hashing import take_spans
-from ghirbal.arabic.texts import _scan, read_words
+from ghirbal.arabic.texts import locate_run, read_words
 from ghirbal.arabic.words import WordIndex, WordList
 
 _DIACRITICS = "\u0610-\u061a\u064b-\u065f\u0670\u06d6-\u06ed\u08d3-\u08ff"
@@ -71,7 +71,7 @@ def hashtags(texts: Iterable[str | None]) -> list[list[str]]:
 
 
 def _typed_forms(run: Run, index: WordIndex, alphabet: Alphabet | None) -> dict[str, int]:
-    occurrences, _, spans = _scan(run, alphabet, locate=True)
+    occurrences, spans = locate_run(run, alphabet)
     chosen: NDArray[np.int64] = np.flatnonzero(index.find(occurrences) >= 0)
     distinct, places = WordList.packed(*take_spans(run.buffer, spans.ravel(), 2 * chosen)).distinct()
     forms = distinct.tolist()

@@ -1,13 +1,15 @@
 """From texts to words: the one front end of training, prediction and explanation."""
 
+import numpy as np
 from numpy.typing import NDArray
 
 from ghirbal.arabic.alphabet import LONGEST_LIGATURE, Alphabet, default_alphabet
 from ghirbal.arabic.buffers import Run, Texts, text_runs
 from ghirbal.arabic.scanning import scan
-from ghirbal.arabic.words import WordBatch, WordList
+from ghirbal.arabic.words import Occurrences, WordBatch, WordList
 
 RUNS_JOINED_AT_ONCE = 32
+NO_SPANS = np.empty((0, 2), np.int64)
 
 
 def read_words(texts: Texts, alphabet: Alphabet | None = None) -> WordBatch:
@@ -23,8 +25,7 @@ def read_words(texts: Texts, alphabet: Alphabet | None = None) -> WordBatch:
 
 
 def read_run(run: Run, alphabet: Alphabet | None = None) -> WordBatch:
-    occurrences, text_starts, _ = _scan(run, alphabet, locate=False)
-    return WordBatch(*occurrences.distinct(), text_starts)
+    return scan_run(run, alphabet).batch()
 
 
 def tokenize(text: str) -> list[str]:
@@ -33,25 +34,28 @@ def tokenize(text: str) -> list[str]:
     >>> tokenize("@fan فَازَ المُنْتَخَبُ بـ#كأس_العالم ٢٠٢٢⚽")
     ['فاز', 'المنتخب', 'ب', 'كاس', 'العالم', '2022', '⚽']
     """
-    return _scan(next(text_runs([text])), None, locate=False)[0].tolist()
+    return scan_run(next(text_runs([text]))).words.tolist()
 
 
 def locate_words(text: str, alphabet: Alphabet | None = None) -> list[tuple[str, int, int]]:
     """Each normalised word with the place where it was typed, as `text[start:end]`."""
-    occurrences, _, spans = _scan(next(text_runs([text])), alphabet, locate=True)
-    return [
-        (word, start, end) for word, (start, end) in zip(occurrences.tolist(), spans.tolist(), strict=True)
-    ]
+    words, spans = locate_run(next(text_runs([text])), alphabet)
+    return [(word, start, end) for word, (start, end) in zip(words.tolist(), spans.tolist(), strict=True)]
 
 
-def _scan(run: Run, alphabet: Alphabet | None, locate: bool) -> tuple[WordList, NDArray, NDArray]:
-    alphabet = alphabet or default_alphabet()
-    size = int(run.offsets[-1] - run.offsets[0])
+def locate_run(run: Run, alphabet: Alphabet | None = None) -> tuple[WordList, NDArray[np.int64]]:
+    """Every occurrence of a word, and its start and end in the run's buffer."""
+    spans = np.empty((len(scan_run(run, alphabet).words), 2), np.int64)
+    return scan_run(run, alphabet, spans).words, spans
+
+
+def scan_run(run: Run, alphabet: Alphabet | None = None, spans: NDArray[np.int64] = NO_SPANS) -> Occurrences:
+    table = alphabet or default_alphabet()
     # Room for the worst case, a text of nothing but the longest ligature, is seldom needed.
-    for spare in (size // 4, size * LONGEST_LIGATURE):
-        fitted, letters, starts, hashes, text_starts, spans = scan(
-            *run, alphabet.entries, alphabet.ligatures, spare, locate
+    for growth in (0.25, float(LONGEST_LIGATURE)):
+        fitted, letters, starts, hashes, text_starts = scan(
+            *run, table.entries, table.ligatures, table.skips_html, growth, spans
         )
         if fitted:
             break
-    return WordList(letters, starts, hashes), text_starts, spans
+    return Occurrences(WordList(letters, starts, hashes), text_starts)

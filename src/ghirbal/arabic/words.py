@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -17,7 +17,7 @@ ARABIC_BLOCK = (0x0600, 0x08FF)
 STORED = ("symbols", "spellings", "lengths")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class WordList:
     """Words packed for kernels: word `i` is the code points `letters[starts[i]:starts[i + 1]]`.
 
@@ -158,6 +158,9 @@ class WordBatch:
         presence.data[:] = 1
         return presence
 
+    def occurrences(self) -> "Occurrences":
+        return Occurrences(self.words.take(self.word_ids), self.text_starts)
+
     def take(self, rows: ArrayLike) -> "WordBatch":
         """Some of the texts, over the same list of words."""
         return WordBatch(
@@ -172,6 +175,16 @@ class WordBatch:
         return WordBatch(self.words.take(used), new_ids[self.word_ids], self.text_starts)
 
 
+class Occurrences(NamedTuple):
+    """Words in order, with their repeats: text `i` is `words[text_starts[i]:text_starts[i + 1]]`."""
+
+    words: WordList
+    text_starts: NDArray[np.int64]
+
+    def batch(self) -> WordBatch:
+        return WordBatch(*self.words.distinct(), self.text_starts)
+
+
 def starts_from(lengths: ArrayLike) -> NDArray[np.int64]:
     """Where spans of these lengths start when laid end to end, and where the last one ends."""
     starts = np.zeros(np.size(lengths) + 1, np.int64)
@@ -182,4 +195,6 @@ def starts_from(lengths: ArrayLike) -> NDArray[np.int64]:
 def _positions(indices: ArrayLike, size: int) -> NDArray[np.int64]:
     """Indices or a mask as positions that a kernel can trust."""
     chosen = np.asarray(indices)
+    if chosen.dtype.kind == "i" and chosen.size and 0 <= chosen.min() <= chosen.max() < size:
+        return chosen.astype(np.int64)
     return np.arange(size, dtype=np.int64)[chosen if chosen.size else []]
