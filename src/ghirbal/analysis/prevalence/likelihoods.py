@@ -1,0 +1,99 @@
+"""Turn a model's posteriors into likelihoods, which hold under any mix of topics.
+
+A model is calibrated for the mix of its labels, where small topics hardly count. In a file any topic may be
+large, so the held-out rows are calibrated again with the topics weighed more evenly.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+from scipy.special import log_softmax, softmax
+
+FEWEST_ROWS = 30
+# A row weighs its topic's size to the minus this.
+EVENNESS = 0.7
+# Priors, as the curvature that they add to the summed log loss.
+SHARPNESS_PRIOR, OFFSET_PRIOR, MIXING_PRIOR = 10.0, 1.0, 100.0
+MOST_MIXED_TOPICS = 20
+# The final model saw more labels than those that scored the held-out rows, so it deserves more trust.
+FINAL_SHARPNESS = 1.1
+# Without held-out rows, a model is given the trust that this many for each topic would earn.
+ASSUMED_LABELS = 50
+# Held-out posteriors are stored in half precision, which ends here.
+_LEAST = 1e-7
+
+
+@dataclass(frozen=True, eq=False)
+class Likelihoods:
+    priors: NDArray[np.float64]
+    """The mix of the model's labels. A topic at 0 is never answered."""
+    labels: NDArray[np.float64]
+    """The held-out rows of each topic."""
+    divisors: NDArray[np.float64]
+    fitted: NDArray[np.bool_]
+    """The topics that were calibrated again."""
+    weights: NDArray[np.float64]
+    offsets: NDArray[np.float64]
+
+    @classmethod
+    def fit(cls, priors: NDArray, posteriors: NDArray | None, targets: NDArray | None) -> "Likelihoods":
+        """`targets` are the held-out rows' places in `priors`."""
+        fitted, divisors = np.zeros(len(priors), np.bool_), np.maximum(priors, _LEAST)
+        labels, weights, offsets = np.full(len(priors), ASSUMED_LABELS), np.zeros((0, 0)), np.zeros(0)
+        if posteriors is not None and targets is not None and len(targets) >= FEWEST_ROWS:
+            rows = posteriors.any(axis=1) & (priors[targets] > 0)
+            posteriors, targets = posteriors[rows], targets[rows]
+            labels = np.bincount(targets, minlength=len(priors))
+            if np.count_nonzero(labels) > 1:
+                fitted = labels > 0
+                logs = _centred_logs(posteriors[:, fitted], divisors[fitted])
+                weights, offsets = _calibrate(logs, (np.cumsum(fitted) - 1)[targets])
+            labels = np.where(labels > 0, labels, ASSUMED_LABELS)
+        return cls(priors, labels.astype(np.float64), divisors, fitted, weights, offsets)
+
+    def __call__(self, posteriors: NDArray) -> NDArray[np.float32]:
+        """Rows that sum to 1, or to 0 as they did."""
+        ratios = posteriors.astype(np.float32) * ((self.priors > 0) / self.divisors).astype(np.float32)
+        if self.fitted.any():
+            known = posteriors[:, self.fitted].astype(np.float32)
+            logs = _centred_logs(known, self.divisors[self.fitted]) @ self.weights.astype(np.float32)
+            again = softmax(logs + self.offsets.astype(np.float32), axis=1)
+            # Beside a topic with no held-out rows, these keep the probability that they had together.
+            together = known.sum(axis=1) / (again @ self.priors[self.fitted])
+            ratios[:, self.fitted] = again * together[:, None]
+        return ratios / np.maximum(ratios.sum(axis=1, keepdims=True), np.finfo(np.float32).tiny)
+
+
+def _centred_logs(posteriors: NDArray, priors: NDArray) -> NDArray:
+    logs = np.log(posteriors + _LEAST) - np.log(priors, dtype=posteriors.dtype)
+    return logs - logs.mean(axis=1, keepdims=True)
+
+
+def _calibrate(logs: NDArray, targets: NDArray) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """The weights and offsets that turn `logs` into log likelihoods."""
+    rows, n_topics = np.arange(len(targets)), logs.shape[1]
+    worth = ((np.bincount(targets) + 2.0) ** -EVENNESS)[targets]
+    worth *= worth.sum() / (worth**2).sum()
+    log_mix = np.log(np.bincount(targets, worth) / worth.sum())
+    n_mixed = n_topics * (n_topics <= MOST_MIXED_TOPICS)
+    prior = np.repeat([SHARPNESS_PRIOR, OFFSET_PRIOR, MIXING_PRIOR], [1, n_topics, n_mixed * n_topics])
+
+    def unpack(values: NDArray) -> tuple[float, NDArray, NDArray]:
+        return 1 + values[0], values[1 : 1 + n_topics], values[1 + n_topics :].reshape(n_mixed, n_topics)
+
+    def loss(values: NDArray) -> tuple[float, NDArray]:
+        sharpness, offsets, mixing = unpack(values)
+        fitted = log_softmax(sharpness * logs + logs[:, :n_mixed] @ mixing + offsets + log_mix, axis=1)
+        errors = np.exp(fitted) * worth[:, None]
+        errors[rows, targets] -= worth
+        gradient = np.r_[(errors * logs).sum(), errors.sum(axis=0), (logs[:, :n_mixed].T @ errors).ravel()]
+        return prior @ values**2 / 2 - worth @ fitted[rows, targets], gradient + prior * values
+
+    best = minimize(loss, np.zeros(len(prior)), jac=True, method="L-BFGS-B", options={"ftol": 1e-6}).x
+    sharpness, offsets, mixing = unpack(best)
+    weights = FINAL_SHARPNESS * (sharpness * np.eye(n_topics) + (mixing if n_mixed else 0))
+    # Dividing by the mean posterior makes the held-out rows give back their own mix.
+    means = np.average(softmax(logs @ weights + offsets + log_mix, axis=1), axis=0, weights=worth)
+    return weights, offsets + log_mix - np.log(means)

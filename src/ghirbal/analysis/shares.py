@@ -1,0 +1,107 @@
+"""How much of a file each topic takes, and how that changes."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from ghirbal.analysis.prevalence.counter import ShareCounter
+from ghirbal.analysis.prevalence.groups import ANY_PERIOD, Groups, Periods
+from ghirbal.analysis.prevalence.result import Shares
+from ghirbal.arabic.buffers import Texts, is_null, require_column
+from ghirbal.errors import InputError
+from ghirbal.model.model import Model
+from ghirbal.model.storage import load
+
+Column = Iterable[Any]
+
+
+def shares(
+    texts: Texts,
+    model: Model | None = None,
+    by: str | Column | None = None,
+    dates: Column | None = None,
+    always: bool = False,
+) -> Shares:
+    """Estimate each topic's share of the texts, with 90% intervals. The default model is the built-in one.
+
+    `by` is a column of values to group by. With `dates` it is "hour", "day", "week", "month" or "year", or is
+    left out to have one chosen. `always` says that every text has one of the topics.
+    """
+    return _estimate(model or load(), _column(texts, "texts").cast(pl.String), None, by, dates, always)
+
+
+def shares_of_posteriors(
+    model: Model,
+    posteriors: NDArray,
+    by: str | Column | None = None,
+    dates: Column | None = None,
+    texts: pl.Series | None = None,
+    always: bool = False,
+) -> Shares:
+    """`shares` for texts that `model.posteriors` has scored. `texts` only supply words and typical posts."""
+    return _estimate(model, texts, posteriors, by, dates, always)
+
+
+def under_own_mix(model: Model, batches: Iterable[Texts], always: bool = False) -> Model:
+    """The model as it should decide for these texts, given the mix of topics that they seem to have."""
+    counter = ShareCounter(model, always=always)
+    for texts in batches:
+        counter.add(None, posteriors=model.posteriors(texts, always))
+    read = counter.rows and counter.rows - counter.unread()
+    if not read:
+        return model
+    mix = counter.estimate().share * counter.rows / read
+    # Texts with no known word are never decided, so they are no part of the mix.
+    mix[-1] -= counter.rows / read - 1
+    return model.under_mix(mix.clip(0, 1))
+
+
+def _estimate(
+    model: Model,
+    texts: pl.Series | None,
+    posteriors: NDArray | None,
+    by: str | Column | None,
+    dates: Column | None,
+    always: bool,
+) -> Shares:
+    if not isinstance(model, Model):
+        raise InputError(f"Expected a model, and got a {type(model).__name__}. Open one with ghirbal.load.")
+    groups, column = _grouping(by, dates)
+    n_texts = len(texts if posteriors is None else posteriors)  # type: ignore[arg-type]
+    if column is not None and len(column) != n_texts:
+        raise InputError(
+            f"There are {n_texts:,} texts and {len(column):,} {column.name}. Give one for each text."
+        )
+    counter = ShareCounter(model, groups, always)
+    counter.add(texts, column, posteriors)
+    return Shares(counter)
+
+
+def _grouping(by: str | Column | None, dates: Column | None) -> tuple[Groups, pl.Series | None]:
+    if by is None and dates is None:
+        return Groups(), None
+    if by is None or isinstance(by, str):
+        periods = Periods(by or ANY_PERIOD)
+        if dates is None:
+            raise InputError(f'Grouping by "{by}" needs each text\'s date. Pass them as `dates`.')
+        return periods, _column(dates, "dates")
+    if dates is not None:
+        raise InputError("Got both a column to group by and `dates`. Give one of the two.")
+    return Groups(), _column(by, "groups")
+
+
+def _column(values: Any, name: str) -> pl.Series:
+    require_column(values, name)
+    if isinstance(values, pl.Series):
+        return values.alias(name)
+    if isinstance(values, np.ndarray) and values.dtype.kind == "M":
+        return pl.Series(name, values.astype("M8[ms]"))
+    to_list = getattr(values, "to_pylist", None) or getattr(values, "tolist", None)
+    cells = [None if is_null(cell) else cell for cell in (to_list() if to_list else values)]
+    if name == "groups" and {type(cell) for cell in cells} <= {int, type(None)}:
+        return pl.Series(name, cells, pl.Int64)
+    # As text, a time keeps its own clock, and a column may mix kinds.
+    return pl.Series(name, [None if cell is None else str(cell) for cell in cells], pl.String)

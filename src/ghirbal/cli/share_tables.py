@@ -1,0 +1,77 @@
+"""Shares as the terminal shows them."""
+
+import numpy as np
+from rich.text import Text
+
+from ghirbal.analysis.prevalence.result import Level, Shares
+from ghirbal.cli.terminal import bar, heading, printable, stdout, table
+
+MOST_GROUPS, MOST_CHANGES, COLUMN_WIDTH = 40, 12, 13
+
+
+def show_overall(result: Shares) -> None:
+    share, low, high = result.overall
+    summary = table("Topic", "Share", "90% interval", "")
+    for place in _largest_first(result):
+        interval = f"{low[place]:.1%} to {high[place]:.1%}"
+        summary.add_row(
+            _name(result, place), f"{share[place]:.1%}", interval, bar(share[place] / share.max())
+        )
+    stdout.print(summary)
+    stdout.print(f"{result.posts.sum():,} {'post' if result.posts.sum() == 1 else 'posts'}.")
+
+
+def show_groups(result: Shares) -> None:
+    """The latest periods or the largest groups, and as many topics as fit."""
+    order = np.argsort(-result.share.max(axis=0)[:-1], kind="stable")
+    topics = [*order[: max((stdout.width - 24) // COLUMN_WIDTH - 1, 1)].tolist(), -1]
+    rank = -np.arange(len(result.groups)) if result.period else -result.posts
+    shown = np.sort(np.argsort(rank, kind="stable")[:MOST_GROUPS])
+    heading(f"By {result.period or 'group'}", "in percent, with 90% intervals")
+    grid = table((result.period or "group").title(), "Posts", *(_name(result, place) for place in topics))
+    grid.columns[0].min_width = 10
+    for group in shown:
+        share, low, high = (100 * bounds[group] for bounds in (result.share, result.low, result.high))
+        cells = (
+            Text.assemble(f"{share[at]:.0f}", (f" ({low[at]:.0f}–{high[at]:.0f})", "dim")) for at in topics
+        )
+        name = result.groups[group]
+        grid.add_row("(none)" if name is None else printable(name), f"{result.posts[group]:,}", *cells)
+    stdout.print(grid)
+    if len(shown) < len(result.groups) or len(topics) < len(result.topics):
+        stdout.print(
+            f"Shown: {len(shown):,} of {len(result.groups):,} groups, and {len(topics) - 1} of "
+            f"{len(result.topics) - 1} topics. For all, add -o shares.xlsx or --report shares.html.",
+            style="dim",
+        )
+
+
+def show_changes(result: Shares) -> None:
+    heading("Changes beyond chance" if result.period else "Differences beyond chance")
+    for change in result.changes[:MOST_CHANGES]:
+        before, after = _level(change.before), _level(change.after)
+        if result.period:
+            said = f"{'rose' if change.rose else 'fell'} from {before} to {after}"
+        else:
+            said = f"is {'higher' if change.rose else 'lower'}: {after}, against {before}"
+        mark = ("▲ ", "green") if change.rose else ("▼ ", "red")
+        stdout.print(Text.assemble(mark, (printable(change.topic), "bold"), f" {said}"))
+        if behind := [*change.hashtags, *change.words]:
+            stdout.print(f"  {printable('، '.join(behind))}")
+    if len(result.changes) > MOST_CHANGES:
+        stdout.print(f"And {len(result.changes) - MOST_CHANGES:,} more, which --report lists.", style="dim")
+    if not result.changes:
+        stdout.print("None.")
+
+
+def _level(level: Level) -> str:
+    span = level.first if level.first == level.last else f"{level.first} to {level.last}"
+    return f"{level.share:.1%} ({'the rest' if span is None else printable(span)})"
+
+
+def _largest_first(result: Shares) -> list[int]:
+    return [*np.argsort(-result.overall.share[:-1], kind="stable").tolist(), -1]
+
+
+def _name(result: Shares, place: int) -> str:
+    return "(no topic)" if result.topics[place] is None else printable(result.topics[place])

@@ -1,0 +1,61 @@
+import json
+
+import polars as pl
+import pytest
+
+
+def test_json_has_a_row_for_each_group_and_topic(command, trained):
+    rows = pl.DataFrame(json.loads(command("shares export.csv --model model --by month --json").out))
+    assert rows.columns == ["group", "topic", "share", "low", "high", "posts"]
+    assert rows["group"].unique(maintain_order=True).to_list() == ["2025-06", "2025-07", "2025-08", "2025-09"]
+    assert set(rows["topic"]) == {*trained.topics, None}
+    assert rows.group_by("group").agg(pl.sum("share"))["share"].to_list() == pytest.approx([1] * 4)
+    assert (rows["low"] <= rows["share"]).all()
+    assert (rows["share"] <= rows["high"]).all()
+    assert rows.unique("group")["posts"].sum() == len(pl.read_csv("export.csv"))
+
+
+def test_the_terminal_tells_what_rose_and_why(command):
+    shown = command("shares export.csv --by month")
+    assert "education rose" in shown.out
+    assert "#العودة_للمدارس" in shown.out
+    assert "leave out its own bias" in shown.err
+
+
+def test_a_table_by_any_column(command):
+    assert not command("shares export.csv --model model --by City --always -o out.csv").code
+    rows = pl.read_csv("out.csv")
+    assert set(rows["group"]) == {"Capital", "Coast", "North"}
+    assert rows.filter(pl.col("topic").is_null())["share"].max() < 0.03
+
+
+def test_a_report_shows_the_trend_while_the_table_stays_whole(command, folder):
+    shown = command("shares export.csv --json --report out.html --language ar")
+    assert {row["group"] for row in json.loads(shown.out)} == {"all"}
+    page = (folder / "out.html").read_text("utf-8")
+    assert '<html lang="ar" dir="rtl">' in page
+    assert "سبتمبر 2025" in page
+
+
+@pytest.mark.parametrize("posts", [["فاز الفريق في المباراة"], ["فاز الفريق في المباراة"] * 500])
+def test_one_post_gets_a_result_however_often_repeated(command, posts):
+    pl.DataFrame({"text": posts}).write_csv("few.csv")
+    rows = json.loads(command("shares few.csv --json --report out.html").out)
+    assert max(rows, key=lambda row: row["share"])["topic"] == "sports"
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("labelled.csv --by week", "no column of dates"),
+        ("export.csv --by town", 'no column "town". Found: id, created_at, city, text'),
+        ("empty.csv", "empty.csv has no"),
+        ("export.csv -o export.csv", "overwrite the input"),
+        ("export.csv --report export.csv", "overwrite the input"),
+    ],
+)
+def test_refusals_name_the_cause(command, folder, line, message):
+    (folder / "empty.csv").write_text("text\n")
+    refused = command(f"shares {line}")
+    assert refused.code
+    assert message in " ".join(refused.err.split())
