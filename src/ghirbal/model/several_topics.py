@@ -27,6 +27,8 @@ class SeveralTopics(Decider):
 
     slopes: NDArray[np.float64]
     cutoffs: NDArray[np.float64]
+    at_least_one: bool = False
+    """Whether a text that passes no cut-off, and is not off topic, gets its likeliest topic."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -36,7 +38,9 @@ class SeveralTopics(Decider):
     def _decide(self, scores: NDArray, known: NDArray, always: bool) -> Decisions:
         threshold = self.always_threshold if always else self.threshold
         columns = self.topic_of_column, self.slopes, self.offsets, self.cutoffs
-        return Decisions(*_decide(scores, known, *columns, self.n_topics, always, threshold))
+        return Decisions(
+            *_decide(scores, known, *columns, self.n_topics, always, self.at_least_one, threshold)
+        )
 
     def reweighted(self, priors: NDArray, shares: NDArray) -> Self:
         change = np.log(shares / (1 - shares)) - np.log(priors / (1 - priors))
@@ -49,7 +53,10 @@ class SeveralTopics(Decider):
         if not removed.any():
             return regrouped
         return replace(
-            regrouped, slopes=self.slopes * ~removed, offsets=np.where(removed, SILENCED, self.offsets)
+            regrouped,
+            at_least_one=False,
+            slopes=self.slopes * ~removed,
+            offsets=np.where(removed, SILENCED, self.offsets),
         )
 
 
@@ -63,6 +70,7 @@ def _decide(
     cutoffs: NDArray,
     n_topics: int,
     always: bool,
+    at_least_one: bool,
     threshold: float,
 ) -> tuple[NDArray, NDArray, NDArray, NDArray, NDArray, NDArray]:
     n_texts, n_columns = scores.shape
@@ -94,7 +102,7 @@ def _decide(
             if chosen[text, topic]:
                 total, count = total + posteriors[text, topic], count + 1
                 best = topic if best < 0 or posteriors[text, topic] > posteriors[text, best] else best
-        if count == 0 and always:
+        if count == 0 and (always or (at_least_one and not no_topic[text])):
             for topic in range(n_topics):
                 best = topic if best < 0 or posteriors[text, topic] > posteriors[text, best] else best
             chosen[text, best], total, count = True, posteriors[text, best], 1

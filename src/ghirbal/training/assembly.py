@@ -13,12 +13,12 @@ from ghirbal.labels import NO_TOPIC_ID
 from ghirbal.model.decider import Decider
 from ghirbal.model.model import Model
 from ghirbal.model.parts import HeldOut, Promise
-from ghirbal.model.prediction import SURE
+from ghirbal.model.prediction import SURE, Prediction
 from ghirbal.training.calibration import CLEAREST, backs_promise, calibrate, decide_all, with_thresholds
 from ghirbal.training.examples import Examples, Fit
 from ghirbal.training.open_calibration import calibrate_for_stream, with_no_topic
 from ghirbal.training.options import Options
-from ghirbal.training.quality import macro_f1
+from ghirbal.training.several_calibration import calibrate_several
 
 NO_PROMISE = "No precision is promised: too few held-out labels back it. Only the clearest rows are sure."
 # With many topics, fewer held-out rows are kept in the model.
@@ -42,9 +42,11 @@ def calibrated_model(fit: Fit, examples: Examples, options: Options) -> Model:
     covered = decided if fit.stream_scores is None else decide_all(decider, fit.stream_scores)
     sure = covered.certainty_ids == SURE
     kept = np.random.default_rng(0).permutation(len(held))[: MOST_HELD_OUT_NUMBERS // len(priors)]
-    held_out = HeldOut(decided.posteriors[kept].astype(np.float16), held.targets[kept].astype(np.int16))
-    on_topic = held.on_topic
-    summary["macro_f1"] = macro_f1(held.targets[on_topic], decided.topic_ids[on_topic], len(examples.topics))
+    targets = held.targets.astype(np.int16) if held.indicators is None else held.indicators
+    held_out = HeldOut(decided.posteriors[kept].astype(np.float16), targets[kept])
+    summary["macro_f1"] = _macro_f1(
+        held.members(), Prediction(examples.topics, *decided[:4], decided.chosen).chosen
+    )
     promise = Promise(float(options.precision), float(sure.mean()), float(covered.no_topic.mean()))
     promise = promise if fit.stream_scores is None else replace(promise, covers="stream")
     never = f"No answers are right {options.precision * 100:g}% of the time, so none will be sure."
@@ -75,6 +77,11 @@ def with_spellings(model: Model, *columns: Texts) -> Model:
     return replace(model, spellings=model.spellings | {word: one for word, one in typed if one != word})
 
 
+def _macro_f1(true: NDArray[np.bool_], given: NDArray[np.bool_]) -> float:
+    totals = true.sum(axis=0) + given.sum(axis=0)
+    return float(np.mean(2 * (true & given).sum(axis=0)[totals > 0] / totals[totals > 0]))
+
+
 def _first_texts(column: Texts) -> list[Any]:
     first = list(islice(column, TEXTS_FOR_SPELLINGS))
     return [text.as_py() for text in first] if first and hasattr(first[0], "as_py") else first
@@ -83,6 +90,9 @@ def _first_texts(column: Texts) -> list[Any]:
 def _fit_decider(fit: Fit, scores: NDArray, held: Examples, options: Options) -> tuple[Decider, NDArray]:
     """The decider, and the mix for which it is calibrated."""
     n_topics, targets = len(held.topics), held.targets
+    if held.indicators is not None:
+        several = calibrate_several(scores, held.indicators, options.precision)
+        return several, decide_all(several, scores).posteriors.mean(axis=0)
     if fit.stream_scores is not None and len(held):
         decider = calibrate_for_stream(scores, targets, fit.stream_scores, options.precision, fit.catch_all)
         return decider, decide_all(decider, fit.stream_scores).posteriors.mean(axis=0)

@@ -14,6 +14,7 @@ from ghirbal.training.keywords import are_keywords, fit_keywords
 from ghirbal.training.open_set import are_verdicts, catch_all_topic
 from ghirbal.training.options import Options
 from ghirbal.training.problem import Problem, pose_problem
+from ghirbal.training.several import fit_several
 from ghirbal.training.stream import FEWEST_STREAM_ROWS, fit_stream
 from ghirbal.training.svm import USUAL_SHARPNESS, Linear, widened
 from ghirbal.training.trials import Trials
@@ -31,6 +32,8 @@ def fit_auto(
 ) -> Fit:
     ingredients = ingredients or Ingredients()
     problem = pose_problem(examples.as_classes(), unlabelled, ingredients, options.stop_words)
+    if examples.indicators is not None:
+        return fit_several(problem, examples, options)
     n_topics, has_own_rows = len(examples.topics), len(examples.on_topic) < len(examples)
     catch_all = None if has_own_rows else catch_all_topic(examples.topics)
     covers_any_text = not has_own_rows and (catch_all is not None or are_verdicts(examples))

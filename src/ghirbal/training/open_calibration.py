@@ -47,13 +47,18 @@ def with_no_topic(
 
     decider = with_offset(float(offset))
     decided = decide_all(decider, scores)
-    threshold = min(np.quantile(decided.confidence[on_topic], DOUBTED_SHARE), BEYOND_DOUBT)
+    threshold = doubt_threshold(decided.confidence[on_topic])
     if np.count_nonzero(~on_topic) >= FEWEST_ROWS_OF_NO_TOPIC:
         given = decided.topic_ids != NO_TOPIC_ID
         threshold = sure_threshold(
             decided.confidence[given], (decided.topic_ids == targets)[given], precision
         )
     return replace(decider, threshold=float(max(threshold, closed.threshold))), float(share)
+
+
+def doubt_threshold(confidence: NDArray) -> float:
+    """Where `sure` starts with nothing known of the other subjects, from held-out rows' confidence."""
+    return min(float(np.quantile(confidence, DOUBTED_SHARE)), BEYOND_DOUBT)
 
 
 def calibrate_for_stream(

@@ -1,0 +1,49 @@
+"""The default method where a text can have several topics: an SVM for each, against the rest."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import log_expit
+
+from ghirbal.threads import map_in_threads
+from ghirbal.training.background import fit_off_topic
+from ghirbal.training.examples import Examples, Fit
+from ghirbal.training.open_set import are_verdicts, catch_all_topic
+from ghirbal.training.options import Options
+from ghirbal.training.problem import Problem
+from ghirbal.training.several_calibration import fit_sigmoids
+from ghirbal.training.svm import Settings, fit_svm
+from ghirbal.training.word_table import fold_into_words
+
+CANDIDATES = [Settings(ridge, weight, own_balance=0.5) for ridge, weight in ((4, 1), (4, 0.4), (1.5, 0.4))]
+NAME_WEIGHTS = (0.0, 0.3, 0.8)
+
+
+def fit_several(problem: Problem, examples: Examples, options: Options) -> Fit:
+    members, splits = examples.members(), problem.splits()
+    n_topics, held_out = members.shape[1], np.concatenate([held for _, held in splits])
+
+    def score(job: tuple[Settings, tuple[NDArray, NDArray]]) -> NDArray:
+        settings, (kept, held) = job
+        return fit_svm(problem.rows, kept, members[kept], n_topics, settings).score(problem.rows.take(held))
+
+    def loss(scores: NDArray) -> float:
+        slopes, offsets = fit_sigmoids(scores, members[held_out])
+        return -log_expit(np.where(members[held_out], 1, -1) * (slopes * scores + offsets)).sum()
+
+    parts = map_in_threads(score, [(settings, split) for settings in CANDIDATES for split in splits])
+    by_settings = dict(zip(CANDIDATES, np.split(np.concatenate(parts), len(CANDIDATES)), strict=True))
+    settings = min(CANDIDATES, key=lambda settings: loss(by_settings[settings]))
+    names = problem.project(problem.name_directions()[:n_topics])
+    by_name = names.score(problem.rows.take(held_out))
+    name_weight = min(NAME_WEIGHTS, key=lambda weight: loss(by_settings[settings] + weight * by_name))
+
+    scores = by_settings[settings] + name_weight * by_name
+    linear = fit_svm(problem.rows, np.arange(len(members)), members, n_topics, settings).plus(
+        names.times(name_weight)
+    )
+    if catch_all_topic(examples.topics) is None and not are_verdicts(examples):
+        off_topic = fit_off_topic(problem, examples.on_topic)
+        linear = linear.mapped(lambda *parts: np.concatenate(parts, axis=-1), off_topic.linear)
+        scores = np.column_stack([scores, off_topic.margins[held_out]])
+    chosen = {"ridge": settings.ridge, "lexicon weight": settings.lexicon_weight, "name weight": name_weight}
+    return Fit(fold_into_words(problem, linear, options.stop_words), held_out, scores, chosen)
