@@ -1,0 +1,103 @@
+"""Join each text to its nearest neighbours, and find the graph's communities by the Louvain method."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from ghirbal.compiling import kernel
+from ghirbal.features.enrichment import one_hot
+
+ROWS_AT_ONCE = 512
+MOST_SWEEPS = 20
+
+
+def neighbour_graph(vectors: NDArray[np.float32], neighbours: int) -> csr_array:
+    """A symmetric graph. Each text shares a weight of 1 among its neighbours, most to the nearest."""
+    size = len(vectors)
+    neighbours = min(neighbours, size - 1)
+    places, weights = np.empty((size, neighbours), np.int32), np.empty((size, neighbours))
+    for first in range(0, size, ROWS_AT_ONCE):
+        rows = slice(first, first + ROWS_AT_ONCE)
+        likeness = vectors[rows] @ vectors.T
+        np.fill_diagonal(likeness[:, first:], -np.inf)
+        places[rows] = np.argpartition(likeness, -neighbours, axis=1)[:, -neighbours:]
+        weights[rows] = np.take_along_axis(likeness, places[rows], axis=1)
+    weights -= weights.min(axis=1, keepdims=True) - 1e-4
+    weights /= weights.sum(axis=1, keepdims=True)
+    starts = np.arange(size + 1, dtype=np.int32) * neighbours
+    graph = csr_array((weights.ravel(), places.ravel(), starts), (size, size))
+    return graph + graph.T
+
+
+def first_alike(vectors: NDArray[np.float32], cosine: float) -> NDArray[np.int64]:
+    """For each vector, the first that it reaches by steps of at least this cosine to an earlier one."""
+    firsts = np.arange(len(vectors))
+    for first in range(0, len(vectors), ROWS_AT_ONCE):
+        rows = slice(first, first + ROWS_AT_ONCE)
+        alike = vectors[rows] @ vectors[: rows.stop].T >= cosine
+        np.fill_diagonal(alike[:, first:], True)
+        firsts[rows] = alike.argmax(axis=1)
+    while (firsts[firsts] != firsts).any():
+        firsts = firsts[firsts]
+    return firsts
+
+
+def communities(graph: csr_array, resolution: float = 1.0, seed: int = 0) -> NDArray[np.int64]:
+    """Each node's community (Blondel et al., 2008). A higher resolution gives more of them."""
+    random = np.random.default_rng(seed)
+
+    def improved(graph: csr_array, start: NDArray[np.int64]) -> NDArray[np.int64]:
+        parts = graph.indptr.astype(np.int32), graph.indices.astype(np.int32), graph.data
+        _move_nodes(*parts, graph.sum(axis=1), start, random.permutation(len(start)), float(resolution))
+        return np.unique(start, return_inverse=True)[1]
+
+    found, coarse = np.arange(graph.shape[0]), graph
+    while True:
+        merged = improved(coarse, np.arange(coarse.shape[0]))
+        if merged.max() + 1 == len(merged):
+            return found
+        found = improved(graph, merged[found])
+        coarse = between(graph, found)
+
+
+def between(graph: csr_array, groups: NDArray[np.integer]) -> csr_array:
+    """The graph whose nodes are the groups. Nodes of group -1 are left out."""
+    members = one_hot(groups, int(groups.max()) + 1)
+    return csr_array(members.T @ (graph @ members))
+
+
+@kernel
+def _move_nodes(
+    starts: NDArray,
+    others: NDArray,
+    weights: NDArray,
+    degrees: NDArray,
+    community: NDArray,
+    order: NDArray,
+    resolution: float,
+) -> None:
+    """Move each node to the neighbouring community that adds most modularity, until none moves."""
+    totals, links, whole = np.zeros(len(order)), np.zeros(len(order)), 0.0
+    for node in order:
+        totals[community[node]] += degrees[node]
+        whole += degrees[node]
+    for _ in range(MOST_SWEEPS):
+        moved = False
+        for node in order:
+            for edge in range(starts[node], starts[node + 1]):
+                links[community[others[edge]]] += weights[edge] * (others[edge] != node)
+            best = own = community[node]
+            totals[own] -= degrees[node]
+            expected = resolution * degrees[node] / whole
+            best_gain = links[own] - expected * totals[own] + 1e-12
+            for edge in range(starts[node], starts[node + 1]):
+                other = community[others[edge]]
+                if links[other] - expected * totals[other] > best_gain:
+                    best, best_gain = other, links[other] - expected * totals[other]
+            for edge in range(starts[node], starts[node + 1]):
+                links[community[others[edge]]] = 0
+            totals[best] += degrees[node]
+            community[node] = best
+            moved |= best != own
+        if not moved:
+            return

@@ -1,0 +1,39 @@
+"""Model-written examples of words that say how a post is meant, and not what it is about.
+
+They need not be complete: the lexicon places the like words of any dialect near them.
+"""
+
+_GREETINGS = """
+والله يارب ياخي ياعم حبيبي حبيبتي قلبي روحي عمري عيوني صباح مساء الخير النور شكرا تسلم يسلمو مبروك
+اهلا مرحبا هلا
+"""
+
+_COMMENTS = """
+هه لول خخ حلو حلوه جميل روعه رائع كويس زين منيح مزيان باهي تمام صح غلط اكيد طبعا اصلا بجد صراحه جد فعلا
+عادي ابدا دايما دائما احيانا خالص مره كتير كثير اوي ليه ايه اه لا يوه اوف اخ يلعن غبي حمار تافه
+"""
+
+_EVERYDAY = """
+حاجه شي اشي شيء حد محد واحد ناس حدا زول كلام حكي قلت اقول يقول بقول بيقول تقول شفت اشوف شوف بشوف عارف
+اعرف بعرف ادري مدري ابي ابغي بغيت نحب عايزه خليك خلي خلوني تعال روح جاي قاعد بكره امبارح مبارح النهارده
+توا هلق
+"""
+
+_FEELINGS = """
+بحب احب احبك بحبك اكره حاسس احس بحس اشعر شعور احساس نفسي ودي اتمني زعلان حزين حزن فرح فرحه سعاده سعيد
+مبسوط تعبان زهقان خايف خوف غضب قهر ضحك اضحك ابكي دموع وجع شوق وحشتني اشتقت حب
+😂 🤣 😭 ❤ 💔 😍 😊 😅 🙏 👍 🌹 😢 😡 💙 🙂 😔
+"""
+
+FILLERS = sorted({*f"{_GREETINGS} {_COMMENTS} {_EVERYDAY} {_FEELINGS}".split()})
+
+# What exports put in place of links and names, and the commonest English and French words.
+_LATIN = """
+url link mention user username rt via amp http https www com
+the an and or but of to in on at by for with from as is are was were be been it its this that these those
+you your we our they their he she his her my me not no yes do does did have has had will would can all just
+le la les un une des du de et ou mais dans sur pour par avec sans est sont pas ne que qui ce ces cette il
+elle ils nous vous je tu on au aux en son sa ses mon ma plus tout tous bien tres
+"""
+
+LATIN_STOP_WORDS = sorted(set(_LATIN.split()))

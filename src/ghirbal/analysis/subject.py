@@ -1,0 +1,141 @@
+"""A query fitted to a file, as a few numbers a word, so that any number of texts can be scored by a sum."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ghirbal.analysis.keyword_marks import KeywordMarks
+from ghirbal.analysis.meanings import Meanings, unit
+from ghirbal.analysis.query import Query
+from ghirbal.arabic.buffers import Run, Texts, text_runs
+from ghirbal.arabic.clitics import Clitics
+from ghirbal.arabic.texts import read_run
+from ghirbal.arabic.words import WordBatch
+from ghirbal.compiling import kernel
+from ghirbal.threads import map_in_threads
+
+# This share of what example posts have in common with the whole file is taken out of them.
+EXAMPLE_CENTRING = 0.7
+# How much the directions in which the file varies most are damped in the query.
+WHITENING = 0.09
+FEEDBACK_WEIGHT, KEYWORD_BONUS = 1.3, 0.34
+FEWEST_NEAREST, MOST_NEAREST, POSTS_PER_NEAREST = 8, 40, 150
+# A query leans on the built-in topics as far as it is about one: not at all at the first correlation.
+NARROW, BROAD = 0.53, 0.8
+BUILT_IN_WEIGHT, BUILT_IN_FEEDBACK_WEIGHT = 0.17, 0.68
+# The share of matches that must have a keyword or a near word: for any query, a narrow one, and rare words.
+NEAR_SHARE, MORE_IF_NARROW, MORE_IF_RARE = 0.15, 0.25, 0.3
+
+
+class Scores(NamedTuple):
+    """For each text."""
+
+    score: NDArray[np.float32]
+    """What ranks it. It is -inf for a text with nothing to go by."""
+    likeness: NDArray[np.float32]
+    """To the query alone, on a scale that does not depend on the file."""
+    has_near_word: NDArray[np.bool_]
+    quotes_query: NDArray[np.bool_]
+
+
+class Subject:
+    def __init__(self, query: Query, sample: WordBatch) -> None:
+        meanings, asked = query.meanings, query.direction
+        self._keywords, self._clitics = KeywordMarks(query), Clitics()
+        self._rows = np.zeros((len(self._keywords.marks), 3), np.float32)
+
+        texts = _text_vectors(meanings, sample)
+        usual = unit(texts.mean(axis=0))
+        if not len(query.keywords):
+            asked = unit(asked - EXAMPLE_CENTRING * (asked @ usual) * usual)
+        breadth = max(meanings.correlation(asked, _by_built_in(meanings, asked)) - NARROW, 0) / (
+            BROAD - NARROW
+        )
+        more = MORE_IF_NARROW * max(1 - breadth, 0) + MORE_IF_RARE * self._keywords.rarity
+        self.least_near_share = NEAR_SHARE + more if len(query.keywords) else 0.0
+
+        fitted = _with_feedback(meanings, asked, breadth, texts, self._bonus(self._sum(sample)[1]))
+        places = self._keywords.places
+        contents = meanings.contents[places] * (places >= 0)
+        self._rows[:-1, :2] = (
+            meanings.lexicon.project(places, np.column_stack([fitted, asked])) * contents[:, None]
+        )
+        self._rows[:-1, 2] = (meanings.lexicon.norms[places] * contents) ** 2
+
+    def score(self, texts: Texts) -> Scores:
+        def sum_run(run: Run) -> tuple[NDArray, NDArray]:
+            return self._sum(read_run(run))
+
+        return self._scores(
+            *map(np.concatenate, zip(*map_in_threads(sum_run, text_runs(texts)), strict=True))
+        )
+
+    def score_words(self, texts: WordBatch) -> Scores:
+        return self._scores(*self._sum(texts))
+
+    def _scores(self, sums: NDArray[np.float32], marks: NDArray[np.uint16]) -> Scores:
+        lengths = np.sqrt(np.maximum(sums[:, 2], 1e-12))
+        score = sums[:, 0] / lengths + self._bonus(marks)
+        score[(sums[:, 2] == 0) & (marks == 0)] = -np.inf
+        keywords = self._keywords
+        return Scores(
+            score, sums[:, 1] / lengths, keywords.have_near_word(marks), keywords.quote_query(marks)
+        )
+
+    def _bonus(self, marks: NDArray[np.uint16]) -> NDArray[np.float32]:
+        return np.float32(KEYWORD_BONUS) * self._keywords.have_head(marks)
+
+    def _sum(self, texts: WordBatch) -> tuple[NDArray[np.float32], NDArray[np.uint16]]:
+        places = self._clitics.find(texts.words, self._keywords.index)
+        rows, marks = self._rows.take(places, axis=0), self._keywords.marks.take(places)
+        return _sum_words(texts.word_ids, texts.text_starts, rows, marks)
+
+
+def _text_vectors(meanings: Meanings, texts: WordBatch) -> NDArray[np.float32]:
+    words, presence = meanings.vectors(texts.words), texts.presence()
+    lengths = np.sqrt(presence @ np.einsum("ij,ij->i", words, words))
+    return (presence @ words) / np.maximum(lengths, 1e-6)[:, None]
+
+
+def _by_built_in(meanings: Meanings, vector: NDArray) -> NDArray[np.float32]:
+    """The direction that scores a text by how its built-in topics agree with the vector's."""
+    return meanings.topic_axes @ unit(vector @ meanings.topic_axes)
+
+
+def _with_feedback(
+    meanings: Meanings, asked: NDArray, breadth: float, texts: NDArray[np.float32], bonus: NDArray
+) -> NDArray[np.float32]:
+    """The query, moved towards its nearest texts (Rocchio, 1971)."""
+    centred = texts - texts.mean(axis=0)
+    spread = centred.T @ centred
+    spread *= WHITENING * len(spread) / max(np.trace(spread), 1e-9)
+    first = unit(np.linalg.solve(spread + np.eye(len(spread), dtype=np.float32), asked))
+    first += breadth * BUILT_IN_WEIGHT * _by_built_in(meanings, asked)
+
+    count = np.clip(len(texts) // POSTS_PER_NEAREST, FEWEST_NEAREST, MOST_NEAREST)
+    count = min(count, len(texts) // FEWEST_NEAREST + 1) * asked.any()
+    shift = centred[np.argsort(-(texts @ first + bonus), kind="stable")[:count]].sum(axis=0)
+    return (
+        first
+        + FEEDBACK_WEIGHT * unit(shift)
+        + breadth * BUILT_IN_FEEDBACK_WEIGHT * _by_built_in(meanings, shift)
+    )
+
+
+@kernel
+def _sum_words(
+    word_ids: NDArray, text_starts: NDArray, rows: NDArray, word_marks: NDArray
+) -> tuple[NDArray[np.float32], NDArray[np.uint16]]:
+    """For each text, the sum of its distinct words' rows, and the union of their marks."""
+    size = len(text_starts) - 1
+    sums, marks = np.zeros((size, 3), np.float32), np.zeros(size, np.uint16)
+    last_seen_in = np.full(len(rows), -1, np.int32)
+    for text in range(size):
+        for word in word_ids[text_starts[text] : text_starts[text + 1]]:
+            counted = np.float32(last_seen_in[word] != text)
+            last_seen_in[word] = text
+            marks[text] |= word_marks[word]
+            for column in range(3):
+                sums[text, column] += counted * rows[word, column]
+    return sums, marks

@@ -1,0 +1,39 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from ghirbal.cli.options.common import AsJson, File, Report
+from ghirbal.cli.options.reading import Reading
+from ghirbal.cli.options.report import Language
+
+Output = Annotated[Path | None, Option("--output", "-o", metavar="MODEL", help="Save the topics as a model.")]
+Topics = Annotated[
+    int | None,
+    Option("--topics", metavar="N", help="How many topics to find. Default: as the posts suggest."),
+]
+Inside = Annotated[
+    str | None, Option("--inside", metavar="TOPIC", help="Find finer topics in one, by its name or number.")
+]
+Outer = Annotated[
+    Path | None,
+    Option("--model", "-m", metavar="MODEL", help="The model that has that topic. Default: discover first."),
+]
+
+
+def discover(
+    file: File,
+    *,
+    output: Output = None,
+    topics: Topics = None,
+    inside: Inside = None,
+    model: Outer = None,
+    as_json: AsJson = False,
+    report: Report = None,
+    language: Language = "en",
+    reading: Reading,
+) -> None:
+    """Find the topics of a file that has no labels."""
+    from ghirbal.cli.discover import Outputs, run
+
+    run(file, reading, topics, inside, model, Outputs(output, as_json, report, language))

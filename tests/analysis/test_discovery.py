@@ -1,0 +1,138 @@
+import json
+import random
+from collections import Counter
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from sklearn.metrics import adjusted_mutual_info_score
+
+import ghirbal
+from ghirbal.analysis.refusals import AnalysisError
+from ghirbal.arabic import tokenize
+from ghirbal.errors import InputError
+
+SMALL_TALK = "والله حبيبي ههههه صباح الخير بجد حلو كتير يلا خلاص تسلم زهقان اوي مره عادي 😂 ليش كده وحشتني"
+ADVERT = "عرض خاص خصم كبير على العطور الأصلية توصيل مجاني اطلب الآن عبر واتساب"
+
+
+def small_talk(count):
+    draw = random.Random(0)
+    return [" ".join(draw.sample(SMALL_TALK.split(), 6)) for _ in range(count)]
+
+
+@pytest.fixture(scope="module")
+def found(labelled_posts):
+    return ghirbal.discover(labelled_posts[0])
+
+
+def test_the_topics_are_those_of_the_labels(found, labelled_posts):
+    assert 4 <= len(found.topics) <= 10
+    assert adjusted_mutual_info_score(labelled_posts[1], list(map(str, found.labels))) > 0.7
+
+
+def test_the_saved_model_gives_the_discovery_s_own_answers(found, labelled_posts, tmp_path):
+    found.model.save(tmp_path / "model")
+    labels = ghirbal.load(tmp_path / "model").predict(labelled_posts[0]).labels
+    assert labels == found.labels
+    assert Counter(filter(None, labels)) == {topic.name: topic.posts for topic in found.topics}
+    assert sum(topic.share for topic in found.topics) + found.no_topic_share == pytest.approx(1)
+    assert [topic.posts for topic in found.topics] == sorted((t.posts for t in found.topics), reverse=True)
+    assert found.model.promise is None
+
+
+def test_words_are_as_typed_and_examples_are_the_topic_s_own(found, labelled_posts):
+    everything = " ".join(labelled_posts[0])
+    for topic in found.topics:
+        assert topic.words
+        assert all(word in everything for word in topic.words)
+        assert set(found.model.predict(topic.examples).labels) == {topic.name}
+    assert any(tokenize(word) != [word] for topic in found.topics for word in topic.words)
+
+
+@pytest.mark.parametrize("column", [lambda texts: texts[::-1], pl.Series, pd.Series, np.array, iter])
+def test_the_same_posts_give_the_same_topics_in_any_order_or_container(found, labelled_posts, column):
+    assert ghirbal.discover(column(labelled_posts[0])).to_dict() == found.to_dict()
+
+
+@pytest.mark.parametrize("count", [2, 12])
+def test_a_number_of_topics_can_be_asked_for(labelled_posts, count):
+    assert len(ghirbal.discover(labelled_posts[0], topics=count).topics) == count
+
+
+def test_asking_for_more_topics_than_the_posts_bear_is_noted(labelled_posts):
+    result = ghirbal.discover(labelled_posts[0][:30], topics=50)
+    assert result.notes == [f"50 topics were asked for, and the posts bear only {len(result.topics)}."]
+
+
+def test_small_talk_and_spam_get_no_topic(labelled_posts):
+    draw = random.Random(0)
+    shuffled = [" ".join(draw.sample(ADVERT.split(), 12)) + f" {number}" for number in range(60)]
+    noise = [*small_talk(80), *[ADVERT] * 100, *shuffled]
+    result = ghirbal.discover([*labelled_posts[0], *noise])
+    assert result.labels[150:].count(None) > 0.95 * len(noise)
+    assert result.labels[:150].count(None) < 15
+    shown = {word for topic in result.topics for word in topic.words}
+    assert not shown & {*SMALL_TALK.split(), "العطور", "واتساب"}
+
+
+def test_retweets_count_in_the_shares_and_change_no_words(found, labelled_posts):
+    post = found.topics[-1].examples[0]
+    result = ghirbal.discover([*labelled_posts[0], *[post] * 150])
+    assert result.topics[0].name == found.topics[-1].name
+    assert result.topics[0].posts == found.topics[-1].posts + 150
+    assert "50% of the posts repeat" in result.notes[0]
+
+
+def test_a_hashtag_goes_to_the_topic_that_uses_it(labelled_posts):
+    rows = zip(*labelled_posts, strict=True)
+    texts = [f"{text} #عاجل" + " #دوري_الأبطال" * (label == "sports") for text, label in rows]
+    tags = [topic.hashtags for topic in ghirbal.discover(texts).topics]
+    assert [found for found in tags if found] == [["#دوري_الأبطال"]]
+
+
+def test_looking_inside_a_topic_splits_only_its_posts(labelled_posts):
+    whole = ghirbal.discover(labelled_posts[0], topics=2)
+    finer = whole.inside(1)
+    assert finer.posts == whole.topics[0].posts
+    assert len(finer.topics) > 1
+    assert whole.inside(whole.topics[0].name).to_dict() == finer.to_dict()
+    with pytest.raises(InputError, match='no topic "3"'):
+        whole.inside(3)
+
+
+def test_the_model_can_be_merged_and_refined(found):
+    first, second = found.topics[:2]
+    merged = found.model.merged([first.name, second.name], into="both")
+    assert set(merged.predict(first.examples + second.examples).labels) == {"both"}
+    refined = ghirbal.refine(found.model, first.examples[-1:], [second.name])
+    assert set(refined.topics) == set(found.model.topics)
+
+
+@pytest.mark.parametrize(
+    ("texts", "topics", "reason"),
+    [
+        ([], None, "no_posts"),
+        ([None, "", "https://example.com/a"], None, "no_posts"),
+        ([ADVERT] * 500, None, "too_few_posts"),
+        (ADVERT.split()[:10], None, "too_few_posts"),
+        (small_talk(200), None, "no_topics"),
+        ([str(number) for number in range(100)], None, "no_topics"),
+        ([ADVERT], 1, "topic_count"),
+        ([ADVERT], 10**6, "topic_count"),
+    ],
+)
+def test_a_refusal_names_its_cause(texts, topics, reason):
+    with pytest.raises(AnalysisError) as refused:
+        ghirbal.discover(texts, topics)
+    assert refused.value.reason == reason
+
+
+def test_tables_and_notebooks_show_every_topic(labelled_posts):
+    result = ghirbal.discover([f"<b>{text}" for text in labelled_posts[0]])
+    names = [topic.name for topic in result.topics]
+    assert result.to_polars()["name"].to_list() == result.to_pandas()["name"].tolist() == names
+    assert json.loads(json.dumps(result.to_dict()))["posts"] == 150
+    assert all(name in result._repr_html_() and name in repr(result) for name in names)
+    assert "<b>" not in result._repr_html_()

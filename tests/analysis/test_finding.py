@@ -1,0 +1,111 @@
+import numpy as np
+import polars as pl
+import pytest
+
+import ghirbal
+from ghirbal.analysis.cut_off import cut_off
+from ghirbal.analysis.finding import Search
+from ghirbal.analysis.refusals import AnalysisError
+
+SPORT = "رياضة مباراة دوري"
+
+
+def f1(found, labels, wanted):
+    right = sum(labels[row] == wanted for row in found.rows)
+    return 2 * right / (len(found) + labels.count(wanted))
+
+
+@pytest.mark.parametrize(("query", "label"), [(SPORT, "sports"), ("صحة مرض علاج", "health")])
+def test_it_finds_the_subject_in_other_words_too(labelled_posts, query, label):
+    texts, labels = labelled_posts
+    found = ghirbal.find(query, texts)
+    assert f1(found, labels, label) > 0.75
+    assert sum(not any(word in text for word in query.split()) for text in found.texts) > 8
+    assert found.texts == [texts[row] for row in found.rows]
+    assert (np.diff(found.confidence) <= 0).all()
+    assert 0.5 <= found.confidence[-1] < found.confidence[0] <= 1
+    assert found.words
+    assert not found.notes
+
+
+def test_example_posts_are_a_query(labelled_posts):
+    texts, labels = labelled_posts
+    examples = [text for text, label in zip(texts, labels, strict=True) if label == "sports"][:4]
+    assert f1(ghirbal.find(examples, texts), labels, "sports") > 0.75
+
+
+def test_an_absent_subject_returns_nothing_and_says_so(labelled_posts):
+    others = [text for text, label in zip(*labelled_posts, strict=True) if label != "sports"]
+    found = ghirbal.find("كرة السلة", others)
+    assert (len(found), found.words, len(found.to_polars())) == (0, [], 0)
+    assert "seems absent" in found.notes[0]
+
+    nearest = ghirbal.find("كرة السلة", others, top=3)
+    assert len(nearest) == 3
+    assert nearest.confidence.max() < 0.5
+    assert "only the nearest" in nearest.notes[0]
+
+
+@pytest.mark.parametrize("top", [1, 7, 60])
+def test_the_top_rows_begin_with_the_matches(labelled_posts, top):
+    matches, best = (ghirbal.find(SPORT, labelled_posts[0], top=count) for count in (None, top))
+    assert len(best) == top
+    assert best.rows[: len(matches)].tolist() == matches.rows[:top].tolist()
+    assert best.confidence[: len(matches)].tolist() == matches.confidence[:top].tolist()
+
+
+def test_a_name_that_the_lexicon_lacks_is_found_in_its_forms(labelled_posts):
+    texts = [*labelled_posts[0], "وصل زغبرتوش أمس", None, "تحية لزغبرتوش"]
+    assert sorted(ghirbal.find("زغبرتوش", texts).rows) == [150, 152]
+
+
+def test_a_name_does_not_spread_to_its_whole_subject(labelled_posts):
+    texts = [*labelled_posts[0], "ميسي يسجل هدفين لبرشلونة", "إصابة ميسي تقلق الأرجنتين"]
+    found = ghirbal.find("ميسي", texts)
+    assert {150, 151} <= set(found.rows)
+    assert len(found) < 8
+
+
+def test_a_feeling_can_be_looked_for(labelled_posts):
+    assert 150 in ghirbal.find("حزن", [*labelled_posts[0], "قلبي حزين والدموع لا تتوقف"]).rows
+
+
+@pytest.mark.parametrize("top", [None, 5])
+def test_batches_make_no_difference(labelled_posts, top):
+    frame = pl.DataFrame({"text": labelled_posts[0] * 2})
+    whole, parts = (Search(SPORT, top).run(lambda n=n: frame.iter_slices(n), "text") for n in (300, 17))
+    assert parts.to_polars().equals(whole.to_polars())
+
+
+@pytest.mark.parametrize("share", [0.003, 0.05, 0.4])
+def test_the_cut_off_parts_two_groups_of_any_sizes(share):
+    random, count = np.random.default_rng(0), int(share * 10_000)
+    scores = np.append(random.normal(2.8, 0.5, count), random.normal(0, 0.3, 10_000 - count))
+    assert (scores >= cut_off(scores)).sum() == pytest.approx(count, rel=0.1)
+
+
+@pytest.mark.parametrize("texts", [["فاز المنتخب في المباراة"], ["فاز المنتخب في المباراة"] * 50])
+def test_one_post_can_match(texts):
+    assert len(ghirbal.find(SPORT, texts)) == len(texts)
+
+
+@pytest.mark.parametrize(
+    ("query", "texts", "top", "reason"),
+    [
+        ("", ["نص"], None, "empty_query"),
+        ("في من ؟", ["نص"], None, "empty_query"),
+        ([], ["نص"], None, "empty_query"),
+        (SPORT, [], None, "no_posts"),
+        (SPORT, ["نص"], 0, "top_count"),
+    ],
+)
+def test_a_refusal_names_its_cause(query, texts, top, reason):
+    with pytest.raises(AnalysisError) as refused:
+        ghirbal.find(query, texts, top)
+    assert refused.value.reason == reason
+
+
+def test_tables_and_notebooks_show_the_rows(labelled_posts):
+    found = ghirbal.find(SPORT, [f"<b>{text}" for text in labelled_posts[0]])
+    assert found.to_pandas().to_dict("list") == found.to_polars().to_dict(as_series=False)
+    assert "&lt;b&gt;" in found._repr_html_()
