@@ -15,6 +15,7 @@ from ghirbal.analysis.prevalence.estimation import DRAWS, Estimate, estimate_sha
 from ghirbal.analysis.prevalence.likelihoods import Likelihoods
 from ghirbal.analysis.prevalence.tally import Tally
 from ghirbal.model.model import Model
+from ghirbal.model.parts import HeldOut
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,8 +32,10 @@ class Choice:
 
     def estimate(self, groups: ArrayLike, expected: NDArray | None = None, draws: int = DRAWS) -> Estimate:
         """Every class's share of these groups. It leans to the labels' mix, unless another is `expected`."""
-        centre = self.likelihoods.priors if expected is None else expected
-        return estimate_shares(self.tally.cells(groups), self.likelihoods.labels, centre, draws)
+        centre = self.likelihoods.usual_mixes() if expected is None else expected
+        return estimate_shares(
+            self.tally.cells(groups), self.likelihoods.labels, self.likelihoods.doubt, centre, draws
+        )
 
     def series(self, mix: NDArray) -> Series:
         means, variance = self.tally.mean_posteriors(mix)
@@ -41,32 +44,31 @@ class Choice:
 
 def choices_of(model: Model, always: bool) -> list[Choice]:
     """Their shown classes, end to end, are the model's topics and then "no topic"."""
-    priors, held = model.priors.copy(), model.held_out
+    priors, n_topics = model.priors.copy(), len(model.topics)
+    no_targets = np.zeros((0, n_topics) if model.several else 0, np.int64)
+    held = model.held_out or HeldOut(np.zeros((0, n_topics + 1)), no_targets)
+
+    def choice(
+        classes: Callable[[NDArray], NDArray], shown: slice, mix: ArrayLike, targets: NDArray
+    ) -> Choice:
+        mix = np.asarray(mix) / np.sum(mix)
+        likelihoods = Likelihoods.fit(mix, classes(held.posteriors.astype(np.float64)), targets)
+        return Choice(classes, shown, likelihoods, Tally(len(mix)))
+
     if not model.several:
         priors[-1] *= not always
-        targets = None if held is None else held.targets % len(priors)
-        return [_choice(model, lambda posteriors: posteriors, slice(None), priors / priors.sum(), targets)]
-
-    choices = []
-    for topic, prior in enumerate(priors[:-1]):
-        targets = None if held is None else np.where(held.targets[:, topic], 0, 1)
-        choices.append(
-            _choice(model, partial(_it_or_not, topic), slice(1), np.array([prior, 1 - prior]), targets)
+        return [choice(lambda posteriors: posteriors, slice(None), priors, held.targets % len(priors))]
+    choices = [
+        choice(
+            partial(_it_or_not, topic), slice(1), [prior, 1 - prior], np.where(held.targets[:, topic], 0, 1)
         )
+        for topic, prior in enumerate(priors[:-1])
+    ]
     none = max(priors[-1], np.prod(1 - priors[:-1])) * (not always)
-    targets = None if held is None else np.where(held.targets.any(axis=1), 0, 1)
-    return [*choices, _choice(model, _any_or_none, slice(1, 2), np.array([1 - none, none]), targets)]
-
-
-def _choice(
-    model: Model,
-    classes: Callable[[NDArray], NDArray],
-    shown: slice,
-    priors: NDArray,
-    targets: NDArray | None,
-) -> Choice:
-    held = None if model.held_out is None else classes(model.held_out.posteriors.astype(np.float64))
-    return Choice(classes, shown, Likelihoods.fit(priors, held, targets), Tally(len(priors)))
+    return [
+        *choices,
+        choice(_any_or_none, slice(1, 2), [1 - none, none], np.where(held.targets.any(axis=1), 0, 1)),
+    ]
 
 
 def _it_or_not(topic: int, posteriors: NDArray) -> NDArray:

@@ -50,23 +50,30 @@ def count_cells(
 
 @summing_kernel
 def sample_shares(
-    likelihoods: NDArray, posts: NDArray, start: NDArray, priors: NDArray, log_weights: NDArray, draws: int
+    likelihoods: NDArray,
+    posts: NDArray,
+    start: NDArray,
+    priors: NDArray,
+    log_weights: NDArray,
+    tilts: NDArray,
 ) -> NDArray[np.float64]:
     """Gibbs draws of each topic's share of these posts. A cell may hold a fraction of a post.
 
     The mix that the posts came from has a mixture of Dirichlet `priors`, one a row. Draws alternate between
-    the posts' topics given the mix, and the mix given their topics.
+    the posts' topics given the mix, and the mix given their topics. Each draw has the last topic's likelihood
+    multiplied by one of `tilts`.
     """
     np.random.seed(0)  # Numba's own generator, one for each thread.
     n_topics, total = likelihoods.shape[1], posts.sum()
-    shares, current, chances = np.empty((draws, n_topics)), start.copy(), np.empty(n_topics)
+    shares, current, chances = np.empty((len(tilts), n_topics)), start.copy(), np.empty(n_topics)
     evidence, constants = np.empty(len(priors)), log_weights.copy()
     for kind in range(len(priors)):
         constants[kind] += math.lgamma(priors[kind].sum()) - math.lgamma(priors[kind].sum() + total)
         for topic in range(n_topics):
             constants[kind] -= math.lgamma(priors[kind, topic])
 
-    for draw in range(draws):
+    for draw in range(len(tilts)):
+        current[-1] *= tilts[draw]
         counts = shares[draw]
         counts[:] = 0
         for cell in range(len(posts)):

@@ -4,23 +4,29 @@ A model is calibrated for the mix of its labels, where small topics hardly count
 large, so the held-out rows are calibrated again with the topics weighed more evenly.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import log_softmax, softmax
 
+from ghirbal.analysis.prevalence.estimation import likeliest_mix
+
 FEWEST_ROWS = 30
 # A row weighs its topic's size to the minus this.
-EVENNESS = 0.7
+EVENNESS = 0.6
 # Priors, as the curvature that they add to the summed log loss.
 SHARPNESS_PRIOR, OFFSET_PRIOR, MIXING_PRIOR = 10.0, 1.0, 100.0
 MOST_MIXED_TOPICS = 20
 # The final model saw more labels than those that scored the held-out rows, so it deserves more trust.
-FINAL_SHARPNESS = 1.1
+FINAL_SHARPNESS = 1.07
 # Without held-out rows, a model is given the trust that this many for each topic would earn.
 ASSUMED_LABELS = 50
+# "No topic" is learnt from thousands of unlabelled texts. What is doubtful is where it starts, in log odds.
+UNLABELLED_ROWS, DOUBT = 2000, 1.0
+# Labelled rows that pass for "no topic" are false alarms, but few, so their share is shrunk by this.
+TRUST_IN_FALSE_ALARMS = 0.5
 # Held-out posteriors are stored in half precision, which ends here.
 _LEAST = 1e-7
 
@@ -31,38 +37,56 @@ class Likelihoods:
     """The mix of the model's labels. A topic at 0 is never answered."""
     labels: NDArray[np.float64]
     """The held-out rows of each topic."""
-    divisors: NDArray[np.float64]
     fitted: NDArray[np.bool_]
     """The topics that were calibrated again."""
     weights: NDArray[np.float64]
     offsets: NDArray[np.float64]
+    false_alarms: float = 0.0
+    """The share of the other topics' texts that pass for the last, if that has no held-out rows."""
 
     @classmethod
-    def fit(cls, priors: NDArray, posteriors: NDArray | None, targets: NDArray | None) -> "Likelihoods":
-        """`targets` are the held-out rows' places in `priors`."""
-        fitted, divisors = np.zeros(len(priors), np.bool_), np.maximum(priors, _LEAST)
-        labels, weights, offsets = np.full(len(priors), ASSUMED_LABELS), np.zeros((0, 0)), np.zeros(0)
-        if posteriors is not None and targets is not None and len(targets) >= FEWEST_ROWS:
-            rows = posteriors.any(axis=1) & (priors[targets] > 0)
-            posteriors, targets = posteriors[rows], targets[rows]
-            labels = np.bincount(targets, minlength=len(priors))
-            if np.count_nonzero(labels) > 1:
-                fitted = labels > 0
-                logs = _centred_logs(posteriors[:, fitted], divisors[fitted])
-                weights, offsets = _calibrate(logs, (np.cumsum(fitted) - 1)[targets])
-            labels = np.where(labels > 0, labels, ASSUMED_LABELS)
-        return cls(priors, labels.astype(np.float64), divisors, fitted, weights, offsets)
+    def fit(cls, priors: NDArray, posteriors: NDArray, targets: NDArray) -> "Likelihoods":
+        """From held-out rows, of which there may be none. `targets` are places in `priors`."""
+        rows = posteriors.any(axis=1) & (priors[targets] > 0) & (len(targets) >= FEWEST_ROWS)
+        posteriors, targets = posteriors[rows], targets[rows]
+        sizes = np.bincount(targets, minlength=len(priors))
+        labels = np.where(sizes > 0, sizes, [*[ASSUMED_LABELS] * (len(priors) - 1), UNLABELLED_ROWS])
+        fitted, weights, offsets = (sizes > 0) & (np.count_nonzero(sizes) > 1), np.zeros((0, 0)), np.zeros(0)
+        if fitted.any():
+            logs = _centred_logs(posteriors[:, fitted], priors[fitted])
+            weights, offsets = _calibrate(logs, (np.cumsum(fitted) - 1)[targets])
+        found = cls(priors, labels, fitted, weights, offsets)
+        if sizes[-1] or not priors[-1] or len(targets) == 0:
+            return found
+        ratios = found(posteriors)
+        on_or_off = np.column_stack([ratios @ (sizes / sizes.sum()), ratios[:, -1]]) + _LEAST
+        return replace(
+            found, false_alarms=TRUST_IN_FALSE_ALARMS * likeliest_mix(on_or_off, _worth(targets))[-1]
+        )
+
+    @property
+    def doubt(self) -> float:
+        """How far off the last topic's log likelihood may be."""
+        return 0 if self.fitted[-1] else DOUBT
+
+    def usual_mixes(self) -> NDArray[np.float64]:
+        """That of the labels, and the same with every text on topic."""
+        return np.array([self.priors, np.append(self.priors[:-1], 0)])
 
     def __call__(self, posteriors: NDArray) -> NDArray[np.float32]:
         """Rows that sum to 1, or to 0 as they did."""
-        ratios = posteriors.astype(np.float32) * ((self.priors > 0) / self.divisors).astype(np.float32)
+        ratios = posteriors.astype(np.float32) * ((self.priors > 0) / (self.priors + _LEAST)).astype(
+            np.float32
+        )
         if self.fitted.any():
             known = posteriors[:, self.fitted].astype(np.float32)
-            logs = _centred_logs(known, self.divisors[self.fitted]) @ self.weights.astype(np.float32)
+            logs = _centred_logs(known, self.priors[self.fitted]) @ self.weights.astype(np.float32)
             again = softmax(logs + self.offsets.astype(np.float32), axis=1)
             # Beside a topic with no held-out rows, these keep the probability that they had together.
             together = known.sum(axis=1) / (again @ self.priors[self.fitted])
             ratios[:, self.fitted] = again * together[:, None]
+        if self.false_alarms:
+            ratios[:, :-1] += self.false_alarms * (ratios[:, -1:] - ratios[:, :-1])
         return ratios / np.maximum(ratios.sum(axis=1, keepdims=True), np.finfo(np.float32).tiny)
 
 
@@ -71,11 +95,16 @@ def _centred_logs(posteriors: NDArray, priors: NDArray) -> NDArray:
     return logs - logs.mean(axis=1, keepdims=True)
 
 
+def _worth(targets: NDArray) -> NDArray[np.float64]:
+    """Each row's weight. They add up to the number of equal rows that would tell as much."""
+    worth = ((np.bincount(targets) + 2.0) ** -EVENNESS)[targets]
+    return worth * worth.sum() / (worth**2).sum()
+
+
 def _calibrate(logs: NDArray, targets: NDArray) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """The weights and offsets that turn `logs` into log likelihoods."""
     rows, n_topics = np.arange(len(targets)), logs.shape[1]
-    worth = ((np.bincount(targets) + 2.0) ** -EVENNESS)[targets]
-    worth *= worth.sum() / (worth**2).sum()
+    worth = _worth(targets)
     log_mix = np.log(np.bincount(targets, worth) / worth.sum())
     n_mixed = n_topics * (n_topics <= MOST_MIXED_TOPICS)
     prior = np.repeat([SHARPNESS_PRIOR, OFFSET_PRIOR, MIXING_PRIOR], [1, n_topics, n_mixed * n_topics])
