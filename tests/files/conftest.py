@@ -1,3 +1,7 @@
+import json
+from pathlib import Path
+
+import openpyxl
 import pytest
 
 from ghirbal.files import as_text, open_table
@@ -34,3 +38,33 @@ def pairs():
 def small_chunks(monkeypatch):
     """Make a small file stream, with chunks that end inside letters, cells and records."""
     monkeypatch.setattr(streams, "BATCH_BYTES", 1001)
+
+
+@pytest.fixture
+def read(save):
+    """Open text, bytes or a JSON value as a file. Gives the source, with its `rows`, `texts` and `said`."""
+
+    def opened(content, name="export.json", **options):
+        if isinstance(content, list | dict):
+            content = json.dumps(content, ensure_ascii=False)
+        source = open_table(content if isinstance(content, Path) else save(content, name), **options)
+        source.rows = source.read()
+        source.texts = source.rows[source.text_column].to_list()
+        source.said = {note.kind: note.values for note in source.notes}
+        return source
+
+    return opened
+
+
+@pytest.fixture
+def workbook(tmp_path):
+    def saved(**sheets):
+        book = openpyxl.Workbook()
+        for name, rows in sheets.items():
+            sheet = book.create_sheet(name)
+            for row in rows:
+                sheet.append(row)
+        book.save(tmp_path / "posts.xlsx")
+        return tmp_path / "posts.xlsx"
+
+    return saved

@@ -1,7 +1,6 @@
 import datetime
 import gzip
 
-import openpyxl
 import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -12,20 +11,6 @@ from ghirbal.files import open_table, read_labelled
 
 GOAL, BANK = "سجل اللاعب هدفا في الشوط الأول", "البنك يرفع الفائدة من جديد"
 PAIRS = [(GOAL, "رياضة"), (BANK, "اقتصاد")]
-
-
-@pytest.fixture
-def workbook(tmp_path):
-    def saved(**sheets):
-        book = openpyxl.Workbook()
-        for name, rows in sheets.items():
-            sheet = book.create_sheet(name)
-            for row in rows:
-                sheet.append(row)
-        book.save(tmp_path / "posts.xlsx")
-        return tmp_path / "posts.xlsx"
-
-    return saved
 
 
 def test_a_table_on_a_later_sheet_under_a_title(workbook, pairs):

@@ -12,6 +12,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from ghirbal.atomic import atomic_write
 from ghirbal.errors import LimitError, OutputError
 from ghirbal.files import open_table, with_predictions, write_stream, write_table
 from ghirbal.model.prediction import Prediction
@@ -141,3 +142,17 @@ def test_any_table_survives_writing_and_reading(tmp_path, suffix, rows):
             assert (read or "") == (written or "")
         else:
             assert read == written
+
+
+def test_cells_guarded_from_spreadsheets_read_back_the_same(tmp_path):
+    frame = pl.DataFrame({"text": [*FORMULAS, "'=1", "''@a", "'-5", "'a"], "=name": "+"})
+    write_table(frame, tmp_path / "out.csv")
+    assert open_table(tmp_path / "out.csv").read().equals(frame)
+
+
+def test_a_killed_runs_draft_is_cleared_and_a_living_runs_is_not(tmp_path):
+    (tmp_path / ".ghirbal-0123456789ab.part").write_text("half")
+    with atomic_write(tmp_path / "slow.csv") as file:
+        write_table(CELLS, tmp_path / "quick.csv")
+        file.write(b"whole")
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["quick.csv", "slow.csv"]

@@ -1,6 +1,7 @@
 """Paths of keys into JSON values."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import islice
 from typing import Any
 
@@ -51,17 +52,23 @@ def follow(value: Any, keys: Sequence[str]) -> list[Any]:
     return [] if value is None else [value]
 
 
-def first(value: Any, *paths: str) -> Any:
-    """The first value that is not empty at any of these dotted paths.
+def first(value: Any, paths: str) -> Any:
+    """The first value that is not empty at any of these dotted paths, which have spaces between them.
 
-    >>> first({"title": "", "data": [{"at": 1}, {"post": "نص"}]}, "title", "data.post")
+    >>> first({"title": "", "data": [{"at": 1}, {"post": "نص"}]}, "title data.post")
     'نص'
     """
-    for path in paths:
-        for found in follow(value, path.split(".")):
-            if found or found == 0:
-                return found
+    for keys in split_paths(paths):
+        if isinstance(value, list) or (isinstance(value, dict) and keys[0] in value):
+            for found in follow(value, keys):
+                if found or found == 0:
+                    return found
     return None
+
+
+@cache
+def split_paths(paths: str) -> list[list[str]]:
+    return [path.split(".") for path in paths.split()]
 
 
 def dotted(path: Path) -> str:

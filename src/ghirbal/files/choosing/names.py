@@ -26,9 +26,9 @@ def _ranks(*tiers: str) -> dict[str, int]:
 TEXT_NAMES = _ranks(
     "full_text النص_الكامل",
     "text النص",
-    """texts tweet tweets tweet_text content raw_content body post posts message comment comments comment_text
-    review reviews sentence feed article document caption utterance question النصوص التغريدة التغريدات
-    نص_التغريدة المحتوى المنشور نص_المنشور الرسالة التعليق التعليقات الجملة الخبر المقال السؤال""",
+    """texts selftext tweet tweets tweet_text content raw_content body post posts message comment comments
+    comment_text review reviews sentence feed article document caption utterance question النصوص التغريدة
+    التغريدات نص_التغريدة المحتوى المنشور نص_المنشور الرسالة التعليق التعليقات الجملة الخبر المقال السؤال""",
     "description summary snippet الوصف الملخص",
     "title headline العنوان",
 )

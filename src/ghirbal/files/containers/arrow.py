@@ -1,7 +1,7 @@
 """Read Parquet and Arrow files, with the class names that Hugging Face keeps beside them."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import nullcontext
 from pathlib import Path
 from typing import IO
 
@@ -12,6 +12,7 @@ from ghirbal.files.table import BATCH_BYTES, Request, Table
 
 PARQUET, ARROW_FILE, ARROW_STREAM = b"PAR1", b"ARROW1", b"\xff\xff\xff\xff"
 _MOST_ROWS_AT_ONCE = 20_000
+_BATCHES_IN_A_SLICE = 8
 
 
 def read_arrow(head: bytes, source: Path | Iterator[bytes], request: Request) -> Table:
@@ -19,39 +20,39 @@ def read_arrow(head: bytes, source: Path | Iterator[bytes], request: Request) ->
 
 
 def _frames(head: bytes, source: Path | Iterator[bytes], request: Request) -> Iterator[pl.DataFrame]:
-    with ExitStack() as closing:
-        file = closing.enter_context(source.open("rb") if isinstance(source, Path) else request.spool())
-        if not isinstance(source, Path):
+    with nullcontext(source) if isinstance(source, Path) else request.spool() as file:
+        if not isinstance(file, Path) and not isinstance(source, Path):
             file.writelines(source)  # The index is at the end, and a pipe cannot seek.
             file.seek(0)
         try:
             rows, metadata = _scan(head, file)
-            request.check_width(len(schema := rows.collect_schema()))
-            names, empty = class_names(metadata), True
-            for batch in rows.collect_batches(chunk_size=_MOST_ROWS_AT_ONCE):
-                frame = with_class_names(pl.DataFrame([_stored(column) for column in batch]), names)
-                # A file stores a repeated text once, so only its rows tell how large a batch is.
-                size = sum(
-                    column.str.len_bytes().cast(pl.Int64).sum()
-                    for column in frame
-                    if column.dtype == pl.String
-                )
-                yield from frame.iter_slices(len(frame) // (int(size) // (2 * BATCH_BYTES) + 1) or 1)
-                empty &= frame.is_empty()
-            if empty:
-                yield pl.DataFrame(schema=schema)
+            request.check_width(len(rows.collect_schema()))
+            names = class_names(metadata)
+            for batch in _batches(rows):
+                yield with_class_names(pl.DataFrame([_stored(column) for column in batch]), names)
         except (OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
             kind = "Parquet" if head.startswith(PARQUET) else "Arrow"
             raise request.refusal("damaged", format=kind, reason=str(error).partition("\n")[0]) from error
 
 
-def _scan(head: bytes, file: IO[bytes]) -> tuple[pl.LazyFrame, str]:
+def _batches(rows: pl.LazyFrame) -> Iterator[pl.DataFrame]:
+    """Polars' own streaming reads several row groups ahead, which can be gigabytes. A slice reads no more."""
+    total, done, wanted = rows.select(pl.len()).collect().item(), 0, _MOST_ROWS_AT_ONCE
+    if not total:
+        yield rows.collect()
+    while done < total:
+        piece = rows.slice(done, wanted).collect()
+        # A file stores a repeated text once, so only its rows tell how large a batch is.
+        fitting = int(len(piece) * BATCH_BYTES // max(piece.estimated_size(), 1))
+        yield from piece.iter_slices(min(max(fitting, 1), _MOST_ROWS_AT_ONCE))
+        done, wanted = done + wanted, max(_BATCHES_IN_A_SLICE * fitting, 1)
+
+
+def _scan(head: bytes, file: Path | IO[bytes]) -> tuple[pl.LazyFrame, str]:
     """The rows, and text that holds the schema's metadata. An Arrow file starts with its schema."""
     if head.startswith(PARQUET):
-        metadata = pl.read_parquet_metadata(file).get("huggingface", "")
-        file.seek(0)
-        return pl.scan_parquet(file), metadata
-    rows = pl.scan_ipc(file) if head.startswith(ARROW_FILE) else pl.read_ipc_stream(file).lazy()
+        return pl.scan_parquet(file, glob=False), pl.read_parquet_metadata(file).get("huggingface", "")
+    rows = pl.scan_ipc(file, glob=False) if head.startswith(ARROW_FILE) else pl.read_ipc_stream(file).lazy()
     return rows, head[: 2**20].decode(errors="replace")
 
 

@@ -36,7 +36,7 @@ def _accepted(task: Record) -> Any:
 
 def _choices(task: Record) -> Record:
     """The answer to each question in a Label Studio task: the ground truth's, or the first annotator's."""
-    given = first(task, "annotations", "completions")
+    given = first(task, "annotations completions")
     done = (
         [one for one in given if first(one, "result") and not first(one, "was_cancelled")]
         if isinstance(given, list)
@@ -49,7 +49,9 @@ def _choices(task: Record) -> Record:
 
 def chosen_labels(value: Any) -> list[Any] | None:
     """The labels in Label Studio's {"choices": [...]}, or the leaves of its {"taxonomy": [[...]]}."""
-    if not isinstance(labels := first(value, "choices", "taxonomy"), list):
+    if not isinstance(value, dict) or not isinstance(
+        labels := value.get("choices", value.get("taxonomy")), list
+    ):
         return None
     return [label[-1] if isinstance(label, list) and label else label for label in labels]
 
@@ -59,9 +61,7 @@ def class_names(metadata: str) -> dict[str, list[str]]:
     with suppress(ValueError, AttributeError):
         described = json.JSONDecoder().raw_decode(metadata, metadata.index('{"info":'))[0]
         features = follow(described, ["info", "features"])[0] if first(described, "info.features") else {}
-        return {
-            name: names for name, one in features.items() if (names := first(one, "names", "feature.names"))
-        }
+        return {name: names for name, one in features.items() if (names := first(one, "names feature.names"))}
     return {}
 
 

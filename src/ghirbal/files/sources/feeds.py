@@ -21,24 +21,24 @@ def feed_items(document: Any) -> list[Record] | None:
     """None if the document is other XML."""
     if not document.keys() & {"rss", "RDF", "feed"}:
         return None
-    items = first(document, "rss.channel.item", "RDF.item", "feed.entry")
+    items = first(document, "rss.channel.item RDF.item feed.entry")
     return [_record(item) for item in _listed(items) if isinstance(item, dict)]
 
 
 def _record(item: Record) -> Record:
     record: Record = {}
     for name, paths in _FIELDS.items():
-        values = _strings(first(item, *paths.split()))
+        values = _strings(first(item, paths))
         if values:
             record[name] = html_text(values[0]) if name in ("title", "description", "content") else values[0]
-    if categories := _strings(first(item, "category", "subject")):
+    if categories := _strings(first(item, "category subject")):
         record["category"] = categories if len(categories) > 1 else categories[0]
     return record
 
 
 def _strings(value: Any) -> list[str]:
     """An element with attributes keeps its text under "value", and Atom names a category in "term"."""
-    found = (first(one, "value", "term") if isinstance(one, dict) else one for one in _listed(value))
+    found = (first(one, "value term") if isinstance(one, dict) else one for one in _listed(value))
     return [one for one in found if isinstance(one, str)]
 
 

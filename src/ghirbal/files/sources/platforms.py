@@ -26,6 +26,8 @@ class Platform:
     """The post that a repost repeats. A repost's own text is cut short or empty."""
     replies: str = ""
     decode: Callable[[str], str] = str
+    removed: tuple[str, ...] = ()
+    """What stands in the place of a text that was taken down."""
     is_chat: bool = False
     """Whether the export mixes messages with calls, stickers and notices, which are no rows."""
 
@@ -58,7 +60,7 @@ PLATFORMS = [
     X,
     Platform(
         "Telegram",
-        "text_entities date_unixtime+type from_id+type+date+text",
+        "text_entities date_unixtime+type from_id+type+date+text action+actor_id+text",
         "text poll.question",
         is_chat=True,
     ),
@@ -131,7 +133,8 @@ PLATFORMS = [
         text="body selftext title",
         original="crosspost_parent_list.0",
         replies="replies",
-        decode=lambda text: "" if text in ("[deleted]", "[removed]") else html.unescape(text),
+        decode=html.unescape,
+        removed=("[deleted]", "[removed]"),
     ),
     Platform(
         "the App Store",

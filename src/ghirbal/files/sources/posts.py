@@ -1,20 +1,16 @@
 """Take the posts of a known platform out of JSON values, wherever they stand."""
 
-from collections import defaultdict
 from typing import Any
 
 from ghirbal.files.messages import Notes
-from ghirbal.files.paths import first, follow, is_collection, items_of
+from ghirbal.files.paths import first, follow, is_collection, items_of, split_paths
 from ghirbal.files.sources.platforms import PLATFORMS, Platform, X, from_meta
 from ghirbal.files.sources.x import posts_of_page, retweeted
 from ghirbal.files.table import Record
 
 _MOST_WRAPPER_KEYS = 50
-_BY_KEY: dict[str, list[tuple[Platform, list[list[str]]]]] = defaultdict(list)
-for _platform in PLATFORMS:
-    for _mark in _platform.marks.split():
-        _paths = [path.split(".") for path in _mark.split("+")]
-        _BY_KEY[_paths[0][0]].append((_platform, _paths))
+_MARKS = [(split_paths(mark.replace("+", " ")), one) for one in PLATFORMS for mark in one.marks.split()]
+_FIRST_KEYS = {paths[0][0] for paths, _ in _MARKS}
 
 
 class PostFinder:
@@ -66,32 +62,34 @@ class PostFinder:
 
     def _rows(self, post: Record, platform: Platform, wrapper: Record, chat: Any) -> list[Record]:
         self.platform = platform.name
-        original = first(post, *platform.original.split()) or (retweeted(post) if platform is X else None)
+        original = first(post, platform.original) or (retweeted(post) if platform is X else None)
         text = (original and _text(original, platform)) or _text(post, platform)
         if platform.is_chat and not text:
             self._notes.count("not_posts", 1)
             return []
-        row = {"id": first(post, *platform.id.split()), "text": text}
-        author = "author_name" if "author" in post else "author"
-        for name, paths in [("date", platform.date), (author, platform.author)]:
-            row[name] = first(post, *paths.split())
-        row["chat"] = chat if platform.is_chat else None
-        row = {name: one for name, one in row.items() if one is not None or name == "text"}
-        replies = platform.replies and self._inside(post.get(platform.replies), {})
-        left_out = ("full_text", platform.replies if replies else "")
-        for fields in (post, wrapper):
-            row |= {key: one for key, one in fields.items() if key not in row and key not in left_out}
+        found = {
+            "id": first(post, platform.id),
+            "text": text,
+            "date": first(post, platform.date),
+            "author_name" if "author" in post else "author": first(post, platform.author),
+            "chat": chat if platform.is_chat else None,
+        }
+        found = {name: one for name, one in found.items() if one is not None or name == "text"}
+        row = found | post | {key: one for key, one in wrapper.items() if key not in post} | found
+        row.pop("full_text", None)
+        if replies := platform.replies and self._inside(post.get(platform.replies), {}):
+            del row[platform.replies]
         if platform.decode is from_meta:  # Names too.
             row = {key: platform.decode(one) if isinstance(one, str) else one for key, one in row.items()}
         return [row, *(replies or [])]
 
 
 def _platform_of(value: Record) -> Platform | None:
-    for key, marks in _BY_KEY.items():
-        if key in value:
-            for platform, paths in marks:
-                if all(follow(value, path) if path[1:] else path[0] in value for path in paths):
-                    return platform
+    for paths, platform in [] if _FIRST_KEYS.isdisjoint(value) else _MARKS:
+        if paths[0][0] in value and all(
+            follow(value, path) if path[1:] else path[0] in value for path in paths
+        ):
+            return platform
     return None
 
 
@@ -100,10 +98,9 @@ def _has_own_text(value: Any) -> bool:
 
 
 def _text(post: Any, platform: Platform) -> str | None:
-    for path in platform.text.split():
-        text = first(post, path)
-        if isinstance(text, list):  # Telegram's runs of plain and formatted text.
-            text = "".join(run if isinstance(run, str) else str(first(run, "text") or "") for run in text)
-        if isinstance(text, str) and (text := platform.decode(text)):
-            return text
-    return None
+    text = first(post, platform.text)
+    if text in platform.removed:
+        text = first(post, "title")
+    if isinstance(text, list):  # Telegram's runs of plain and formatted text.
+        text = "".join(run if isinstance(run, str) else str(first(run, "text") or "") for run in text)
+    return platform.decode(text) or None if isinstance(text, str) else None

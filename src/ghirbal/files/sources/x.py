@@ -15,7 +15,6 @@ from ghirbal.files.paths import first, follow
 from ghirbal.files.table import Record
 
 _PAGE_KEYS = {"data", "includes", "meta", "errors", "matching_rules", "__twarc"}
-_REFERENCES = ("referenced_tweets", "referenced_posts")
 
 
 def posts_of_page(page: Record) -> list[Record] | None:
@@ -25,7 +24,7 @@ def posts_of_page(page: Record) -> list[Record] | None:
     posts = page["data"] if isinstance(page["data"], list) else [page["data"]]
     if not posts or not all(_is_post(post) for post in posts):
         return None
-    originals = _by_id(first(page, "includes.tweets", "includes.posts"))
+    originals = _by_id(first(page, "includes.tweets includes.posts"))
     users = _by_id(first(page, "includes.users"))
     for post in posts:
         if (reference := retweeted(post)) and (original := originals.get(str(reference.get("id")))):
@@ -36,7 +35,7 @@ def posts_of_page(page: Record) -> list[Record] | None:
 
 
 def retweeted(post: Record) -> Record | None:
-    references = first(post, *_REFERENCES)
+    references = first(post, "referenced_tweets referenced_posts")
     return next((one for one in _objects(references) if one.get("type") in ("retweeted", "reposted")), None)
 
 
