@@ -1,4 +1,4 @@
-"""Graded tolerance classes: each term's strongest companions, with a degree in place of a threshold."""
+"""Graded tolerance classes: each term's most related terms, with a degree in place of a threshold."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +17,7 @@ def graded_tolerance_classes(presence: csr_array, size: int = 20, min_cooccurren
     """
     by_document = csr_array(presence != 0)
     by_term = by_document.tocsc()
-    members, degrees = _strongest_companions(
+    members, degrees = _most_related(
         by_document.indptr.astype(np.int64),
         by_document.indices.astype(np.int32, copy=False),
         by_term.indptr.astype(np.int64),
@@ -30,7 +30,7 @@ def graded_tolerance_classes(presence: csr_array, size: int = 20, min_cooccurren
 
 
 @kernel
-def _strongest_companions(
+def _most_related(
     document_starts: NDArray, terms: NDArray, term_starts: NDArray, documents: NDArray, size: int, fewest: int
 ) -> tuple[NDArray, NDArray]:
     n_terms, n_documents = len(term_starts) - 1, len(document_starts) - 1

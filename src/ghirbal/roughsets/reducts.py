@@ -32,7 +32,7 @@ def quickreduct(table: Any, decisions: Any) -> list[int]:
 class _Partition:
     """The blocks of rows that the chosen attributes cannot tell apart, while their decisions are mixed.
 
-    A kin is the rows of one block that share a decision. An attribute's rating is kept until a split
+    A subblock is the rows of one block that share a decision. An attribute's rating is kept until a split
     may have changed it, and then the attribute is stale.
     """
 
@@ -49,11 +49,11 @@ class _Partition:
         # Contradictory rows never join the positive region. They share a decision of their own, so
         # nothing is spent on telling them from each other.
         self.decidable = positive_region(codes, decisions)
-        self.kin_of = np.where(self.decidable, decisions + 1, 0)
+        self.subblock_of = np.where(self.decidable, decisions + 1, 0)
         self.block_of = np.zeros(n_rows, np.int64)
         self.open_rows = np.arange(n_rows)
         self.gains = np.zeros(n_attributes, np.int64)
-        self.pairs_parted = np.zeros(n_attributes, np.int64)
+        self.pairs_discerned = np.zeros(n_attributes, np.int64)
         self.stale = np.ones(n_attributes, bool)
         self._regroup(1, n_rows + 1)
 
@@ -62,9 +62,9 @@ class _Partition:
         self.stale[:] = False
         best = self.gains.argmax()
         if self.gains[best] == 0:
-            # Any split changes the pairs that each attribute would part, so those are never kept.
+            # Any split changes the pairs that each attribute would discern, so those are never kept.
             self._rate(np.flatnonzero(self.ends > self.starts))
-            best = np.where(self.ends > self.starts, self.pairs_parted, 0).argmax()
+            best = np.where(self.ends > self.starts, self.pairs_discerned, 0).argmax()
         return int(best)
 
     def split(self, attribute: int) -> None:
@@ -80,9 +80,11 @@ class _Partition:
         stayed = self.open_rows[is_split[self.block_of[self.open_rows]]] if is_split.any() else moved[:0]
         mark_attributes(np.append(moved, stayed), self.row_starts, self.row_attributes, self.stale)
 
-        for ids, n_ids in ((self.block_of, len(self.tallies)), (self.kin_of, len(self.kin_sizes))):
+        for ids, n_ids in ((self.block_of, len(self.tallies)), (self.subblock_of, len(self.subblock_sizes))):
             ids[moved] = n_ids + np.unique(values * n_ids + ids[moved], return_inverse=True)[1]
-        largest = self._regroup(len(self.tallies) + len(moved), len(self.kin_sizes) + len(moved))[largest]
+        largest = self._regroup(len(self.tallies) + len(moved), len(self.subblock_sizes) + len(moved))[
+            largest
+        ]
 
         # There, a gain changes only if the attribute can leave a single decision behind. Taking one row
         # out ends at most 2·size conflicts, so that takes an attribute with many rows.
@@ -90,18 +92,18 @@ class _Partition:
             size, _, squares = self.tallies[largest]
             self.stale |= self.ends - self.starts >= max((size * size - squares) // (2 * size), 1)
 
-    def _regroup(self, n_blocks: int, n_kins: int) -> np.ndarray:
-        members = self.block_of, self.kin_of, self.decidable
-        self.open_rows, self.tallies, self.kin_sizes, new_ids = regroup(
-            self.open_rows, members, n_blocks, n_kins
+    def _regroup(self, n_blocks: int, n_subblocks: int) -> np.ndarray:
+        members = self.block_of, self.subblock_of, self.decidable
+        self.open_rows, self.tallies, self.subblock_sizes, new_ids = regroup(
+            self.open_rows, members, n_blocks, n_subblocks
         )
         return new_ids
 
     def _rate(self, attributes: np.ndarray) -> None:
-        self.gains[attributes], self.pairs_parted[attributes] = rate_attributes(
+        self.gains[attributes], self.pairs_discerned[attributes] = rate_attributes(
             attributes,
             (self.starts, self.ends, self.rows, self.values),
-            (self.block_of, self.kin_of, self.decidable),
+            (self.block_of, self.subblock_of, self.decidable),
             self.tallies,
-            self.kin_sizes,
+            self.subblock_sizes,
         )
