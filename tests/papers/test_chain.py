@@ -12,7 +12,7 @@ from ghirbal.training.options import CLASSIFIERS, PAPER_METHODS
 
 
 def scores(model, texts):
-    return model.scorer.score(read_words(texts))[0]
+    return model.scorer.chain.score(read_words(texts))[0]
 
 
 @pytest.mark.parametrize("classifier", CLASSIFIERS)
@@ -64,7 +64,7 @@ def test_added_terms_are_shown_as_words_with_their_source():
     labels = ["cinema", "cinema", "economy", "economy"]
     model = ghirbal.train(texts, labels, method="trsm", theta=2)
     (related,) = model.explain("في العرض").related
-    assert (related.word, related.source) == ("الافلام", "العرض")
+    assert (related.word, related.source) == ("الأفلام", "العرض")
     assert related.share > 0
     assert model.explain(texts[0]).related == []
     assert ghirbal.train(texts, labels, method="tfidf").explain("العرض").related == []
@@ -87,7 +87,7 @@ def damaged(array):
 
 @pytest.mark.parametrize("method", ["trsm", "rsar-lsa", "lda"])
 def test_damaged_arrays_are_refused(method, trained):
-    settings, arrays = trained(method, "nb", theta=2).scorer.state()
+    settings, arrays = trained(method, "nb", theta=2).scorer.chain.state()
     for name in (name for name in arrays if "/stemmer/" not in name):
         with pytest.raises(ValueError, match="missing"):
             Chain.from_state(settings, {key: array for key, array in arrays.items() if key != name})
@@ -111,12 +111,12 @@ def test_damaged_arrays_are_refused(method, trained):
     ],
 )
 def test_arrays_that_do_not_fit_together_are_refused(method, name, change, trained):
-    settings, arrays = trained(method, "nb", theta=2).scorer.state()
+    settings, arrays = trained(method, "nb", theta=2).scorer.chain.state()
     with pytest.raises(ValueError, match=r"array|twice|outside"):
         Chain.from_state(settings, arrays | {name: change(arrays[name])})
 
 
 def test_stages_in_another_order_are_refused(trained):
-    settings, arrays = trained("lsa").scorer.state()
+    settings, arrays = trained("lsa").scorer.chain.state()
     with pytest.raises(ValueError, match="stages"):
         Chain.from_state(settings | {"stages": settings["stages"][::-1]}, arrays)

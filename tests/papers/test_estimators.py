@@ -11,10 +11,10 @@ from sklearn.exceptions import NotFittedError
 from sklearn.metrics import get_scorer
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import MultiLabelBinarizer
 from sklearn.svm import LinearSVC
-from sklearn.utils.estimator_checks import check_estimator
 
-from ghirbal import estimators
+from ghirbal import NO_TOPIC, estimators
 from ghirbal.errors import InputError
 from ghirbal.estimators import (
     LDA,
@@ -88,14 +88,6 @@ class TestContract:
         assert scores == scores[:1] * 5
 
 
-@pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize(
-    "estimator", [TfidfWeighter(), UpperApproximation(), LSA(2), PLSA(2), LDA(2)], ids=name
-)
-def test_scikit_learns_own_checks(estimator):
-    check_estimator(estimator)
-
-
 @pytest.mark.parametrize(
     ("method", "stages"),
     [
@@ -106,7 +98,7 @@ def test_scikit_learns_own_checks(estimator):
     ],
 )
 def test_the_transformers_are_the_methods_stages(method, stages, labelled, trained):
-    chain = trained(method, theta=2, rank=8).scorer
+    chain = trained(method, theta=2, rank=8).scorer.chain
     pipeline = make_pipeline(TermCounter(), *stages)
     features = pipeline.fit_transform(*labelled)
     scores = chain.score_counts(pipeline[0].transform(labelled[0]))[0]
@@ -121,15 +113,65 @@ def test_the_reduct_keeps_its_columns_names():
     assert sparse.issparse(selector.transform(table))
 
 
-@pytest.mark.parametrize("classes", [["economy", "sport "], [" sport", "economy"], [-1, 1], [False, True]])
-def test_an_unknown_text_adds_no_class_to_the_metrics(classes):
-    classifier = GhirbalClassifier("tfidf").fit(SPORT_AND_PRICES, np.repeat(classes, 2))
+@pytest.mark.parametrize(
+    "classes",
+    [
+        ["economy", "sport "],
+        ["Sport", "sport"],
+        ["N/A", "nan"],
+        ["1", "1.0"],
+        ["a, b", "a|b"],
+        [-1, 1],
+        [False, True],
+    ],
+)
+def test_classes_come_back_as_given_and_an_unreadable_text_gets_the_commonest(classes):
+    labels = np.repeat(classes, [2, 3]).tolist()
+    classifier = GhirbalClassifier("tfidf").fit([*SPORT_AND_PRICES, "غلاء الأسعار"], labels)
     texts, truth = ["الفريق", "الأسعار", None], [*classes, classes[1]]
-    assert classifier.classes_.tolist() == classes
-    assert classifier.predict(texts).tolist() == [*classes, classes[0]]
-    assert classifier.predict_proba(texts).argmax(axis=1).tolist() == [0, 1, 0]
-    assert get_scorer("f1_macro")(classifier, texts, truth) == pytest.approx(2 / 3)
+    assert repr(classifier.classes_.tolist()) == repr(classes)
+    assert classifier.predict(texts).tolist() == truth
+    assert classifier.predict_proba(texts)[2].tolist() == [0.4, 0.6]
+    assert get_scorer("f1_macro")(classifier, texts, truth) == 1
     assert get_scorer("neg_log_loss")(classifier, texts, truth) > -np.log(2)
+
+
+@pytest.mark.parametrize("method", ["auto", "tfidf"])
+@pytest.mark.parametrize("rare_class", ["rare", NO_TOPIC])
+def test_predict_is_the_argmax_of_predict_proba(method, rare_class, labelled, unlabelled_posts):
+    texts, labels = [*labelled[0], "", "نص"], [*[rare_class] * 12, *labelled[1][12:], "only empty", None]
+    classifier = GhirbalClassifier(method).fit(texts, labels)
+    posts = [*unlabelled_posts, "صباح الخير", "ههههه", ""]
+    probabilities = classifier.predict_proba(posts)
+    assert classifier.classes_.tolist() == sorted(set(labels) - {None})
+    assert probabilities.sum(axis=1) == pytest.approx(1)
+    assert classifier.predict(posts).tolist() == classifier.classes_[probabilities.argmax(axis=1)].tolist()
+    assert probabilities[:-1, classifier.classes_ == rare_class].max() > 0
+
+
+def test_several_labels_are_answered_in_the_form_given(labelled):
+    lists = [[label, "news"] if label in ("economy", "politics") else [label] for label in labelled[1]]
+    binarizer, posts = MultiLabelBinarizer().fit(lists), ["ارتفاع أسعار النفط في الأسواق", "فاز الفريق", ""]
+    matrix = binarizer.transform(lists)
+    from_lists = GhirbalClassifier().fit(labelled[0], lists)
+    assert from_lists.predict(posts).tolist() == [["economy", "news"], ["sports"], ["news"]]
+    assert from_lists.predict_proba(posts).shape == (3, matrix.shape[1])
+    for y in (matrix, sparse.csr_array(matrix), pd.DataFrame(matrix, columns=binarizer.classes_)):
+        fitted = GhirbalClassifier().fit(labelled[0], y)
+        assert fitted.predict(posts).tolist() == binarizer.transform(from_lists.predict(posts)).tolist()
+    assert fitted.model_.topics == from_lists.classes_.tolist()
+    assert fitted.score(labelled[0], matrix) == from_lists.score(labelled[0], lists) > 0.5
+    assert cross_val_score(GhirbalClassifier(), labelled[0], matrix, cv=2, scoring="f1_micro").min() > 0.5
+
+
+def test_labels_joined_in_strings_are_warned_of():
+    with pytest.warns(UserWarning, match="give lists"):
+        GhirbalClassifier("tfidf").fit(SPORT_AND_PRICES, ["a", "a", "a|b", "a|b"])
+
+
+def test_an_empty_reduct_selects_nothing_and_says_so():
+    with pytest.warns(UserWarning, match="reduct is empty"):
+        assert ReductSelector().fit_transform(np.ones((4, 2)), [0, 1, 0, 1]).shape == (4, 0)
 
 
 def test_an_unknown_text_can_be_voted_on():

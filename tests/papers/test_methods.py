@@ -91,7 +91,7 @@ def test_the_rank_that_the_data_needs_is_chosen():
 def test_tiny_sets_give_a_model(method, classifier, texts, labels):
     model = ghirbal.train(texts, list(labels), method=method, classifier=classifier)
     model = from_bytes(model.to_bytes())
-    assert model.probabilities(texts[:2]).sum(axis=1) == pytest.approx(1)
+    assert model.probabilities(texts[:2], always=True).sum(axis=1) == pytest.approx(1)
     assert np.isfinite(model.explain(texts[0]).words[0].share)
 
 

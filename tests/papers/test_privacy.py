@@ -57,9 +57,9 @@ def test_keywords_are_kept():
 
 @pytest.mark.parametrize("method", ["trsm", "rsar-lsa", "plsa"])
 def test_a_text_with_no_withheld_term_scores_as_published(rows, method, unlabelled_posts, monkeypatch):
-    private = ghirbal.train(*rows, method=method, theta=2, rank=8).scorer
+    private = ghirbal.train(*rows, method=method, theta=2, rank=8).scorer.chain
     monkeypatch.setattr(paper_recipes, "private_words", lambda batch, _: np.zeros(len(batch.words), bool))
-    published = ghirbal.train(*rows, method=method, theta=2, rank=8).scorer
+    published = ghirbal.train(*rows, method=method, theta=2, rank=8).scorer.chain
     batch = read_words([*unlabelled_posts, SURNAME])
     withheld = published.vocabulary.counts(batch) @ ~private.vocabulary.is_spelt > 0
     assert 0 < withheld.mean() < 0.2

@@ -1,5 +1,6 @@
 """The stages that take a matrix, dense or sparse, as scikit-learn transformers."""
 
+import warnings
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -18,12 +19,13 @@ from ghirbal.errors import InputError
 from ghirbal.features.stages.decompositions import fit_lda, fit_lsa, fit_plsa
 from ghirbal.features.stages.stage import Matrix, Stage
 from ghirbal.features.stages.weighting import TermSelection, Weighting, thresholds_to_try
+from ghirbal.roughsets import quickreduct
 from ghirbal.roughsets.tables import count_matrix
 from ghirbal.training.options import Options
 
 
 class _StageTransformer(TransformerMixin, BaseEstimator):
-    """`stage_` is the very stage that a model of the papers' methods holds."""
+    """`stage_` is the same stage that a model of the papers' methods holds."""
 
     def fit(self, X: Any, y: Any = None) -> Self:
         self.stage_ = self._fit_stage(self._matrix(X, reset=True), y)
@@ -103,9 +105,10 @@ class ReductSelector(OneToOneFeatureMixin, _StageTransformer):
     def _fit_stage(self, matrix: csr_array, y: Any) -> Stage:
         if y is None:
             raise InputError("ReductSelector requires y to be passed, but the target y is None.")
-        selection = TermSelection.of_reduct(matrix, y)
-        self.reduct_ = selection.columns.tolist()
-        return selection
+        self.reduct_ = quickreduct(matrix > 0, y)
+        if not self.reduct_:
+            warnings.warn("No column tells the classes apart, so the reduct is empty.", stacklevel=3)
+        return TermSelection(np.array(self.reduct_, np.int64))
 
 
 class _Decomposition(ClassNamePrefixFeaturesOutMixin, _StageTransformer):

@@ -8,9 +8,10 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, eye_array
 
 from ghirbal.arabic.words import WordBatch
+from ghirbal.features.folders import inside, under
 from ghirbal.features.stages.classifier import ClassifierStage
 from ghirbal.features.stages.latent import LatentSpace, TopicMixture
-from ghirbal.features.stages.stage import Stage, inside, under
+from ghirbal.features.stages.stage import Stage
 from ghirbal.features.stages.vocabulary import NO_TERM, Vocabulary, count_terms
 from ghirbal.features.stages.weighting import TermSelection, Weighting
 from ghirbal.limits import MAX_TOLERANCE_ENTRIES
@@ -89,7 +90,9 @@ class Chain:
         return [self.vocabulary.spellings.take(terms[best]).tolist() for best in ranked]
 
     def related_words(self) -> list[str]:
-        return self.vocabulary.spellings.tolist() if isinstance(self.stages[0], Weighting) else []
+        if not isinstance(weighting := self.stages[0], Weighting):
+            return []
+        return list(filter(None, self.vocabulary.spellings.take(np.unique(weighting.added)).tolist()))
 
     def state(self) -> tuple[dict[str, Any], dict[str, NDArray]]:
         stages = (*self.stages, self.classifier)

@@ -16,6 +16,7 @@ from ghirbal.features.stages.stage import Matrix, Stage
 from ghirbal.features.stages.vocabulary import NoTermsError, Vocabulary
 from ghirbal.features.stages.weighting import TermSelection, Weighting, thresholds_to_try
 from ghirbal.model.chain import Chain
+from ghirbal.roughsets import quickreduct
 from ghirbal.training.examples import Examples
 from ghirbal.training.keywords import are_keywords
 from ghirbal.training.options import Options
@@ -102,7 +103,14 @@ class Recipes:
 
     @cached_property
     def _reduct(self) -> Features:
-        return self.counts.then(lambda counts: TermSelection.of_reduct(counts, self.examples.targets))
+        """RSAR: the QuickReduct of the table of which terms each text has."""
+        reduct = quickreduct(self.counts.matrix > 0, self.examples.targets)
+        if not reduct:
+            raise NoTermsError(
+                "No term tells the classes apart: there is one class, or texts with the same terms always "
+                "have different labels. Check the labels."
+            )
+        return self.counts.then(lambda _: TermSelection(np.array(reduct, np.int64)))
 
 
 def _commonest(counts: csr_array) -> TermSelection:

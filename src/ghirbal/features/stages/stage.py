@@ -52,14 +52,3 @@ def require(
         raise ValueError(f"an array of {array.dtype} {array.shape} should be {np.dtype(dtype)} {shape}")
     if array.size and not low <= float(array.min()) <= float(array.max()) <= high:
         raise ValueError(f"an array has values outside {low:g} to {high:g}")
-
-
-def under(folder: str, arrays: dict[str, NDArray]) -> dict[str, NDArray]:
-    """The arrays whose names start with `folder/`, without that."""
-    prefix = f"{folder}/"
-    return {name.removeprefix(prefix): array for name, array in arrays.items() if name.startswith(prefix)}
-
-
-def inside(folder: str, arrays: dict[str, NDArray]) -> dict[str, NDArray]:
-    """The reverse of `under`."""
-    return {f"{folder}/{name}": array for name, array in arrays.items()}

@@ -14,7 +14,8 @@ from ghirbal.arabic.stop_words import default_stop_words
 from ghirbal.arabic.texts import read_words
 from ghirbal.arabic.words import WordBatch, WordIndex, WordList, starts_from
 from ghirbal.errors import InputError
-from ghirbal.features.stages.stage import inside, require, stored, under
+from ghirbal.features.folders import inside, under
+from ghirbal.features.stages.stage import require, stored
 from ghirbal.features.stages.term_cache import TermCache
 
 NO_TERM = -1

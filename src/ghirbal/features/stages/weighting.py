@@ -2,15 +2,14 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from ghirbal.features.stages.stage import Stage, require
-from ghirbal.features.stages.vocabulary import NoTermsError
-from ghirbal.roughsets import inverse_document_frequency, quickreduct, tolerance_classes
+from ghirbal.roughsets import inverse_document_frequency, tolerance_classes
 from ghirbal.roughsets.tolerance import weigh
 
 # The thresholds tried add between so many terms to the average text.
@@ -24,17 +23,6 @@ class TermSelection(Stage):
 
     name = "selection"
     columns: NDArray[np.int64]
-
-    @classmethod
-    def of_reduct(cls, counts: csr_array, decisions: Any) -> Self:
-        """RSAR: the QuickReduct of the table of which terms each text has."""
-        reduct = quickreduct(counts > 0, decisions)
-        if not reduct:
-            raise NoTermsError(
-                "No term tells the classes apart: there is one class, or texts with the same terms always "
-                "have different labels. Check the labels."
-            )
-        return cls(np.array(reduct, np.int64))
 
     def transform(self, matrix: csr_array) -> csr_array:
         return matrix[:, self.columns]
