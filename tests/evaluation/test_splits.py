@@ -4,10 +4,14 @@ import pytest
 from ghirbal.errors import InputError
 from ghirbal.evaluation.cases import gather_cases
 from ghirbal.evaluation.splits import hold_out, split_cases
+from ghirbal.labels import Labels
 
 
 def parts_of(texts, labels, folds=10, test_size=None, seed=0):
-    return split_cases(gather_cases(texts, labels, None), folds, test_size, seed).parts
+    return [
+        part.rows
+        for part in split_cases(gather_cases(texts, Labels.of(labels), None), folds, test_size, [seed]).parts
+    ]
 
 
 def test_ten_folds_test_each_row_once_and_are_stratified(labelled):
@@ -48,6 +52,11 @@ def test_the_seed_decides_the_folds(labelled):
     assert first.tolist() == again.tolist() != other.tolist()
 
 
+def test_with_several_labels_a_rare_topic_is_spread_over_the_folds(labelled):
+    labels = [[label, "rare"] if row % 30 == 0 else [label] for row, label in enumerate(labelled.labels)]
+    assert [np.sum(part % 30 == 0) for part in parts_of(labelled.texts, labels, folds=5)] == [1] * 5
+
+
 def test_there_are_no_more_folds_than_texts():
     assert [len(part) for part in parts_of(["كرة", "هدف", "بنك", "سوق"], list("aabb"))] == [1] * 4
 
@@ -57,7 +66,6 @@ def test_there_are_no_more_folds_than_texts():
     [
         ("a b c d", {}, "No topic has two different texts"),
         ("a a a b", {}, 'class "b" is too small to split'),
-        ("a a a a", {}, 'Every row has the label "a"'),
         ("a a b b", {"folds": 1}, "number of folds is 1"),
         ("a a b b", {"seed": -1}, "seed is -1"),
         ("a a b b", {"test_size": 30}, "test size is 30"),

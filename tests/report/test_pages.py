@@ -1,3 +1,5 @@
+import shutil
+from dataclasses import replace
 from html.parser import HTMLParser
 from pathlib import Path
 
@@ -60,7 +62,7 @@ def test_an_evaluation_shows_its_figures(evaluation):
 
 def test_a_comparison_shows_both_papers_and_the_best_method(comparison):
     page = Page(render_report(comparison))
-    assert page.values("id") == ["methods", "enrichment", "selection", *DETAIL]
+    assert page.values("id") == ["methods", "differences", "enrichment", "selection", *DETAIL]
     for result in comparison.results:
         assert f"{result.macro_f1 * 100:.1f} ± {result.spread.macro_f1 * 100:.1f}" in page.text
 
@@ -73,6 +75,34 @@ def test_users_markup_stays_text_and_nothing_is_loaded(request, result):
     assert not {"script", "img", "link"} & set(page.values("tag"))
     assert page.values("src") == page.values("href") == []
     assert "url(" not in html
+
+
+def test_many_topics_get_a_list_of_confusions_and_no_matrix(rows):
+    labels = [f"topic {row % 30}" for row in range(len(rows[0]))]
+    result = ghirbal.evaluate(rows[0], labels, folds=2, method="tfidf")
+    page = Page(render_report(result))
+    label, answer, count = result.commonest_confusions(1)[0]
+    assert f"{label}{answer}{count}" in page.text
+    assert not any("matrix" in name for name in page.values("class"))
+
+
+def test_a_confidence_is_never_rounded_up_to_certainty(evaluation):
+    suspects = [replace(evaluation.mislabelled[0], confidence=value) for value in (0.995, 0.99999)]
+    text = Page(render_report(replace(evaluation, mislabelled=suspects))).text.partition("Looks like")[2]
+    assert ("99.5%" in text, "99.9%" in text, "100" in text) == (True, True, False)
+
+
+def test_a_phone_shows_every_column_without_scrolling(comparison):
+    playwright = pytest.importorskip("playwright.sync_api")
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("Chromium is not installed")
+    with playwright.sync_playwright() as driver:
+        page = driver.chromium.launch(executable_path=chromium).new_page(
+            viewport={"width": 390, "height": 800}
+        )
+        page.set_content(render_report(comparison))
+        too_wide = "all => all.filter(one => one.scrollWidth > one.clientWidth + 1).map(one => one.innerText)"
+        assert page.eval_on_selector_all("html, .scroll", too_wide) == []
 
 
 def test_a_report_on_nothing_but_unknown_rows(rows):

@@ -1,20 +1,34 @@
-"""What `evaluate` and `compare` share: read the files, score, write the report, and say what was found."""
+"""What `evaluate` and `compare` share: read the files, score, save, and say what was found."""
 
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
+from rich.table import Table as TerminalTable
+
 from ghirbal.cli.inputs import Inputs, given
-from ghirbal.cli.terminal import progress, say
-from ghirbal.evaluation.audit import findings
-from ghirbal.evaluation.results import Comparison, Evaluation
+from ghirbal.cli.options.results import Results
+from ghirbal.cli.terminal import printable, progress, say, table
+from ghirbal.evaluation.comparison import Comparison
+from ghirbal.evaluation.results import Evaluation
+from ghirbal.evaluation.tables import Table
+from ghirbal.report.exports import SUFFIXES, TABLE_NAMES, make_folder, write_tables
 from ghirbal.report.pages import write_report
 
 Result = TypeVar("Result", Evaluation, Comparison)
 
 
+def check_outputs(inputs: Inputs, results: Results, *other_inputs: Path | None) -> None:
+    inputs.check_output(results.report, *other_inputs)
+    if results.tables:
+        folder = make_folder(results.tables)
+        for name in TABLE_NAMES:
+            for suffix in SUFFIXES:
+                inputs.check_output(folder / f"{name}{suffix}", *other_inputs)
+
+
 def assess(
-    inputs: Inputs, score: Callable[..., Result], show: Callable[[Result], None], report: Path | None
+    inputs: Inputs, results: Results, score: Callable[..., Result], show: Callable[[Result], None]
 ) -> None:
     labelled = inputs.read_labelled()
     extras = given(stop_words=inputs.read_stop_words(), unlabelled=inputs.read_unlabelled())
@@ -23,14 +37,27 @@ def assess(
             labelled.texts,
             labelled.labels,
             rows=labelled.rows,
-            detailed=bool(report),
+            detailed=bool(results.report),
             progress=update,
             **extras,
         )
-    if report:
-        write_report(result, report, inputs.name)
+    saved = []
+    if results.report:
+        write_report(result, results.report, inputs.name)
+        saved.append(f"Wrote the report {results.report}")
+    if results.tables:
+        names = write_tables(result, results.tables)
+        saved.append(f"Wrote CSV and LaTeX to {results.tables}: {', '.join(names)}")
     show(result)
-    for sentence in findings(result.audit):
+    for sentence in result.advice:
         say(sentence, "yellow")
-    if report:
-        say(f"Wrote the report {report}", "green")
+    for sentence in saved:
+        say(sentence, "green")
+
+
+def on_terminal(source: Table, styles: list[str] | None = None) -> TerminalTable:
+    """`styles` has one for each row."""
+    shown = table(*source.headings, text_columns=source.text_columns)
+    for cells, style in zip(source.rows, styles or [""] * len(source.rows), strict=True):
+        shown.add_row(*map(printable, cells), style=style)
+    return shown

@@ -8,13 +8,13 @@ from typing import Any
 from rich.table import Table
 from rich.text import Text
 
-from ghirbal.cli.assessment import assess
+from ghirbal.cli.assessment import assess, check_outputs
 from ghirbal.cli.inputs import Inputs, warn_if_auto_ignores
+from ghirbal.cli.options.results import Results
 from ghirbal.cli.terminal import bar, facts, heading, print_json, printable, stdout, table
 from ghirbal.evaluation.evaluate import evaluate
 from ghirbal.evaluation.results import Evaluation
-from ghirbal.evaluation.scoring import commonest_confusions
-from ghirbal.evaluation.wording import headline, percent, sure_verdict
+from ghirbal.evaluation.wording import label_text, percent
 from ghirbal.model.storage import load
 
 MOST_TOPICS_IN_MATRIX = 14
@@ -22,15 +22,13 @@ MOST_LISTED = 8
 LONGEST_EXCERPT = 130
 
 
-def run(
-    inputs: Inputs, model_path: Path | None, as_json: bool, report: Path | None, options: dict[str, Any]
-) -> None:
-    inputs.check_output(report, model_path)
+def run(inputs: Inputs, model_path: Path | None, results: Results, options: dict[str, Any]) -> None:
+    check_outputs(inputs, results, model_path)
     model = None if model_path is None else load(model_path)
     if model is None:
         warn_if_auto_ignores(options)
-    show = _print_json if as_json else partial(_show, name=inputs.name)
-    assess(inputs, partial(evaluate, model=model, **options), show, report)
+    show = _print_json if results.as_json else partial(_show, name=inputs.name)
+    assess(inputs, results, partial(evaluate, model=model, **options), show)
 
 
 def _print_json(result: Evaluation) -> None:
@@ -38,24 +36,15 @@ def _print_json(result: Evaluation) -> None:
 
 
 def _show(result: Evaluation, name: str) -> None:
-    heading(name, headline(result))
-    certainty = result.certainty
-    summary = {
-        "Macro-F1": f"{percent(result.macro_f1)} ± {percent(result.spread.macro_f1)}",
-        "Accuracy": f"{percent(result.accuracy)} ± {percent(result.spread.accuracy)}",
-        "Sure": f"{certainty.sure_share:.1%} of rows. {sure_verdict(certainty)}",
-        "Unknown": f"{certainty.unknown_share:.1%} of rows, counted as misses"
-        if certainty.unknown_share
-        else "",
-    }
-    stdout.print(facts(summary))
+    heading(name, result.headline)
+    stdout.print(facts(result.facts))
     heading("By topic")
     stdout.print(_by_topic(result))
-    if len(result.topics) <= MOST_TOPICS_IN_MATRIX:
+    if len(result.topics) <= MOST_TOPICS_IN_MATRIX and not result.several:
         heading("Confusion", "labels down, answers across, ? for unknown")
         stdout.print(_matrix(result))
     elif (confusions := _confusions(result)).row_count:
-        heading("Commonest confusions", "the whole matrix is in --json and --report")
+        heading("Commonest confusions", "all are in --json")
         stdout.print(confusions)
     if result.mislabelled:
         heading("Most likely mislabelled", "rows count from 1, without the header")
@@ -74,10 +63,10 @@ def _by_topic(result: Evaluation) -> Table:
 
 
 def _matrix(result: Evaluation) -> Table:
-    numbers = [str(number) for number in range(1, len(result.topics) + 1)]
-    shown = table("", *numbers, "?")
+    numbers = [*map(str, range(1, len(result.topics) + 1)), "?"]
+    shown = table("", *numbers)
     shown.padding = (0, 0, 0, 1)
-    for row, (topic, counts) in enumerate(zip(result.topics, result.confusion, strict=True)):
+    for row, (topic, counts) in enumerate(zip(result.confusion_labels, result.confusion, strict=True)):
         cells = (
             Text(str(count), "bold green" if column == row else "") if count else Text("·", "dim")
             for column, count in enumerate(counts)
@@ -88,8 +77,8 @@ def _matrix(result: Evaluation) -> Table:
 
 def _confusions(result: Evaluation) -> Table:
     shown = table("Label", "Answer", "Rows", text_columns=2)
-    for label, answer, count in commonest_confusions(result, MOST_LISTED):
-        shown.add_row(printable(result.topics[label]), printable(result.topics[answer]), f"{count:,}")
+    for label, answer, count in result.commonest_confusions(MOST_LISTED):
+        shown.add_row(printable(label), printable(answer), f"{count:,}")
     return shown
 
 
@@ -101,9 +90,9 @@ def _suspects(result: Evaluation) -> Table:
     for suspect in result.mislabelled[:MOST_LISTED]:
         verdict = Text.assemble(
             ("labelled ", "dim"),
-            (printable(suspect.label), "yellow"),
-            (f", but {suspect.confidence:.1%} likely ", "dim"),
-            (printable(suspect.predicted), "cyan"),
+            (printable(label_text(suspect.label)), "yellow"),
+            (f", but {percent(suspect.confidence)}% likely ", "dim"),
+            (printable(label_text(suspect.predicted)), "cyan"),
         )
         shown.add_row(f"row {suspect.row}", verdict)
         shown.add_row(

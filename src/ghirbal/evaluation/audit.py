@@ -1,78 +1,117 @@
 """Find what is amiss in the labelled rows themselves, and say it."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 import numpy as np
 
 from ghirbal.evaluation.cases import Cases
-from ghirbal.evaluation.results import Audit, Conflict
 from ghirbal.evaluation.splits import Split
+from ghirbal.labels import NO_TOPIC, Label, Topic
 from ghirbal.model.model import Model
 
 MOST_NAMED = 6
 
 
-def audit(cases: Cases, split: Split, model: Model | None = None) -> Audit:
+@dataclass(frozen=True)
+class Conflict:
+    """Repeats of one text that do not all have the same label."""
+
+    text: str
+    rows: list[int]
+    labels: list[Label]
+
+    def first_rows(self) -> list[int]:
+        """The first row with each label."""
+        return [self.rows[place] for place in sorted(set(map(self.labels.index, self.labels)))]
+
+
+@dataclass(frozen=True)
+class Audit:
+    """What the labelled rows are like, whatever the method."""
+
+    rows: int
+    without_label: int
+    without_words: int
+    """Labelled rows with an empty text. They are not learnt from, and are answered as unknown."""
+    repeats: int
+    """Rows that repeat an earlier one, exactly or nearly."""
+    near_repeats: int
+    """Those of the repeats whose words differ from every earlier row's."""
+    conflicts: list[Conflict]
+    small_classes: dict[Topic, int]
+    """Topics with too few distinct texts to be in every part of the split, and how many they have."""
+    new_labels: list[Topic]
+    """Labels that the given model does not have."""
+    off_topic_left_out: int = 0
+    """Rows labelled as having no topic, which `compare` leaves out."""
+
+    def findings(self) -> list[str]:
+        """One sentence for each thing worth knowing."""
+        conflicts = _some(" and ".join(map(str, conflict.first_rows())) for conflict in self.conflicts)
+        small = _some(f'"{topic}" has {count}' for topic, count in self.small_classes.items())
+        new = _some(f'"{label}"' for label in self.new_labels)
+        near = f" (near repeats, with a few words added or cut: {self.near_repeats:,})" * bool(
+            self.near_repeats
+        )
+        sentences = [
+            (
+                self.without_label,
+                f"Rows with no label, left out: {self.without_label:,}. "
+                f'The label of a row that fits none of the topics is "{NO_TOPIC}".',
+            ),
+            (
+                self.off_topic_left_out,
+                f'Rows labelled "{NO_TOPIC}", left out: {self.off_topic_left_out:,}. '
+                "The papers' methods cannot give that answer; evaluate scores it.",
+            ),
+            (
+                self.without_words,
+                f"Rows with no word in the text, answered as unknown: {self.without_words:,}.",
+            ),
+            (self.repeats, f"Rows that repeat another: {self.repeats:,}{near}."),
+            (self.conflicts, f"Texts with conflicting labels: {len(self.conflicts):,} (rows {conflicts})."),
+            (self.small_classes, f"Classes with too few texts for every part of the split: {small}."),
+            (self.new_labels, f"Labels that the model does not have, counted as misses: {new}."),
+        ]
+        return [sentence for found, sentence in sentences if found]
+
+
+def audit(split: Split, model: Model | None = None) -> Audit:
+    cases = split.cases
     examples, labelled = cases.examples, len(cases.labelled)
-    pairs = np.unique(np.column_stack([examples.groups, cases.truth[examples.rows]]), axis=0)
-    groups, label_counts = np.unique(pairs[:, 0], return_counts=True)
-    distinct_texts = np.bincount(pairs[:, 1], minlength=len(cases.topics)).tolist()
+    members: dict[int, list[int]] = {}
+    for group, row in zip(examples.groups.tolist(), examples.rows.tolist(), strict=True):
+        members.setdefault(group, []).append(row)
+    distinct_texts = np.zeros(len(cases.topics), np.int64)
+    conflicts = []
+    for rows in members.values():
+        labels = {cases.labels.rows[row] or () for row in rows}
+        distinct_texts[list(set().union(*labels))] += 1
+        if len(labels) > 1:
+            conflicts.append(_conflict(cases, rows))
+    wordings = {
+        ids.tobytes() for ids in np.split(examples.batch.word_ids, examples.batch.text_starts[1:])[:-1]
+    }
     return Audit(
-        rows=len(cases.truth),
-        without_label=len(cases.truth) - labelled,
+        rows=len(cases.labels),
+        without_label=len(cases.labels) - labelled,
         without_words=labelled - len(examples),
-        repeats=len(examples) - len(groups),
-        conflicts=_conflicts(cases, groups[label_counts > 1]),
+        repeats=len(examples) - len(members),
+        near_repeats=len(wordings) - len(members),
+        conflicts=conflicts,
         small_classes={
             topic: count
-            for topic, count in zip(cases.topics, distinct_texts, strict=True)
+            for topic, count in zip(cases.topics, distinct_texts.tolist(), strict=True)
             if count < split.texts_needed
         },
         new_labels=[] if model is None else cases.topics[len(model.topics) :],
     )
 
 
-def _conflicts(cases: Cases, groups: np.ndarray) -> list[Conflict]:
-    examples = cases.examples
-    involved = np.isin(examples.groups, groups)
-    members: dict[int, list[int]] = {}
-    for group, row in zip(examples.groups[involved].tolist(), examples.rows[involved].tolist(), strict=True):
-        members.setdefault(group, []).append(row)
-    return [
-        Conflict(
-            text=str(cases.texts[rows[0]]),
-            rows=[int(cases.places[row]) for row in rows],
-            labels=[cases.topics[cases.truth[row]] for row in rows],
-        )
-        for rows in members.values()
-    ]
-
-
-def findings(found: Audit) -> list[str]:
-    """One sentence for each thing worth knowing."""
-    conflicts = (" and ".join(map(str, _disagreeing_rows(conflict))) for conflict in found.conflicts)
-    small = (f'"{topic}" has {count}' for topic, count in found.small_classes.items())
-    new = (f'"{label}"' for label in found.new_labels)
-    sentences = [
-        (found.without_label, "Rows with no label, left out: {}."),
-        (found.without_words, "Rows with no word in the text, counted as misses: {}."),
-        (found.repeats, "Rows that repeat another: {}."),
-    ]
-    lists = [
-        (
-            found.conflicts,
-            f"Texts with conflicting labels: {len(found.conflicts):,} (rows {_some(conflicts)}).",
-        ),
-        (found.small_classes, f"Classes with too few texts for every part of the split: {_some(small)}."),
-        (found.new_labels, f"Labels that the model does not have, counted as misses: {_some(new)}."),
-    ]
-    counted = [sentence.format(f"{count:,}") for count, sentence in sentences if count]
-    return counted + [sentence for items, sentence in lists if items]
-
-
-def _disagreeing_rows(conflict: Conflict) -> list[int]:
-    """The first row with each label."""
-    return [conflict.rows[conflict.labels.index(label)] for label in dict.fromkeys(conflict.labels)]
+def _conflict(cases: Cases, rows: list[int]) -> Conflict:
+    places = [int(cases.places[row]) for row in rows]
+    return Conflict(str(cases.texts[rows[0]]), places, [cases.label_of(row) for row in rows])
 
 
 def _some(names: Iterable[str]) -> str:

@@ -1,18 +1,21 @@
 """Labelled rows made ready for testing. A row is always known by its position in the input."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from ghirbal.arabic.buffers import Texts
+from ghirbal.arabic.words import starts_from
 from ghirbal.errors import InputError
+from ghirbal.labels import NO_TOPIC, NO_TOPIC_ID, Label, Labels, Topic
 from ghirbal.model.model import Model
-from ghirbal.model.prediction import Topic
 from ghirbal.training.examples import Examples, gather_examples, read_examples
-from ghirbal.training.labels import as_topics_of, clean_labels
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,40 +23,63 @@ class Cases:
     texts: list[Any]
     places: Sequence[int]
     """What the user calls each row."""
-    topics: list[Topic]
-    """Those that can be answered, in the model's order, and then any other labels."""
-    truth: NDArray[np.int64]
-    """Places in `topics`; -1 for a row with no label."""
+    labels: Labels
+    """Their topics are those that can be answered, in the model's order, and then any others."""
     examples: Examples
     """The rows that have a label and a word."""
 
     @property
+    def topics(self) -> list[Topic]:
+        return self.labels.topics
+
+    @cached_property
     def labelled(self) -> NDArray[np.int64]:
-        return np.flatnonzero(self.truth >= 0)
+        return np.flatnonzero([row is not None for row in self.labels.rows])
+
+    @cached_property
+    def truth(self) -> csr_array:
+        """Rows × topics, with a 1 for each topic of the row's label."""
+        rows = [row or () for row in self.labels.rows]
+        ids, starts = np.fromiter(chain(*rows), np.int64), starts_from(list(map(len, rows)))
+        return csr_array((np.ones_like(ids), ids, starts), shape=(len(rows), len(self.topics)))
+
+    @cached_property
+    def strata(self) -> NDArray[np.int64]:
+        """The class that each row counts towards when folds are balanced: its rarest topic."""
+        sizes = self.truth.sum(axis=0).tolist()
+        return np.array([min(row, key=sizes.__getitem__) if row else NO_TOPIC_ID for row in self.labels.rows])
+
+    @cached_property
+    def groups(self) -> NDArray[np.int64]:
+        """One id for the repeats of a text. A row with no word is alone."""
+        groups = len(self.labels) + np.arange(len(self.labels))
+        groups[self.examples.rows] = self.examples.groups
+        return groups
+
+    def label_of(self, row: int) -> Label:
+        topics = [self.topics[place] for place in self.labels.rows[row] or ()]
+        return topics if self.labels.several else topics[0] if topics else NO_TOPIC
 
     def examples_without(self, tested: NDArray) -> Examples:
-        """Not even the list of words tells of the tested rows."""
+        """The tested rows' words leave the list of words too."""
         kept = self.examples.take(np.flatnonzero(~np.isin(self.examples.rows, tested)))
         return replace(kept, batch=kept.batch.compact())
 
 
 def gather_cases(
-    texts: Texts, labels: Iterable[Any], places: Sequence[int] | None, model: Model | None = None
+    texts: Texts, labels: Labels, places: Sequence[int] | None, model: Model | None = None
 ) -> Cases:
     column: Any = list(texts) if isinstance(texts, Iterator) else texts
-    names = clean_labels(labels)
     if model is None:
-        examples = gather_examples(column, names)
+        examples = gather_examples(column, labels)
+        labels = labels.among(examples.topics)
     else:
-        names = as_topics_of(model, names)
-        examples = read_examples(column, names)
-    labelled = [name for name in names if name is not None]
-    if not labelled:
+        labels = labels.among(model.topics, model.arabic_names)
+        labels = replace(labels, several=labels.several or model.several)
+        examples = read_examples(column, labels)
+    if all(row is None for row in labels.rows):
         raise InputError("No row has a label, so there is nothing to score against.")
-    if places is not None and len(places) != len(names):
-        raise InputError(f"There are {len(names):,} texts and {len(places):,} row numbers. Give one a text.")
-    topics = list(dict.fromkeys([*(examples.topics if model is None else model.topics), *labelled]))
-    ids = {topic: place for place, topic in enumerate(topics)}
-    truth = np.array([-1 if name is None else ids[name] for name in names], np.int64)
+    if places is not None and len(places) != len(labels):
+        raise InputError(f"There are {len(labels):,} texts and {len(places):,} row numbers. Give one a text.")
     listed = column.to_pylist() if hasattr(column, "to_pylist") else list(column)
-    return Cases(listed, range(len(names)) if places is None else list(places), topics, truth, examples)
+    return Cases(listed, range(len(labels)) if places is None else list(places), labels, examples)

@@ -7,19 +7,23 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ghirbal.arabic.buffers import Texts
+from ghirbal.arabic.buffers import Texts, is_null
 from ghirbal.arabic.words import WordBatch
 from ghirbal.errors import InputError
 from ghirbal.evaluation.audit import audit
 from ghirbal.evaluation.cases import Cases, gather_cases
-from ghirbal.evaluation.evaluate import Trial, cross_validate, fit_and_try, words_of
-from ghirbal.evaluation.results import Comparison, MethodScores
+from ghirbal.evaluation.comparison import Comparison
+from ghirbal.evaluation.evaluate import cross_validate
+from ghirbal.evaluation.scores import MethodScores
 from ghirbal.evaluation.scoring import score
-from ghirbal.evaluation.splits import FOLDS, Progress, split_cases
-from ghirbal.training.options import CLASSIFIERS, METHODS, Options
-
-AUTO = ("auto", "auto")
-Answers = dict[tuple[str, str], NDArray]
+from ghirbal.evaluation.significance import describe_test, paired_difference
+from ghirbal.evaluation.splits import FOLDS, Progress, Split, split_cases
+from ghirbal.evaluation.tally import Tally, marks_of
+from ghirbal.evaluation.trials import VERSION, Setup, Trial, words_of
+from ghirbal.evaluation.variants import SWEEPABLE, Variant, each_once, list_variants, pairs_to_test
+from ghirbal.labels import Labels, of_one_type
+from ghirbal.training.options import CLASSIFIERS, METHODS
+from ghirbal.training.papers import Answers, predict_with_each
 
 
 def compare(
@@ -30,7 +34,8 @@ def compare(
     *,
     methods: Sequence[str] = METHODS,
     classifiers: Sequence[str] = CLASSIFIERS,
-    seed: int = 0,
+    against: str | None = None,
+    seed: int | Iterable[int] = 0,
     unlabelled: Texts | WordBatch | None = None,
     rows: Sequence[int] | None = None,
     detailed: bool = False,
@@ -39,73 +44,112 @@ def compare(
 ) -> Comparison:
     """Score `auto`, and each of the other `methods` with each of `classifiers`, on shared folds.
 
-    `detailed` adds a full `Evaluation` of the best one. The other arguments are as in `evaluate`.
+    Several seeds repeat the split, and a list for a setting, such as `theta=[2, 5]`, sweeps it. Differences
+    are tested `against` one method, by default `tfidf`, or between `"all"` pairs. `detailed` adds a full
+    `Evaluation` of the best method. The other arguments are as in `evaluate`.
     """
-    methods, classifiers = _each_once(methods, "method"), _each_once(classifiers, "classifier")
-    if single := sorted({"method", "classifier"} & set(options)):
-        raise InputError(f"compare takes several, so give a list as `{single[0]}s`, not `{single[0]}`.")
-    shared = Options(**options)
-    cases = gather_cases(texts, labels, rows)
-    split = split_cases(cases, folds, test_size, seed)
-    contest = _Contest(cases, methods, classifiers, shared, words_of(unlabelled))
-    answers, auto_trials = zip(*split.run(contest.run, progress), strict=True)
-    results = [
-        MethodScores(
-            **vars(score(cases, split, [part[method, classifier] for part in answers])),
-            method=method,
-            classifier=classifier,
-        )
-        for method, classifier in answers[0]
-    ]
-    results.sort(key=lambda result: -result.macro_f1)
+    sweeps = {name: each_once(options[name], name) for name in SWEEPABLE if name in options}
+    variants, seeds = list_variants(methods, classifiers, options | sweeps), each_once(seed, "seed")
+    n_tests = len(pairs_to_test(variants, against))
+    closed_set, off_topic = _closed_set(Labels.of(labels))
+    cases = gather_cases(texts, closed_set, rows)
+    split = split_cases(cases, folds, test_size, seeds)
+    setup = Setup(variants[0].options, words_of(unlabelled), always=True)
+    runner = _Runner(cases, variants, setup, [])
+    parts = split.run(runner.answer, progress)
+    answers = {one: np.concatenate([part[one].topic_ids for part in parts]) for one in variants}
+    results = _rank(split, answers, {one: [part[one].chosen for part in parts] for one in variants}, against)
 
-    best, detail = results[0], None
+    detail = None
     if detailed:
-        is_auto = best.method == "auto"
-        chosen = replace(shared, method=best.method, classifier=None if is_auto else best.classifier)
-        trials = list(auto_trials) if is_auto else None
-        detail = cross_validate(cases, split, chosen, contest.unlabelled, True, progress, trials)
-    return Comparison(results, split.protocol, len(split.tested), audit(cases, split), detail)
+        best, first = next(iter(results)).options, split_cases(cases, folds, test_size, seeds[:1])
+        done = runner.auto_trials[: len(first.parts)] if best.method == "auto" else []
+        detail = cross_validate(first, replace(setup, options=best), True, progress, done)
+    found = audit(split)
+    asked = {name: value for name, value in setup.record().items() if name not in ("method", "classifier")}
+    return Comparison(
+        results=list(results.values()),
+        protocol=split.protocol,
+        tested=len(np.unique(split.tested)),
+        audit=replace(found, without_label=found.without_label - off_topic, off_topic_left_out=off_topic),
+        detail=detail,
+        answers=_answer_columns(split, {one.name: answers[one] for one in results}),
+        test=describe_test(split, n_tests),
+        version=VERSION,
+        seeds=seeds,
+        options=asked | {name: values for name, values in sweeps.items() if len(values) > 1},
+    )
+
+
+def _closed_set(labels: Labels) -> tuple[Labels, int]:
+    """Leave out the rows of no topic, and count them. Only `auto` could be right about those."""
+    if labels.several or len(labels.topics) == 1:
+        found = "Some rows have several labels" if labels.several else "The labels have only one topic"
+        raise InputError(
+            f"{found}, and the papers' methods choose one topic out of two or more. "
+            "Only auto can learn these labels: score it with evaluate."
+        )
+    return replace(labels, rows=[row or None for row in labels.rows]), labels.rows.count(())
 
 
 @dataclass(frozen=True)
-class _Contest:
+class _Runner:
     cases: Cases
-    methods: list[str]
-    classifiers: list[str]
-    options: Options
-    unlabelled: WordBatch | None
+    variants: list[Variant]
+    setup: Setup
+    auto_trials: list[Trial]
 
-    def run(self, part: NDArray) -> tuple[Answers, Trial | None]:
-        answers, trial = {}, None
-        if "auto" in self.methods:
-            trial = fit_and_try(self.cases, self.options, self.unlabelled, part)
-            answers[AUTO] = trial.answers.topic_ids
-        return answers | self._run_papers(part), trial
-
-    def _run_papers(self, part: NDArray) -> Answers:
-        methods = [method for method in self.methods if method != "auto"]
-        if not methods:
-            return {}
-        # Imported here because scikit-learn is slow to load.
-        from ghirbal.training.papers import predict_with_each
-
-        examples = self.cases.examples
-        has_words = np.isin(part, examples.rows)
-        test = examples.batch.take(np.searchsorted(examples.rows, part[has_words]))
-        choices = [replace(self.options, method=m, classifier=c) for m in methods for c in self.classifiers]
-        found = predict_with_each(self.cases.examples_without(part), test, choices)
-        found = {(k.method, k.classifier): v.topic_ids for k, v in found.items()}
-        answers = {pair: np.full(len(part), -1) for pair in found}
-        for pair, topic_ids in found.items():
-            answers[pair][has_words] = topic_ids
+    def answer(self, rows: NDArray) -> dict[Variant, Answers]:
+        examples, has_words = self.cases.examples, np.isin(rows, self.cases.examples.rows)
+        test = examples.batch.take(np.searchsorted(examples.rows, rows[has_words]))
+        papers = [one.options for one in self.variants if one.options.method != "auto"]
+        found = predict_with_each(self.cases.examples_without(rows), test, papers)
+        answers = {}
+        for one in self.variants:
+            if one.options.method == "auto":
+                self.auto_trials.append(
+                    trial := replace(self.setup, options=one.options).run(self.cases, rows)
+                )
+                answers[one] = Answers(trial.answers.topic_ids.astype(np.int64), trial.summary["chosen"])
+            else:
+                answers[one] = Answers(np.full(len(rows), -1), found[one.options].chosen)
+                answers[one].topic_ids[has_words] = found[one.options].topic_ids
         return answers
 
 
-def _each_once(names: Sequence[str], option: str) -> list[str]:
-    listed = [names] if isinstance(names, str) else list(dict.fromkeys(names))
-    if not listed:
-        raise InputError(f"There is no {option} to compare. Name at least one.")
-    for name in listed:
-        Options(**{option: name})  # type: ignore[arg-type]  # Refuses a name that it does not know.
-    return listed
+def _rank(
+    split: Split, answers: dict[Variant, NDArray], chosen: dict[Variant, list[dict]], against: str | None
+) -> dict[Variant, MethodScores]:
+    marks = {one: marks_of(topic_ids, len(split.cases.topics)) for one, topic_ids in answers.items()}
+    scores = {one: score(split, marks[one], chosen[one]) for one in answers}
+    tallies = {one: Tally.of(split.cases.truth[split.tested], marks[one], split.blocks) for one in answers}
+    ranked = sorted(scores, key=lambda one: -scores[one].macro_f1)
+    pairs = pairs_to_test(ranked, against)
+    return {
+        one: MethodScores(
+            **vars(scores[one]),
+            method=one.options.method,
+            classifier=one.options.classifier or "auto",
+            settings=one.settings,
+            differences=[
+                paired_difference(tallies[one], tallies[other], other.name, split, len(pairs))
+                for first, other in pairs
+                if first is one
+            ],
+        )
+        for one in ranked
+    }
+
+
+def _answer_columns(split: Split, answers: dict[str, NDArray]) -> dict[str, list[Any]]:
+    cases, sizes = split.cases, [len(part.rows) for part in split.parts]
+    seeds = np.repeat([part.seed for part in split.parts], sizes)
+    order = np.lexsort((split.tested, seeds))
+    rows, names = split.tested[order], np.array([*of_one_type(cases.topics), None], object)
+    return {
+        "row": [int(cases.places[row]) for row in rows],
+        "seed": seeds[order].tolist(),
+        "fold": np.repeat([part.fold for part in split.parts], sizes)[order].tolist(),
+        "text": [None if is_null(text := cases.texts[row]) else str(text) for row in rows],
+        "label": names[cases.strata[rows]].tolist(),
+    } | {name: names[topic_ids[order]].tolist() for name, topic_ids in answers.items()}

@@ -3,34 +3,25 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import Any
 
 from ghirbal.arabic.buffers import Texts
-from ghirbal.arabic.texts import read_words
 from ghirbal.arabic.words import WordBatch
 from ghirbal.errors import InputError
-from ghirbal.evaluation import confidence
 from ghirbal.evaluation.audit import audit
-from ghirbal.evaluation.cases import Cases, gather_cases
+from ghirbal.evaluation.cases import gather_cases
+from ghirbal.evaluation.confidence import Answered
 from ghirbal.evaluation.results import Evaluation
 from ghirbal.evaluation.scoring import score
-from ghirbal.evaluation.splits import FOLDS, Progress, Split, split_cases
+from ghirbal.evaluation.splits import FOLDS, Part, Progress, Split, split_cases
+from ghirbal.evaluation.trials import VERSION, Setup, Trial, try_model, words_of
+from ghirbal.labels import Labels
 from ghirbal.model.model import Model
 from ghirbal.model.prediction import Prediction
+from ghirbal.training.assembly import with_spellings
 from ghirbal.training.options import Options
-from ghirbal.training.train import fit_model
 
 TELLING_WORDS = 8
-
-
-class Trial(NamedTuple):
-    """One model's answers for one part."""
-
-    answers: Prediction
-    summary: dict[str, Any]
 
 
 def evaluate(
@@ -41,6 +32,7 @@ def evaluate(
     test_size: float | None = None,
     *,
     seed: int = 0,
+    always: bool = False,
     unlabelled: Texts | WordBatch | None = None,
     rows: Sequence[int] | None = None,
     detailed: bool = False,
@@ -49,21 +41,22 @@ def evaluate(
 ) -> Evaluation:
     """Score `model` on the texts; or, with no model, cross-validate the method that `options` describe.
 
-    `options` are those of `train`. `test_size` makes one split instead of `folds`. Results call a row by
-    its number in `rows`, or else by its position from 0. `detailed` adds each topic's telling words, which
-    without a model takes one more fit. `progress` is called with the parts done and their number.
+    `options` are those of `train`, and `always` is that of `predict`. `test_size` makes one split instead of
+    `folds`. Results call a row by its number in `rows`, or else by its position from 0. `detailed` adds each
+    topic's telling words, which without a model takes one more fit. `progress` is called with the parts
+    done and their number.
     """
     if model is None:
-        chosen = Options(**options)
-        cases = gather_cases(texts, labels, rows)
-        split = split_cases(cases, folds, test_size, seed)
-        return cross_validate(cases, split, chosen, words_of(unlabelled), detailed, progress)
+        setup = Setup(Options(**options), words_of(unlabelled), always)
+        split = split_cases(gather_cases(texts, Labels.of(labels), rows), folds, test_size, [seed])
+        return cross_validate(split, setup, detailed, progress)
 
     if not isinstance(model, Model):
         raise InputError(f"The model is a {type(model).__name__}. Open a model file with ghirbal.load first.")
     asked = {
         "folds": folds != FOLDS,
         "test_size": test_size is not None,
+        "seed": seed != 0,
         "unlabelled": unlabelled is not None,
     }
     if unused := [*options, *(name for name, given in asked.items() if given)]:
@@ -71,64 +64,51 @@ def evaluate(
             f"A trained model is scored as it is, so {', '.join(unused)} would have no effect. "
             "Leave out either that or the model."
         )
-    cases = gather_cases(texts, labels, rows, model)
-    split = Split([cases.labelled], "a trained model", texts_needed=0)
-    result = _summarise(cases, split, [_try(model, cases, cases.labelled)], model.method, model)
+    cases = gather_cases(texts, Labels.of(labels), rows, model)
+    split = Split(cases, [Part(cases.labelled)], "a trained model", texts_needed=0)
+    trial = try_model(model, cases, cases.labelled, always)
+    result = _summarise(split, [trial], {"method": model.method, "always": always}, model)
     return _with_telling_words(result, model) if detailed else result
 
 
 def cross_validate(
-    cases: Cases,
-    split: Split,
-    options: Options,
-    unlabelled: WordBatch | None,
-    detailed: bool,
-    progress: Progress | None,
-    trials: list[Trial] | None = None,
+    split: Split, setup: Setup, detailed: bool, progress: Progress | None, trials: Sequence[Trial] = ()
 ) -> Evaluation:
     """`trials`, if the parts have been run already, saves running them again."""
-    trials = trials or split.run(partial(fit_and_try, cases, options, unlabelled), progress)
-    result = _summarise(cases, split, trials, options.method, None)
-    return _with_telling_words(result, fit_model(cases.examples, options, unlabelled)) if detailed else result
-
-
-def fit_and_try(cases: Cases, options: Options, unlabelled: WordBatch | None, part: NDArray) -> Trial:
-    return _try(fit_model(cases.examples_without(part), options, unlabelled), cases, part)
-
-
-def words_of(unlabelled: Texts | WordBatch | None) -> WordBatch | None:
-    return unlabelled if unlabelled is None or isinstance(unlabelled, WordBatch) else read_words(unlabelled)
-
-
-def _try(model: Model, cases: Cases, part: NDArray) -> Trial:
-    return Trial(model.predict([cases.texts[row] for row in part.tolist()]), model.summary)
+    trials = trials or split.run(partial(setup.run, split.cases), progress)
+    result = _summarise(split, trials, setup.record(), None)
+    if not detailed:
+        return result
+    return _with_telling_words(result, with_spellings(setup.fit(split.cases.examples), split.cases.texts))
 
 
 def _summarise(
-    cases: Cases, split: Split, trials: list[Trial], method: str, model: Model | None
+    split: Split, trials: Sequence[Trial], options: dict[str, Any], model: Model | None
 ) -> Evaluation:
-    parts = [trial.answers for trial in trials]
-    answers = Prediction(
-        parts[0].topics,
-        np.concatenate([part.topic_ids for part in parts]),
-        np.concatenate([part.confidence for part in parts]),
-        np.concatenate([part.certainty_ids for part in parts]),
-    )
-    truth = cases.truth[split.tested]
-    promises = {trial.summary["promised_precision"] for trial in trials}
-    classifiers = {trial.summary["chosen"].get("classifier") for trial in trials}
+    answered = Answered(split.cases, split.tested, Prediction.joined([trial.answers for trial in trials]))
+    chosen = [trial.summary["chosen"] for trial in trials]
     return Evaluation(
-        **vars(score(cases, split, [part.topic_ids for part in parts])),
-        method=method,
-        classifier=classifiers.pop() if len(classifiers) == 1 else None,
+        **vars(score(split, answered.marks, chosen)),
+        method=options["method"],
+        classifier=_if_shared(settings.get("classifier") for settings in chosen),
         protocol=split.protocol,
-        tested=len(truth),
-        certainty=confidence.certainty(truth, answers, promises.pop() if len(promises) == 1 else None),
-        coverage=confidence.coverage(truth, answers),
-        mislabelled=confidence.suspects(cases, split.tested, answers),
+        tested=len(split.tested),
+        several=split.cases.labels.several,
+        certainty=answered.certainty(_if_shared(trial.summary["promised_precision"] for trial in trials)),
+        off_topic=answered.off_topic(),
+        coverage=answered.coverage(),
+        mislabelled=answered.suspects(),
         telling_words={},
-        audit=audit(cases, split, model),
+        audit=audit(split, model),
+        version=VERSION,
+        seed=None if model else split.parts[0].seed,
+        options=options,
     )
+
+
+def _if_shared(values: Iterable[Any]) -> Any:
+    distinct = set(values)
+    return distinct.pop() if len(distinct) == 1 else None
 
 
 def _with_telling_words(result: Evaluation, model: Model) -> Evaluation:

@@ -1,142 +1,102 @@
-"""What evaluation finds, as plain data. `dataclasses.asdict` gives what `--json` prints."""
+"""What `evaluate` finds, as plain data. `dataclasses.asdict` gives what `--json` prints."""
 
 from dataclasses import dataclass
+from typing import Any
 
-from ghirbal.model.prediction import Topic
+import numpy as np
 
-
-@dataclass(frozen=True)
-class TopicScores:
-    precision: float
-    recall: float
-    f1: float
-    support: int
-    """Tested rows with this label."""
-
-
-@dataclass(frozen=True)
-class Spread:
-    """Standard deviations: between folds, or between resamples of a single test part."""
-
-    precision: float
-    recall: float
-    macro_f1: float
-    accuracy: float
+from ghirbal.evaluation.audit import Audit
+from ghirbal.evaluation.confidence import Certainty, CoveragePoint, OffTopic, Suspect
+from ghirbal.evaluation.scores import Scores
+from ghirbal.evaluation.tables import Table, fold_table, topic_table, with_spread
+from ghirbal.evaluation.wording import counted, method_name, percent
+from ghirbal.labels import NO_TOPIC, Topic
+from ghirbal.notebook import html_table
 
 
-@dataclass(frozen=True)
-class Scores:
-    """Over all tested rows. Averages weigh equally every topic that is a label or an answer."""
-
-    macro_f1: float
-    precision: float
-    recall: float
-    accuracy: float
-    spread: Spread
-    topics: list[Topic]
-    per_class: dict[Topic, TopicScores]
-    confusion: list[list[int]]
-    """Labels by answers, both in the order of `topics`, with a last column for unknown."""
-
-
-@dataclass(frozen=True)
-class Conflict:
-    """Repeats of one text that do not all have the same label."""
-
-    text: str
-    rows: list[int]
-    labels: list[Topic]
-
-
-@dataclass(frozen=True)
-class Audit:
-    """What the labelled rows are like, whatever the method."""
-
-    rows: int
-    without_label: int
-    without_words: int
-    """Labelled rows with an empty text. They are not learnt from, and count as misses."""
-    repeats: int
-    """Rows that repeat an earlier one."""
-    conflicts: list[Conflict]
-    small_classes: dict[Topic, int]
-    """Topics with too few distinct texts to be in every part of the split, and how many they have."""
-    new_labels: list[Topic]
-    """Labels that the given model does not have."""
-
-
-@dataclass(frozen=True)
-class Certainty:
-    """Shares of the tested rows, and how often the sure ones were right."""
-
-    sure_share: float
-    sure_precision: float | None
-    promised_precision: float | None
-    unsure_share: float
-    unknown_share: float
-
-
-@dataclass(frozen=True)
-class CoveragePoint:
-    """Answering only from `confidence` up answers `share` of the rows with this `precision`."""
-
-    confidence: float
-    share: float
-    precision: float
-
-
-@dataclass(frozen=True)
-class Suspect:
-    """A row that a model which never saw it puts in another topic."""
-
-    row: int
-    text: str
-    label: Topic
-    predicted: Topic
-    confidence: float
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Evaluation(Scores):
     method: str
     classifier: str | None
     protocol: str
     """How the rows were tested, in words."""
     tested: int
+    several: bool
+    """Whether a label or an answer may be several topics."""
     certainty: Certainty
+    off_topic: OffTopic | None
+    """If any row is labelled as having no topic."""
     coverage: list[CoveragePoint]
     mislabelled: list[Suspect]
     telling_words: dict[Topic, list[str]]
     audit: Audit
+    version: str
+    seed: int | None
+    """None for a trained model."""
+    options: dict[str, Any]
+    """What was asked for, defaults included."""
 
+    @property
+    def headline(self) -> str:
+        """What was tested, and how."""
+        name = method_name(self.method, self.classifier)
+        return f"method {name}, {self.protocol}, {counted(self.tested, 'row')} tested"
 
-@dataclass(frozen=True)
-class MethodScores(Scores):
-    method: str
-    classifier: str
-    """`nb` or `svm`; `auto` for the method that chooses its own."""
+    @property
+    def facts(self) -> dict[str, str]:
+        """The main figures, in words."""
+        facts = {"Macro-F1": with_spread(self, "macro_f1")}
+        if self.several:
+            facts |= {"Micro-F1": with_spread(self, "micro_f1"), "Jaccard": with_spread(self, "jaccard")}
+        facts["Exact match" if self.several else "Accuracy"] = with_spread(self, "accuracy")
+        certainty = self.certainty
+        facts["Sure"] = f"{percent(certainty.sure_share)}% of rows. {certainty.verdict(self.several)}"
+        if certainty.no_topic_share:
+            facts["No topic"] = f"{percent(certainty.no_topic_share)}% of rows fit none of the topics"
+        if certainty.no_known_word_share:
+            facts["No known word"] = f"{percent(certainty.no_known_word_share)}% of rows"
+        if self.off_topic:
+            facts["Off topic"] = self.off_topic.verdict()
+        return facts
 
+    @property
+    def advice(self) -> list[str]:
+        """What to know about the rows, and what to try."""
+        sentences = self.audit.findings()
+        if self.certainty.no_topic_share and not self.off_topic:
+            sentences.append(
+                'Every row is labelled with a topic, so "no topic" counts as a miss. '
+                "If every text that you will sort has a topic too, use --always."
+            )
+        return sentences
 
-@dataclass(frozen=True)
-class Comparison:
-    results: list[MethodScores]
-    """Best macro-F1 first."""
-    protocol: str
-    tested: int
-    audit: Audit
-    detail: Evaluation | None
-    """The best method in full, if asked for."""
+    @property
+    def provenance(self) -> str:
+        return f"Ghirbal {self.version}" + ("" if self.seed is None else f", seed {self.seed}")
 
-    def find(self, method: str, classifier: str) -> MethodScores | None:
-        return next(
-            (one for one in self.results if (one.method, one.classifier) == (method, classifier)), None
-        )
+    @property
+    def confusion_labels(self) -> list[Topic]:
+        """What the rows of `confusion` stand for."""
+        return [*self.topics, NO_TOPIC][: len(self.confusion)]
 
-    def gain(self, result: MethodScores) -> float | None:
-        """Macro-F1 over plain TF-IDF: with the same classifier, or for `auto` with the better one."""
-        plain = [
-            one.macro_f1
-            for one in self.results
-            if one.method == "tfidf" and result.classifier in (one.classifier, "auto")
-        ]
-        return result.macro_f1 - max(plain) if plain and result.method != "tfidf" else None
+    def commonest_confusions(self, count: int) -> list[tuple[Topic, Topic, int]]:
+        """A label, a wrong answer, and the number of such rows."""
+        wrong = np.array(self.confusion)
+        np.fill_diagonal(wrong, 0)
+        labels = [*self.topics, "nothing else" if self.several else NO_TOPIC]
+        answers = [*self.topics, "left out" if self.several else "unknown"]
+        cells = np.argwhere(wrong)[np.argsort(-wrong[wrong > 0], kind="stable")[:count]]
+        return [(labels[label], answers[answer], int(wrong[label, answer])) for label, answer in cells]
+
+    def tables(self) -> dict[str, Table]:
+        """`topics` and `folds`, for export."""
+        return {
+            "topics": topic_table(self),
+            "folds": fold_table({method_name(self.method, self.classifier): self}),
+        }
+
+    def __repr__(self) -> str:
+        return f"<Evaluation: macro-F1 {with_spread(self, 'macro_f1')}; {self.headline}>"
+
+    def _repr_html_(self) -> str:
+        return html_table(self.headline, [], self.facts.items()) + topic_table(self)._repr_html_()

@@ -1,61 +1,62 @@
 """From labels and answers to precision, recall and F1, with their spread."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array, hstack
 
-from ghirbal.evaluation.cases import Cases
-from ghirbal.evaluation.results import Scores, Spread, TopicScores
+from ghirbal.evaluation.scores import Averages, FoldScores, Scores, TopicScores
 from ghirbal.evaluation.splits import Split
-from ghirbal.training.quality import confusion_matrix, precision_recall_f1
-
-RESAMPLES = 200
+from ghirbal.evaluation.tally import Tally, jackknife_variance
 
 
-def score(cases: Cases, split: Split, answers: list[NDArray]) -> Scores:
-    """`answers` holds each part's topic ids. Pooling the parts judges a rare topic on all its rows."""
-    parts = [
-        confusion_matrix(cases.truth[rows], predicted, len(cases.topics))
-        for rows, predicted in zip(split.parts, answers, strict=True)
+def score(split: Split, answers: csr_array, chosen: Sequence[dict[str, Any]]) -> Scores:
+    """`answers` marks the topics given to `split.tested`, and `chosen` holds each part's settings.
+
+    Pooling the parts judges a rare topic on all its rows.
+    """
+    cases = split.cases
+    truth = cases.truth[split.tested]
+    tally = Tally.of(truth, answers, split.blocks)
+    total = tally.total()
+    if len(split.parts) > 1:
+        by_part = tally.averages()
+        spread = {name: float(values.std(ddof=1)) for name, values in by_part.items()}
+    else:
+        by_part, left_out = total.averages(), tally.leaving_out_each().averages()
+        spread = {name: jackknife_variance(values) ** 0.5 for name, values in left_out.items()}
+    folds = [
+        FoldScores(
+            **_of_block(by_part, place), seed=part.seed, fold=part.fold, rows=len(part.rows), chosen=settings
+        )
+        for place, (part, settings) in enumerate(zip(split.parts, chosen, strict=True))
     ]
-    pooled = np.sum(parts, axis=0)
-    samples = parts if len(parts) > 1 else _resampled(pooled)
-    spread = Spread(*np.std([_averages(sample) for sample in samples], axis=0, ddof=1).tolist())
-
-    present = np.flatnonzero(_is_present(pooled))
-    confusion = pooled[np.ix_(present, np.append(present, -1))]
+    present = np.flatnonzero(total.present[0])
     topics = [cases.topics[place] for place in present]
-    columns = (column.tolist() for column in (*precision_recall_f1(confusion), confusion.sum(axis=1)))
-    per_class = {topic: TopicScores(*row) for topic, *row in zip(topics, *columns, strict=True)}
-    precision, recall, macro_f1, accuracy = _averages(confusion)
-    return Scores(macro_f1, precision, recall, accuracy, spread, topics, per_class, confusion.tolist())
+    columns = (column[0, present].tolist() for column in (*total.by_topic(), total.true))
+    return Scores(
+        **_of_block(total.averages(), 0),
+        spread=Averages(**spread),
+        topics=topics,
+        per_class={topic: TopicScores(*row) for topic, *row in zip(topics, *columns, strict=True)},
+        confusion=_confusion(truth[:, present], answers[:, present]).tolist(),
+        folds=folds,
+    )
 
 
-def commonest_confusions(scores: Scores, count: int) -> list[tuple[int, int, int]]:
-    """The places in `topics` of a label and a wrong answer, and the number of such rows."""
-    wrong = np.array(scores.confusion)[:, :-1]
-    np.fill_diagonal(wrong, 0)
-    cells = zip(*np.nonzero(wrong), strict=True)
-    pairs = [(int(label), int(answer), int(wrong[label, answer])) for label, answer in cells]
-    return sorted(pairs, key=lambda pair: -pair[2])[:count]
+def _of_block(averages: dict[str, NDArray], block: int) -> dict[str, float]:
+    return {name: float(values[block]) for name, values in averages.items()}
 
 
-def _is_present(confusion: NDArray) -> NDArray[np.bool_]:
-    return confusion.sum(axis=0)[:-1] + confusion.sum(axis=1) > 0
+def _confusion(truth: csr_array, answers: csr_array) -> NDArray[np.int64]:
+    """Right topics on the diagonal. Elsewhere, each topic missed against each given wrongly in that row."""
 
+    def or_none(marks: csr_array) -> csr_array:
+        return hstack([marks, csr_array(marks.sum(axis=1)[:, None] == 0, dtype=np.int64)], format="csr")
 
-def _averages(confusion: NDArray) -> list[float]:
-    """Precision, recall, F1 and accuracy."""
-    present = _is_present(confusion)
-    means = [float(column[present].mean()) for column in precision_recall_f1(confusion)]
-    return [*means, float(confusion.trace() / confusion.sum())]
-
-
-def _resampled(confusion: NDArray) -> Iterator[NDArray]:
-    """Drawing rows again with replacement is drawing the matrix's cells."""
-    random, rows, filled = np.random.default_rng(0), confusion.sum(), np.nonzero(confusion)
-    for counts in random.multinomial(rows, confusion[filled] / rows, RESAMPLES):
-        sample = np.zeros_like(confusion)
-        sample[filled] = counts
-        yield sample
+    right = truth * answers
+    confusion = (or_none(truth - right).T @ or_none(answers - right)).toarray()
+    np.fill_diagonal(confusion, [*right.sum(axis=0), np.sum((truth + answers).sum(axis=1) == 0)])
+    return confusion if confusion[-1].any() else confusion[:-1]

@@ -1,69 +1,94 @@
 """Choose the rows to test: stratified folds, or one stratified part. Repeats stay together."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from numbers import Integral, Real
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ghirbal.errors import InputError
 from ghirbal.evaluation.cases import Cases
+from ghirbal.labels import NO_TOPIC
 from ghirbal.training.folds import assign_folds
 
 FOLDS = 10
+MOST_BLOCKS = 1000
 
 Result = TypeVar("Result")
 Progress = Callable[[int, int], None]
 
 
+class Part(NamedTuple):
+    """The rows of one test. Its model learns from all the others."""
+
+    rows: NDArray[np.int64]
+    seed: int = 0
+    fold: int = 1
+
+
 @dataclass(frozen=True, eq=False)
 class Split:
-    parts: list[NDArray[np.int64]]
-    """The rows of each test. Whatever a part leaves out is what its model learns from."""
+    cases: Cases
+    parts: list[Part]
     protocol: str
     texts_needed: int
     """Distinct texts that a topic needs in order to be on every side."""
 
-    @property
+    @cached_property
     def tested(self) -> NDArray[np.int64]:
-        return np.concatenate(self.parts)
+        """The rows of every part in turn."""
+        return np.concatenate([part.rows for part in self.parts])
+
+    @cached_property
+    def blocks(self) -> NDArray[np.int64]:
+        """For each tested row, the unit that spread is measured over: its part, or else its repeats."""
+        if len(self.parts) > 1:
+            return np.repeat(np.arange(len(self.parts)), [len(part.rows) for part in self.parts])
+        groups, places = np.unique(self.cases.groups[self.tested], return_inverse=True)
+        return np.random.default_rng(0).permutation(len(groups))[places] % MOST_BLOCKS
+
+    @property
+    def overlap(self) -> float:
+        """Tested rows for each training row, if several parts share their training rows."""
+        size = len(self.tested) / len(self.parts)
+        return size / (len(self.cases.labelled) - size) if len(self.parts) > 1 else 0.0
 
     def run(self, job: Callable[[NDArray], Result], progress: Progress | None) -> list[Result]:
         results: list[Result] = []
         for part in self.parts:
             if progress:
                 progress(len(results), len(self.parts))
-            results.append(job(part))
+            results.append(job(part.rows))
         return results
 
 
-def split_cases(cases: Cases, folds: int, test_size: float | None, seed: int) -> Split:
+def split_cases(cases: Cases, folds: int, test_size: float | None, seeds: Sequence[int]) -> Split:
     if not (isinstance(folds, Integral) and folds >= 2):
         raise InputError(f"The number of folds is {folds}. Give a whole number from 2 up.")
     if test_size is not None and not (isinstance(test_size, Real) and 0 < test_size < 1):
         raise InputError(f"The test size is {test_size}. Give a share between 0 and 1, such as 0.3.")
-    if not (isinstance(seed, Integral) and seed >= 0):
-        raise InputError(f"The seed is {seed}. Give a whole number from 0 up.")
-    examples = cases.examples
-    # Empty texts are dealt apart from the rest, so they change nothing that is learnt.
-    empty = np.setdiff1d(cases.labelled, examples.rows)
-    rows = np.concatenate([examples.rows, empty])
-    piles = [(examples.targets, examples.groups), (cases.truth[empty], np.arange(len(empty)))]
-    if test_size is None:
-        count = min(folds, len(np.unique(examples.groups)))
-        fold_of = np.concatenate([assign_folds(*pile, count, seed) for pile in piles])
-        split = Split(
-            [rows[fold_of == fold] for fold in range(count)], f"{count}-fold cross-validation", count
-        )
-    else:
-        tested = np.concatenate([hold_out(*pile, test_size, seed) for pile in piles])
-        split = Split(
-            [rows[tested]], f"a stratified {100 - test_size * 100:.4g}/{test_size * 100:.4g} split", 2
-        )
-    _refuse_too_few(cases, split)
-    return split
+    if wrong := [seed for seed in seeds if not (isinstance(seed, Integral) and seed >= 0)]:
+        raise InputError(f"The seed is {wrong[0]}. Give a whole number from 0 up.")
+    # Empty texts are split apart from the rest, so they change nothing that is learnt.
+    with_and_without_words = cases.examples.rows, np.setdiff1d(cases.labelled, cases.examples.rows)
+    rows = np.concatenate(with_and_without_words)
+    sets = [(cases.strata[some], cases.groups[some]) for some in with_and_without_words]
+    count = 2 if test_size else min(folds, len(np.unique(cases.examples.groups)))
+    parts = []
+    for seed in map(int, seeds):
+        if test_size is None:
+            fold_of = np.concatenate([assign_folds(*one, count, seed) for one in sets])
+            parts += [Part(rows[fold_of == fold], seed, fold + 1) for fold in range(count)]
+        else:
+            parts.append(Part(rows[np.concatenate([hold_out(*one, test_size, seed) for one in sets])], seed))
+    _refuse_too_few(cases, parts)
+    protocol = f"{count}-fold cross-validation"
+    if test_size is not None:
+        protocol = f"a stratified {100 - test_size * 100:.4g}/{test_size * 100:.4g} split"
+    return Split(cases, parts, protocol + f" with each of {len(seeds)} seeds" * (len(seeds) > 1), count)
 
 
 def hold_out(targets: NDArray, groups: NDArray, share: float, seed: int) -> NDArray[np.bool_]:
@@ -85,19 +110,19 @@ def hold_out(targets: NDArray, groups: NDArray, share: float, seed: int) -> NDAr
     return held[group_of]
 
 
-def _refuse_too_few(cases: Cases, split: Split) -> None:
-    examples = cases.examples
-    firsts = np.unique(examples.groups, return_index=True)[1]
-    if np.bincount(examples.targets[firsts]).max() < 2:
+def _refuse_too_few(cases: Cases, parts: list[Part]) -> None:
+    rows = cases.examples.rows
+    firsts = rows[np.unique(cases.groups[rows], return_index=True)[1]]
+    if cases.truth[firsts].sum(axis=0).max() < 2:
         raise InputError(
             "No topic has two different texts, so none can be both learnt and tested. "
             "Label more texts, or score a trained model with --model."
         )
-    for part in split.parts:
-        left = np.unique(examples.targets[~np.isin(examples.rows, part)])
-        if len(left) < 2:
-            lacking = next(topic for place, topic in enumerate(examples.topics) if place not in left)
+    for part in parts:
+        left = np.unique(cases.strata[np.setdiff1d(rows, part.rows)])
+        lacking = np.setdiff1d(cases.strata[rows], left)
+        if len(left) < 2 and len(lacking):
             raise InputError(
-                f'The class "{lacking}" is too small to split: testing it leaves only one class to learn '
-                "from. Label more texts of it."
+                f'The class "{[*cases.topics, NO_TOPIC][lacking[0]]}" is too small to split: testing it '
+                "leaves only one class to learn from. Label more texts of it."
             )

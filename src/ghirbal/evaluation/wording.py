@@ -1,41 +1,56 @@
-"""Phrases that the terminal and the report share."""
+"""Phrases and numbers as the terminal, the report and the exported tables all show them."""
 
-from ghirbal.evaluation.results import Certainty, Comparison, Evaluation
+from collections.abc import Mapping
+from typing import Any
+
+from ghirbal.labels import NO_TOPIC, Label
 
 CLASSIFIER_NAMES = {"nb": "Naive Bayes", "svm": "SVM"}
 
 
 def percent(share: float) -> str:
-    """A score out of 100.
+    """A score out of 100, never rounded to all or to nothing.
 
-    >>> percent(0.8712)
-    '87.1'
+    >>> percent(0.8712), percent(0.9999), percent(0.0001), percent(1)
+    ('87.1', '99.9', '0.1', '100.0')
     """
-    return f"{share * 100:.1f}"
+    return f"{min(max(share * 100, 0.1), 99.9) if 0 < share < 1 else share * 100:.1f}"
 
 
-def method_name(method: str, classifier: str | None) -> str:
-    """A method with its classifier, if the user can choose one.
-
-    >>> method_name("trsm", "nb"), method_name("auto", "auto")
-    ('trsm + Naive Bayes', 'auto')
+def points(difference: float) -> str:
     """
-    return f"{method} + {CLASSIFIER_NAMES[classifier]}" if classifier in CLASSIFIER_NAMES else method
+    >>> points(0.031), points(-0.0001)
+    ('+3.1', '+0.0')
+    """
+    return f"{difference * 100:+z.1f}"
 
 
-def headline(result: Evaluation | Comparison) -> str:
-    """What was tested, and how."""
-    if isinstance(result, Comparison):
-        subject = f"{len(result.results)} methods" if len(result.results) > 1 else "1 method"
-    else:
-        subject = f"method {method_name(result.method, result.classifier)}"
-    return f"{subject}, {result.protocol}, {result.tested:,} {'row' if result.tested == 1 else 'rows'} tested"
+def p_value(probability: float) -> str:
+    """
+    >>> p_value(0.0312), p_value(0.00001)
+    ('0.031', '<0.001')
+    """
+    return "<0.001" if probability < 0.001 else f"{probability:.3f}"
 
 
-def sure_verdict(certainty: Certainty) -> str:
-    """How the sure rows fared against the promise."""
-    if certainty.sure_precision is None:
-        return "None was sure."
-    promised = certainty.promised_precision
-    promise = "no precision was promised" if promised is None else f"{promised * 100:g}% was promised"
-    return f"{certainty.sure_precision:.1%} of them were right; {promise}."
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def label_text(label: Label) -> str:
+    """
+    >>> label_text(["joy", "love"]), label_text([]), label_text(3)
+    ('joy | love', 'no topic', '3')
+    """
+    return (" | ".join(map(str, label)) or NO_TOPIC) if isinstance(label, list) else str(label)
+
+
+def method_name(method: str, classifier: str | None, settings: Mapping[str, Any] | None = None) -> str:
+    """A method with its classifier, if the user can choose one, and any settings that were swept.
+
+    >>> method_name("trsm", "nb", {"theta": 2}), method_name("auto", "auto")
+    ('trsm + Naive Bayes, theta=2', 'auto')
+    """
+    name = f"{method} + {CLASSIFIER_NAMES[classifier]}" if classifier in CLASSIFIER_NAMES else method
+    swept = (f"{key}={'tuned' if value is None else value}" for key, value in (settings or {}).items())
+    return ", ".join([name, *swept])

@@ -1,1 +1,1 @@
-"""Evaluation results as one self-contained HTML file."""
+"""Results as self-contained HTML files, and as CSV and LaTeX."""

@@ -4,7 +4,8 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ghirbal.evaluation.results import Evaluation, Scores
+from ghirbal.evaluation.results import Evaluation
+from ghirbal.evaluation.scores import Scores
 
 
 class HeatCell(NamedTuple):

@@ -6,16 +6,13 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ghirbal.atomic import atomic_write
 from ghirbal.evaluation import wording
-from ghirbal.evaluation.audit import findings
-from ghirbal.evaluation.paper_tables import enrichment_table, selection_table
-from ghirbal.evaluation.results import Comparison, Evaluation
-from ghirbal.evaluation.scoring import commonest_confusions
+from ghirbal.evaluation.comparison import Comparison
+from ghirbal.evaluation.paper_tables import enrichment_pairs, selection_rows
+from ghirbal.evaluation.results import Evaluation
 from ghirbal.report.charts import coverage_chart, heat_cells
 
-_HELPERS = (
-    *(wording.headline, wording.method_name, wording.sure_verdict, findings),
-    *(enrichment_table, selection_table, commonest_confusions, coverage_chart, heat_cells),
-)
+_HELPERS = (enrichment_pairs, selection_rows, coverage_chart, heat_cells)
+_FILTERS = (wording.percent, wording.points, wording.p_value, wording.label_text)
 
 
 def render_report(result: Evaluation | Comparison, title: str = "Labelled texts") -> str:
@@ -28,7 +25,7 @@ def render_report(result: Evaluation | Comparison, title: str = "Labelled texts"
         lstrip_blocks=True,
     )
     environment.globals |= {helper.__name__: helper for helper in _HELPERS}
-    environment.filters["percent"] = wording.percent
+    environment.filters |= {one.__name__: one for one in _FILTERS}
     page = "comparison.html" if isinstance(result, Comparison) else "evaluation.html"
     return environment.get_template(page).render(result=result, title=title)
 

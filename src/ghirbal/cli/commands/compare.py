@@ -1,33 +1,68 @@
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
-from ghirbal.cli.options.common import AsJson, File, Report
+from ghirbal.cli.options.common import File
 from ghirbal.cli.options.reading import Reading
+from ghirbal.cli.options.repeating import repeatable
+from ghirbal.cli.options.results import Results
 from ghirbal.cli.options.training import ExtraFiles, PaperSettings, Splitting
+from ghirbal.errors import InputError
+
+
+@repeatable()
+class Sweeps(PaperSettings):
+    pass
+
+
+@repeatable("seed")
+class Splits(Splitting):
+    pass
 
 
 def compare(
     file: File,
     *,
-    splitting: Splitting,
-    as_json: AsJson = False,
-    report: Report = None,
+    splitting: Splits,
+    seeds: Annotated[
+        int | None, Option("--seeds", metavar="N", min=1, help="Repeat the split with the seeds 0 to N-1.")
+    ] = None,
     methods: Annotated[
         list[str] | None,
         Option("--method", metavar="NAME", help="Only this method; repeat for more. Default: all."),
     ] = None,
+    against: Annotated[
+        str | None,
+        Option(
+            "--against", metavar="NAME", help="Test differences from this method, or all. Default: tfidf."
+        ),
+    ] = None,
+    results: Results,
+    answers: Annotated[
+        Path | None,
+        Option("--answers", metavar="OUT", help="Also save each row's fold and every method's answer."),
+    ] = None,
     extras: ExtraFiles,
     reading: Reading,
-    settings: PaperSettings,
+    settings: Sweeps,
 ) -> None:
-    """Score every method on the same folds of your file."""
+    """Score every method on the same folds of your file.
+
+    Repeat a setting to sweep it: --theta 2 --theta 5
+    """
     from ghirbal.cli.compare import run
     from ghirbal.cli.inputs import Inputs
 
-    options = splitting.given() | settings.given()
+    options = splitting.given() | settings.given() | {"against": against}
+    if seeds and "seed" in options:
+        raise InputError(
+            "Both --seed and --seeds are given. Repeat --seed to name each one, or give only --seeds."
+        )
+    if seeds:
+        options["seed"] = range(seeds)
     if methods:
         options["methods"] = methods
     if "classifier" in options:
-        options["classifiers"] = [options.pop("classifier")]
-    run(Inputs(file, reading, extras), as_json, report, options)
+        options["classifiers"] = options.pop("classifier")
+    run(Inputs(file, reading, extras), results, answers, options)

@@ -3,8 +3,9 @@ from typing import Annotated
 
 from typer import Option
 
-from ghirbal.cli.options.common import AsJson, File, Report
+from ghirbal.cli.options.common import Always, File
 from ghirbal.cli.options.reading import Reading
+from ghirbal.cli.options.results import Results
 from ghirbal.cli.options.training import ExtraFiles, Method, PaperSettings, Splitting
 
 
@@ -15,8 +16,8 @@ def evaluate(
         Path | None,
         Option("--model", "-m", metavar="MODEL", help="The model to score. Default: cross-validate."),
     ] = None,
-    as_json: AsJson = False,
-    report: Report = None,
+    always: Always = False,
+    results: Results,
     splitting: Splitting,
     method: Method,
     extras: ExtraFiles,
@@ -27,5 +28,5 @@ def evaluate(
     from ghirbal.cli.evaluate import run
     from ghirbal.cli.inputs import Inputs
 
-    options = splitting.given() | method.given() | settings.given()
-    run(Inputs(file, reading, extras), model, as_json, report, options)
+    options = splitting.given() | method.given() | settings.given() | {"always": always}
+    run(Inputs(file, reading, extras), model, results, options)
