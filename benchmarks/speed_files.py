@@ -1,23 +1,14 @@
-"""Time the reading of each kind of export at about ten times its usual size, and dates and wide Excel output.
+"""Time the reading of each kind of export at about ten times its usual size, and wide Excel output."""
 
-    python benchmarks/speed_files.py DATA [--only NAME]
-
-DATA holds unlabelled.txt.gz, whose texts the posts cycle through. Each runs in a process of its own. Linux only.
-"""
-
-import argparse
 import html
 import json
 import sys
-import tempfile
 import zipfile
 from collections.abc import Callable
-from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
-from shared_sets import read_unlabelled
-from speed_command import heading, measure
+from timing import Bench, heading, posts, row, run_tables
 
 READ = """
 import sys
@@ -50,7 +41,7 @@ def tweet(number: int, text: str) -> dict[str, Any]:
 
 def telegram_pages(posts: Posts) -> dict[str, str]:
     messages = [
-        f'<div class="message default" id="message{number}"><div class="date" title="21.03.2025 10:00:00"></div>'
+        f'<div class="message default" id="message{number}"><div class="date" title="{ISO}"></div>'
         f'<div class="from_name">nur</div><div class="text">{html.escape(text)}</div></div>'
         for number, text in posts
     ]
@@ -124,25 +115,22 @@ def save(content: str | dict[str, str], path: Path) -> None:
             archive.writestr(name, part)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--only", default="", help="the rows whose names hold this")
-    options = parser.parse_args()
-    texts = [text for text in read_unlabelled(options.data) if text.isprintable() and len(text) > 20]
-    heading("Reading, with dates")
-    with tempfile.TemporaryDirectory() as scratch:
-        path = Path(scratch, "export")
-        read: list[str | Path] = [sys.executable, "-c", READ, path]
-        for name, (rows, make) in EXPORTS.items():
-            if options.only in name:
-                save(make(list(enumerate(islice(cycle(texts), rows)))), path)
-                measure(f"{name}, {rows:,} posts", [*read, str(rows)], rows)
-        if options.only in (name := "2,000 columns by 5,000 rows, to Excel"):
-            names = ",".join(f"c{place}" for place in range(1, 2000))
-            save(f"text,{names}\n" + f"نص قصير هنا{',x' * 1999}\n" * 5000, path)
-            measure(name, [*read, "", Path(scratch, "out.xlsx")], 5000)
+def exports(bench: Bench) -> None:
+    heading("Export", "Posts", "Read, with dates", "Peak memory")
+    texts = [" ".join(text.split()) or "نص" for text in posts(bench.data, 50_000)]
+    for name, (count, make) in EXPORTS.items():
+        save(make([(number, texts[number % len(texts)]) for number in range(count)]), bench.folder / "export")
+        used = bench.run([sys.executable, "-c", READ, bench.folder / "export", str(count)])
+        row(name, f"{count:,}", *used.cells)
+
+
+def wide_output(bench: Bench) -> None:
+    heading("2,000 columns by 5,000 rows", "Time", "Peak memory")
+    names = ",".join(f"c{place}" for place in range(1, 2000))
+    save(f"text,{names}\n" + f"نص قصير هنا{',x' * 1999}\n" * 5000, path := bench.folder / "wide.csv")
+    for suffix in (".csv", ".xlsx"):
+        row(suffix, *bench.run([sys.executable, "-c", READ, path, "", bench.folder / f"out{suffix}"]).cells)
 
 
 if __name__ == "__main__":
-    main()
+    run_tables(__doc__, exports, wide_output)

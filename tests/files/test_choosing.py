@@ -82,6 +82,8 @@ def test_posts_in_latin_letters_beside_arabic_names(read):
         [{"id": 1, "versions": [{"at": 1}, {"words": text}]} for text in TEXTS],
         [{"text": text, "tokens": [{"text": word} for word in text.split()]} for text in TEXTS],
         [RECORDS[:2], RECORDS[2:]],
+        {f"post-{record['id']}": record for record in RECORDS},
+        [{"Item": {key: {"S": "x"} for key in "abcdefghi"} | {"words": {"S": text}}} for text in TEXTS],
     ],
 )
 def test_the_rows(read, document):

@@ -79,6 +79,8 @@ def _read_zip(stream: Stream, chunks: Iterator[bytes], request: Request) -> Tabl
         archive = zipfile.ZipFile(source)
         refuse_other_archive(archive, request)
         if not any(name.startswith("xl/") or name == "content.xml" for name in archive.namelist()):
+            if stream.is_entry:
+                raise request.refusal("no_texts")  # Zips inside zips would multiply the limit on size.
             return _read_files(folder.files_in_zip(archive, request), request, zipped=True)
         check_archive(archive, request.name)
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
@@ -107,6 +109,7 @@ def _read_files(files: list[Stream], request: Request, zipped: bool = False) -> 
         return folder.read_documents(files, request)
     if not tables + texts:
         raise request.refusal("no_texts")
+    folder.tell_of_others(files, tables + texts, request)
     # messages10.html follows messages9.html.
     in_order = sorted(tables + texts, key=lambda file: re.sub(r"\d+", lambda run: run[0].zfill(9), file.name))
     return read_parts({file.name: partial(_read_part, file) for file in in_order}, "file", request)

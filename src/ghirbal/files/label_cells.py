@@ -8,7 +8,7 @@ import polars as pl
 
 from ghirbal.errors import LimitError
 from ghirbal.files.cells import as_text
-from ghirbal.files.choosing.columns import MARKS
+from ghirbal.files.choosing.contents import MARKS
 from ghirbal.files.choosing.fields import values_of
 from ghirbal.files.sources.annotations import chosen_labels
 from ghirbal.files.table import Request

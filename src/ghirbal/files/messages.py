@@ -33,7 +33,7 @@ NOTES = {
 }
 WARNINGS = {
     "parts_left_out": "left out {parts}. To read one of them, name it with --sheet.",
-    "files_left_out": "left out {count} of its files, such as {example}, as they hold no texts of a class.",
+    "files_left_out": "left out {count} of its files, such as {example}, as they hold no texts.",
     "records_left_out": "left out the texts under {paths}. To read them, name one with --text.",
     "title": 'skipped "{title}" as a title above the table.',
     "short_row": "the row ends early. Its last cells count as empty.",

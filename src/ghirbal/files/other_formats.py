@@ -20,7 +20,7 @@ _FORMATS = {
     "web_page": ("a web page", rb"(?i:(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html))"),
     "database": ("an SQLite database", rb"SQLite format"),
     "archive": (
-        "an archive other than zip or gzip",
+        "an archive other than gzip or an ordinary zip",
         rb"BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!\x1a|.{257}ustar[\0 ]",
     ),
     "model": ("a model, not texts", rb"\xba\x16\x4f\x2f"),  # fastText's. Ghirbal's own is a zip.
@@ -38,6 +38,9 @@ def refuse_other_archive(archive: zipfile.ZipFile, request: Request) -> None:
     names = archive.namelist()
     for entry in _ENTRIES.keys() & names:
         raise _refusal(_ENTRIES[entry], request)
+    # Python bounds what it unpacks at once only for stored and deflated entries.
+    if any(entry.compress_type in (zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA) for entry in archive.infolist()):
+        raise _refusal("archive", request)
     if "mimetype" in names and b"spreadsheet" not in (kind := archive.open("mimetype").read(100)):
         raise _refusal("slides" if b"presentation" in kind else "word", request)
 

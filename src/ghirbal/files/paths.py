@@ -16,8 +16,10 @@ def is_collection(value: Any) -> bool:
     """Say whether a value is a list, or an object used as one, whose keys are IDs."""
     if not isinstance(value, dict):
         return isinstance(value, list)
-    many_objects = len(value) > 8 and all(isinstance(item, dict) for item in value.values())
-    return many_objects or (bool(value) and all(map(str.isdecimal, value)))
+    if not value or not all(isinstance(item, dict) or key.isdecimal() for key, item in value.items()):
+        return False
+    with_digits = sum(any(map(str.isdecimal, key)) for key in islice(value, _SAMPLED_ITEMS))
+    return with_digits > 0.8 * min(len(value), _SAMPLED_ITEMS)
 
 
 def items_of(collection: Any) -> Iterable[Any]:
@@ -58,8 +60,9 @@ def first(value: Any, paths: str) -> Any:
     >>> first({"title": "", "data": [{"at": 1}, {"post": "نص"}]}, "title data.post")
     'نص'
     """
+    is_object = isinstance(value, dict)
     for keys in split_paths(paths):
-        if isinstance(value, list) or (isinstance(value, dict) and keys[0] in value):
+        if not is_object or keys[0] in value:
             for found in follow(value, keys):
                 if found or found == 0:
                     return found

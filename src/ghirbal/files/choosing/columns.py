@@ -11,9 +11,6 @@ from ghirbal.files.choosing.times import likeliest_date
 from ghirbal.files.messages import FileError
 from ghirbal.files.table import Request, Table
 
-MARKS = {"0": False, "0.0": False, "false": False, "1": True, "1.0": True, "true": True}
-"""What a column that stands for one topic holds."""
-
 
 @dataclass(frozen=True)
 class Choice:
@@ -87,11 +84,7 @@ class ColumnChooser:
         columns = [name for name in self._frame.columns if name not in taken]
         found = self._named_labels(columns) if self._table.has_header else []
         plain = [name for name in columns if name not in self.fields.nested and could_name_labels(name)]
-        marks = [
-            name
-            for name in plain
-            if self.fields[name].cells and {*map(str.lower, self.fields[name].cells)} <= {*MARKS}
-        ]
+        marks = [] if self._table.platform else list(filter(self._marks_a_topic, plain))
         if len(marks) > 1 and self._table.has_header and {*found} <= {*marks} and "label" not in found:
             return marks
         found = found or self._labels_by_contents(plain)
@@ -100,6 +93,11 @@ class ColumnChooser:
         if found:
             raise self._refusal("several_columns", candidates=found, role="label")
         raise self._refusal("no_column" if columns else "no_labels", asked="label", role="label")
+
+    def _marks_a_topic(self, name: str) -> bool:
+        field = self.fields[name]
+        on_every_row = {*field.cells} == {"1"} and not self._frame[name].has_nulls()
+        return field.like_marks and not on_every_row
 
     def _named_labels(self, columns: list[str]) -> list[str]:
         """Columns with a usual name, then nested fields with one, then names such as `gold_label`."""

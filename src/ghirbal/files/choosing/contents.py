@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
+MARKS = {"0": False, "0.0": False, "false": False, "1": True, "1.0": True, "true": True}
+"""What a column that stands for one topic holds."""
 _NUMBER_OR_DATE = re.compile(r"[-+]?\d[\d\s.,:/+TZeE-]*")
 _NOT_WORDS = re.compile(r"<[^<>]*>|://\S+|[@&]\w+")
 _WORD = re.compile(r"(?<!\w)[^\W\d_]\w*[^\W\d_]")
@@ -64,6 +66,12 @@ class Contents:
         """Short values that repeat, or too few of them to tell."""
         too_few = len(self.cells) < 30 and not self.numeric and self.words <= 2
         return bool(self.cells) and self.words <= 4 and (self.repeats or too_few)
+
+    @property
+    def like_marks(self) -> bool:
+        """Noughts and ones. A slip or two must not hide a topic's column: reading it names the cell."""
+        marks = [MARKS.get(cell.lower()) for cell in self.cells]
+        return marks.count(None) < 0.2 * len(marks)
 
     @cached_property
     def _words_by_row(self) -> dict[int, set[str]]:

@@ -3,6 +3,7 @@
 import re
 import zipfile
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -30,13 +31,15 @@ def files_in_zip(archive: zipfile.ZipFile, request: Request) -> list[Stream]:
         # Most programs write names in UTF-8 without saying so, and Python then takes them for code page 437.
         name = entry.filename.encode("utf-8" if entry.flag_bits & _UTF8_NAME else "cp437", "replace")
         if not entry.is_dir():
-            files.append(Stream(name.decode(errors="backslashreplace"), partial(archive.open, entry)))
+            files.append(
+                Stream(name.decode(errors="backslashreplace"), partial(archive.open, entry), is_entry=True)
+            )
             size += entry.file_size * (is_table(files[-1]) or is_document(files[-1]))
     check_size(size, request.name)
     files = _visible(files)
     # Zipping a folder puts its name before every entry's.
     while len(tops := {file.name.partition("/")[:2] for file in files}) == 1 and tops.pop()[1]:
-        files = [Stream(file.name.partition("/")[2], file.open) for file in files]
+        files = [replace(file, name=file.name.partition("/")[2]) for file in files]
     return files
 
 
@@ -55,9 +58,13 @@ def read_documents(files: list[Stream], request: Request) -> Table:
         file for file in texts if "/" in file.name
     ] or texts  # Beside class folders, a loose file is a note.
     request.say("documents", count=len(texts))
-    if left_out := sorted({file.name for file in files} - {file.name for file in texts}):
-        request.say("files_left_out", count=len(left_out), example=left_out[0])
+    tell_of_others(files, texts, request)
     return Table(_frames(texts, request))
+
+
+def tell_of_others(files: list[Stream], kept: list[Stream], request: Request) -> None:
+    if left_out := sorted({file.name for file in files} - {file.name for file in kept}):
+        request.say("files_left_out", count=len(left_out), example=left_out[0])
 
 
 def _frames(files: list[Stream], request: Request) -> Iterator[pl.DataFrame]:

@@ -24,6 +24,8 @@ class Stream:
     name: str
     open: Callable[[], AbstractContextManager[IO[bytes]]]
     path: Path | None = None
+    is_entry: bool = False
+    """Whether it is inside a zip."""
 
     @classmethod
     def of(cls, source: Path | IO[bytes] | None, name: str | None = None) -> "Stream":

@@ -14,7 +14,7 @@ _CLOCK = r"\d{1,2}(?:[:.]\d\d){1,2}[^\d\n\]-]{0,16}?"
 _STAMP = rf"(?:{_DAY}[,،\s{_MARKS}]+{_CLOCK}|{_CLOCK}{_DAY})"
 # iOS puts the time in brackets, and Android a dash after it. Android's own notices have no sender.
 _START = re.compile(
-    rf'^[{_MARKS}]*(?:\[[{_MARKS}]*({_STAMP})\]|({_STAMP}) [-–]) (?:([^:\n"]{{1,80}}):(?: |\r?$))?',
+    rf'^[{_MARKS}]*(?:\[[{_MARKS}]*({_STAMP})\]|({_STAMP})[ \xa0][-–])[ \xa0](?:([^:\n"]{{1,80}}):(?:[ \xa0]|\r?$))?',
     re.MULTILINE,
 )
 _ATTACHMENT = re.compile(
