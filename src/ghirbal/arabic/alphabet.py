@@ -62,7 +62,7 @@ class Alphabet:
             or table[ord(" ")] != SEPARATOR
         ):
             raise ValueError("the alphabet points outside itself")
-        return cls(table, ligatures, bool(np.any(arrays.get("skips_html"))))
+        return cls(table, ligatures, "skips_html" in arrays and bool(arrays["skips_html"].item()))
 
 
 @cache

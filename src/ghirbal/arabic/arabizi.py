@@ -1,8 +1,7 @@
 """Read Arabizi, which is Arabic typed in Latin letters and digits, as the likeliest words of a list."""
 
 import re
-from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,36 +25,44 @@ class Readings(NamedTuple):
     probabilities: NDArray[np.float32]
 
 
+class Candidates:
+    """The words that Arabizi may be read as, commonest first."""
+
+    def __init__(self, words: WordList, index: WordIndex) -> None:
+        ranks = np.where(words.is_arabic(), np.arange(len(words)), LATIN_RANK)
+        prefixes, priors = mark_prefixes(words.letters, words.starts), 1 / (ranks + ZIPF_OFFSET)
+        self.for_kernel = index.slots, index.hashes, prefixes, priors
+
+
 class Arabizi:
-    """A noisy channel: `rules` say how a word is typed, and its place in the list how common it is.
+    """A noisy channel: `rules` say how a word is typed, and its place among the candidates how common it is.
 
     `foreign` has the sorted hashes of English and French words and names that only look like Arabizi.
     """
 
-    def __init__(self, rules: str, foreign: NDArray[np.uint64], words: WordList, index: WordIndex) -> None:
+    def __init__(self, rules: str, foreign: NDArray[np.uint64]) -> None:
         matches = [RULE.fullmatch(rule) for rule in sorted(rules.split())]
         parsed = [match.groups() for match in matches if match]
         if not 0 < len(parsed) == len(matches) <= MOST_RULES:
             raise ValueError("its rules for Arabizi are malformed")
-        self.rules, self.foreign, self.words, self.index = rules, foreign, words, index
+        self.rules, self.foreign = rules, foreign
         typed, read, costs = zip(*parsed, strict=True)
-        self._rules = (
-            np.searchsorted([ord(letters[0]) for letters in typed], np.arange(ASCII + 1)),
-            *(_padded(side) for side in (typed, read)),
-            np.array(costs, np.float64),
-        )
+        first_rules = np.searchsorted([ord(letters[0]) for letters in typed], np.arange(ASCII + 1))
+        self._tables = foreign, first_rules, _padded(typed), _padded(read), np.array(costs, np.float64)
 
-    @cached_property
-    def _known(self) -> tuple[NDArray, ...]:
-        ranks = np.where(self.words.is_arabic(), np.arange(len(self.words)), LATIN_RANK)
-        prefixes, priors = mark_prefixes(self.words.letters, self.words.starts), 1 / (ranks + ZIPF_OFFSET)
-        return self.index.slots, self.index.hashes, prefixes, priors, self.foreign
+    def read(self, words: WordList, candidates: Candidates) -> Readings:
+        """A word that is not in Latin letters has no readings."""
+        spellings = words.letters, words.starts, words.hashes
+        return Readings(*search_readings(*spellings, *candidates.for_kernel, *self._tables))
 
-    def read(self, words: WordList, chosen: NDArray[np.bool_]) -> Readings:
-        """The readings of the `chosen` words. Any word that is not in Latin letters has none."""
-        return Readings(
-            *search_readings(words.letters, words.starts, words.hashes, chosen, *self._known, *self._rules)
-        )
+    def state(self) -> tuple[dict[str, Any], NDArray[np.uint64]]:
+        return {"rules": self.rules, "foreign_words": len(self.foreign)}, self.foreign
+
+    @classmethod
+    def from_state(cls, settings: dict[str, Any], foreign: NDArray) -> Self:
+        if foreign.shape != (settings["foreign_words"],):
+            raise ValueError("its list of foreign words has the wrong length")
+        return cls(settings["rules"], foreign.astype(np.uint64))
 
 
 def _padded(strings: tuple[str, ...]) -> NDArray[np.uint32]:

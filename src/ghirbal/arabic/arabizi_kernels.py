@@ -9,7 +9,7 @@ from ghirbal.arabic.hashing import SEED, first_slot, mix, slot_of
 from ghirbal.compiling import kernel, subroutine
 
 # Saved models depend on all of these.
-START, END = b"^$"
+START, END, LOWER_A, LOWER_Z = b"^$az"
 SHORTEST, LONGEST = 3, 24
 READINGS, HIGHEST_COST, MOST_STEPS = 6, 11.0, 1_000
 PREFIX_BITS = 2**23
@@ -35,7 +35,6 @@ def search_readings(
     letters: NDArray,
     starts: NDArray,
     word_hashes: NDArray,
-    chosen: NDArray,
     slots: NDArray,
     hashes: NDArray,
     prefixes: NDArray,
@@ -46,22 +45,20 @@ def search_readings(
     read: NDArray,
     costs: NDArray,
 ) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
-    places = np.zeros((len(chosen), READINGS), np.int32)
-    probabilities = np.zeros((len(chosen), READINGS), np.float32)
+    places = np.zeros((len(word_hashes), READINGS), np.int32)
+    probabilities = np.zeros((len(word_hashes), READINGS), np.float32)
     spelling = np.zeros(LONGEST + 3, np.int64)
     # The stack: how much has been read, the hash of what it was read as, and the cost so far.
     room = len(spelling) * len(costs)
     ends, states, totals = np.empty(room, np.int64), np.empty(room, np.uint64), np.empty(room, np.float64)
-    for word in range(len(chosen)):
-        length = starts[word + 1] - starts[word]
-        if not chosen[word] or not SHORTEST <= length <= LONGEST:
+    for word in range(len(word_hashes)):
+        if not may_be_arabizi(letters, starts[word], starts[word + 1]) or _is_among(
+            word_hashes[word], foreign
+        ):
             continue
-        highest = 0
+        length = starts[word + 1] - starts[word]
         for at in range(length):
             spelling[at + 1] = letters[starts[word] + at]
-            highest = max(highest, spelling[at + 1])
-        if not ord("a") <= highest <= ord("z") or _is_among(word_hashes[word], foreign):
-            continue
         spelling[0], spelling[length + 1], spelling[length + 2] = START, END, 0
         ends[0], states[0], totals[0], depth, steps = 0, SEED, 0.0, 1, 0
         while depth and steps < MOST_STEPS:
@@ -92,6 +89,15 @@ def search_readings(
         for reading in range(READINGS):
             probabilities[word, reading] /= total
     return places, probabilities
+
+
+@subroutine
+def may_be_arabizi(letters: NDArray, start: int, end: int) -> bool:
+    """Whether a word is of ASCII letters, with or without digits."""
+    highest = 0
+    for place in range(start, end):
+        highest = letters[place] if letters[place] > highest else highest
+    return SHORTEST <= end - start <= LONGEST and LOWER_A <= highest <= LOWER_Z
 
 
 @subroutine

@@ -50,7 +50,7 @@ def _buffers(texts: Texts) -> Iterator[Run]:
     if not isinstance(texts, list):
         require_column(texts, "texts")
         if _polars_should_join(texts):
-            yield from _from_polars(texts.fill_null(""))
+            yield from _from_polars(texts)
             return
         if (chunks := _arrow_strings(texts)) is not None:
             yield from map(_from_arrow, chunks)
@@ -87,6 +87,7 @@ def _from_polars(texts: Any) -> Iterator[Run]:
     """Polars keeps its strings scattered, so they are joined, a part at a time."""
     import polars as pl
 
+    texts = texts.fill_null("")
     offsets = starts_from(texts.str.len_bytes().to_numpy())
     for first, last in _parts(offsets, POLARS_BYTES_AT_ONCE):
         joined = texts[first:last].str.join().cast(pl.Binary).item()

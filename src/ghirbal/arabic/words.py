@@ -98,8 +98,15 @@ class WordList:
 
     def is_arabic(self) -> NDArray[np.bool_]:
         """The tokeniser never mixes Arabic with other characters, so the first letter tells."""
-        first = np.append(self.letters, 0)[self.starts[:-1]]
-        return (first >= ARABIC_BLOCK[0]) & (first <= ARABIC_BLOCK[1]) & (np.diff(self.starts) > 0)
+        return self._starts_within(*ARABIC_BLOCK)
+
+    def is_latin(self) -> NDArray[np.bool_]:
+        """Digits count, since Arabizi uses them as letters."""
+        return self._starts_within(ord("0"), ord("z"))
+
+    def _starts_within(self, lowest: int, highest: int) -> NDArray[np.bool_]:
+        first = np.append(self.letters, np.uint32(0))[self.starts[:-1]]
+        return (first >= lowest) & (first <= highest) & (np.diff(self.starts) > 0)
 
 
 class WordIndex:

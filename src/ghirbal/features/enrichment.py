@@ -20,16 +20,16 @@ class StemClasses(NamedTuple):
     """Each word's light stem, or -1 if that is too rare to have a class."""
     members: csr_array
     """Stems × stems: the degree to which one is in the other's class. A row adds up to 1 at most."""
-    spokesmen: NDArray[np.int64]
+    representatives: NDArray[np.int64]
     """Each stem's commonest word."""
 
     def by_word(self) -> csr_array:
         """Words × stems."""
-        return one_hot(self.stem_ids, len(self.spokesmen))
+        return one_hot(self.stem_ids, len(self.representatives))
 
     def over(self, kept: NDArray[np.bool_]) -> "StemClasses":
-        """The same classes for a shorter list of words, which must keep the spokesmen."""
-        return StemClasses(self.stem_ids[kept], self.members, (np.cumsum(kept) - 1)[self.spokesmen])
+        """The same classes for a shorter list of words, which must keep the representatives."""
+        return StemClasses(self.stem_ids[kept], self.members, (np.cumsum(kept) - 1)[self.representatives])
 
 
 def learn_stem_classes(words: WordList, presence: csr_array, usable: NDArray[np.bool_]) -> StemClasses:

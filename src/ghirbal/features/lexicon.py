@@ -7,7 +7,7 @@ from importlib.resources import files
 import numpy as np
 from numpy.typing import NDArray
 
-from ghirbal.arabic.arabizi import Arabizi
+from ghirbal.arabic.arabizi import Arabizi, Candidates
 from ghirbal.arabic.arabizi_rules import RULES
 from ghirbal.arabic.clitics import Clitics
 from ghirbal.arabic.words import WordIndex, WordList
@@ -36,17 +36,20 @@ class Lexicon:
 
     @cached_property
     def arabizi(self) -> Arabizi:
-        return Arabizi(RULES, self.foreign, self.words, self.index)
+        return Arabizi(RULES, self.foreign)
+
+    @cached_property
+    def candidates(self) -> Candidates:
+        return Candidates(self.words, self.index)
 
     def embed(self, words: WordList) -> NDArray[np.float32]:
         """Each word's vector, or its core's, or the expected vector of its readings as Arabizi, or zeros."""
         places = self.find(words)
-        vectors, readings = self.vectors(places), self.arabizi.read(words, places < 0)
-        read = np.flatnonzero(readings.probabilities[:, 0])
-        for places, probabilities in zip(
-            readings.places[read].T, readings.probabilities[read].T, strict=True
-        ):
-            vectors[read] += probabilities[:, None] * self.vectors(places.copy())
+        vectors, missing = self.vectors(places), np.flatnonzero((places < 0) & words.is_latin())
+        readings, probabilities = self.arabizi.read(words.take(missing), self.candidates)
+        for places, weights in zip(readings.T, probabilities.T, strict=True):
+            read = weights > 0
+            vectors[missing[read]] += weights[read, None] * self.vectors(places[read])
         return vectors
 
     def find(self, words: WordList) -> NDArray[np.int32]:

@@ -18,8 +18,10 @@ from ghirbal.features.ngrams import ngram_hashes
 MOST_NGRAMS = 100_000
 # Beside the words of the texts that are fitted, this many of the pool's commonest get features.
 MOST_POOL_WORDS = 40_000
-# A word this far down the lexicon relies half on its related words; a commoner one less, a rarer one more.
-HALF_RELIANCE_RANK = 20_000
+# A word this far down the lexicon takes its related words at half weight, and a rarer one at more.
+HALF_ENRICHMENT_RANK = 20_000
+# A word in Latin letters has half its vector if this share of the texts have it. A few texts cannot tell.
+HALF_WEIGHT_SHARE, SMALL_POOL = 0.04, 1_000
 
 
 class Ingredients(NamedTuple):
@@ -65,7 +67,7 @@ class WordSpace:
     vectors: NDArray[np.float32]
     """The lexicon's columns with the related words added in, and then any of LSA."""
     classes: StemClasses
-    reliance: NDArray[np.float32]
+    enrichment_weights: NDArray[np.float32]
     stem_vectors: NDArray[np.float32]
 
     def rows(self) -> Rows:
@@ -93,7 +95,7 @@ def build_word_space(
     classes = learn_stem_classes(pool.words, presence, relatable)
 
     texts, kept = pool.take(fitted), np.zeros(len(pool.words), np.bool_)
-    kept[texts.word_ids] = kept[classes.spokesmen] = kept[
+    kept[texts.word_ids] = kept[classes.representatives] = kept[
         commonest(frequencies, pool.words.hashes, MOST_POOL_WORDS)
     ] = True
     texts, classes = texts.compact(kept), classes.over(kept)
@@ -108,6 +110,9 @@ def build_word_space(
     lexicon = packaged_lexicon()
     vectors = lexicon.embed(texts.words)
     vectors[~usable] = 0
+    # The lexicon gives common words less weight, and cannot know which are common in Arabizi.
+    latin = texts.words.is_latin()
+    vectors[latin] /= 1 + frequencies[latin, None] / (HALF_WEIGHT_SHARE * max(len(pool), SMALL_POOL))
     squares = np.einsum("ij,ij->i", vectors, vectors)
     scale = _scale(ingredients.lexicon, per_text @ squares)
     vectors *= scale
@@ -115,14 +120,16 @@ def build_word_space(
         weights = word_weights(ngrams.squares + scale**2 * squares)
 
     ranks = lexicon.index.find(texts.words)
-    reliance = np.where(ranks < 0, 1, ranks / (ranks + HALF_RELIANCE_RANK)).astype(np.float32)
-    reliance *= ingredients.related_words
-    stem_vectors = vectors[classes.spokesmen]
-    vectors += (diags_array(reliance) @ classes.by_word()) @ (classes.members @ stem_vectors)
+    enrichment_weights = np.where(ranks < 0, 1, ranks / (ranks + HALF_ENRICHMENT_RANK)).astype(np.float32)
+    enrichment_weights *= ingredients.related_words
+    stem_vectors = vectors[classes.representatives]
+    vectors += (diags_array(enrichment_weights) @ classes.by_word()) @ (classes.members @ stem_vectors)
     if ingredients.lsa > 0 and classes.members.nnz:
         latent, spread = latent_vectors(_by_length(texts, weights), classes)
         vectors = np.hstack([vectors, latent * _scale(ingredients.lsa, spread)])
-    return WordSpace(texts, frequencies, weights, ngrams, scale, vectors, classes, reliance, stem_vectors)
+    return WordSpace(
+        texts, frequencies, weights, ngrams, scale, vectors, classes, enrichment_weights, stem_vectors
+    )
 
 
 def word_weights(squares: NDArray) -> NDArray:

@@ -42,9 +42,11 @@ class ScoreTable:
         return {f"{name}_levels": self.levels, f"{name}_peaks": self.peaks, f"{name}_weights": self.weights}
 
     @cached_property
-    def rows(self) -> NDArray[np.float32]:
-        """Each row's scores and then its weight, side by side so that one memory read fetches both."""
-        rows = np.empty((len(self.levels), self.levels.shape[1] + 1), np.float32)
-        np.multiply(self.levels, self.peaks.astype(np.float32)[:, None] / LEVELS, out=rows[:, :-1])
-        rows[:, -1] = self.weights
-        return rows
+    def for_kernel(self) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
+        """The levels; and each row's step and weight, side by side so that one memory read fetches both."""
+        return self.levels, np.column_stack([self.peaks.astype(np.float32) / LEVELS, self.weights])
+
+    def rows(self, places: NDArray) -> NDArray[np.float32]:
+        """Some rows' scores, each followed by its weight."""
+        steps, weights = self.for_kernel[1][places].T
+        return np.column_stack([self.levels[places] * steps[:, None], weights])

@@ -7,38 +7,20 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
+from ghirbal.arabic.arabizi import Arabizi, Candidates
 from ghirbal.arabic.clitics import Clitics
-from ghirbal.arabic.words import WordBatch, WordIndex, WordList
-from ghirbal.features.ngrams import ngram_hashes
+from ghirbal.arabic.words import Occurrences, WordBatch, WordIndex, WordList
+from ghirbal.model.negation import Changes, Negation
+from ghirbal.model.ngram_scores import NgramScores
 from ghirbal.model.relations import Relations
 from ghirbal.model.score_table import ScoreTable
 from ghirbal.model.scorer import Shares
-from ghirbal.model.word_kernels import gather_rows, sum_rows
-
-
-@dataclass(frozen=True, eq=False)
-class NgramScores:
-    """`table` has a row for each of `hashes`, and a last one for any other n-gram."""
-
-    hashes: NDArray[np.uint64]
-    table: ScoreTable
-
-    @cached_property
-    def index(self) -> WordIndex:
-        return WordIndex(self.hashes)
-
-    def fill(self, words: WordList, places: NDArray[np.int32], word_rows: NDArray) -> tuple[NDArray, NDArray]:
-        """`word_rows[places]`, or a word's summed n-grams where its place is -1; and what is known."""
-        hashes, starts = ngram_hashes(words.letters, words.starts, places < 0)
-        return gather_rows(places, word_rows, self.index.find(hashes), starts, self.table.rows)
-
-    def rows(self, words: WordList) -> NDArray[np.float32]:
-        return self.fill(words, np.full(len(words), -1, np.int32), self.table.rows)[0]
+from ghirbal.model.word_kernels import LATIN, NO_BIAS, NO_READINGS, place_words, sum_words
 
 
 @dataclass(frozen=True, eq=False)
 class WordScores:
-    """A new word is scored as the known word inside it, or else by its n-grams."""
+    """A new word is scored as the known word inside it, or else by its n-grams and Arabizi readings."""
 
     kind: ClassVar[str] = "word-scores"
     additive: ClassVar[bool] = True
@@ -51,6 +33,8 @@ class WordScores:
     typical_words: NDArray[np.int32]
     """Topics × ranks: the places of the words that spoke most for each topic in training, or -1."""
     clitics: Clitics
+    arabizi: Arabizi | None = None
+    negation: Negation | None = None
 
     @property
     def n_topics(self) -> int:
@@ -60,15 +44,23 @@ class WordScores:
     def index(self) -> WordIndex:
         return WordIndex(self.words)
 
-    def look_up(self, words: WordList) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
+    def look_up(self, words: WordList) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
         """Each word's scores followed by its weight, and whether it is known."""
-        return self.ngrams.fill(words, self.clitics.find(words, self.index), self.table.rows)
+        return self._sum(words, np.arange(len(words) + 1, dtype=np.int64), NO_BIAS)
 
     def score(self, batch: WordBatch) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
-        return sum_rows(batch.word_ids, batch.text_starts, *self.look_up(batch.words), self.bias)
+        return self.score_occurrences(batch.occurrences())
+
+    def score_occurrences(self, texts: Occurrences) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
+        scores, known = self._sum(*texts, self.bias)
+        if self.negation and (changes := self._negated(texts)):
+            lengths = np.sqrt(self._sum(*texts, NO_BIAS)[0][:, -1])
+            amounts = np.bincount(changes.texts, changes.amounts / lengths[changes.texts], len(scores))
+            scores += amounts[:, None] * self.negation.axis
+        return scores, known
 
     def shares(self, batch: WordBatch, topic: int) -> Shares:
-        rows = self.look_up(batch.words)[0].astype(np.float64)
+        rows = self.look_up(batch.words)[0]
         _, firsts, repeats = np.unique(batch.word_ids, return_index=True, return_counts=True)
         length = np.sqrt(rows[:, -1].sum())
         own, related = rows[:, topic] / length, []
@@ -77,8 +69,11 @@ class WordScores:
             related.append((other, int(firsts[word]), added / length))
             own[word] -= added / length
         spellings = self.words.take([other for other, _, _ in related]).tolist()
+        by_occurrence = (own / repeats)[batch.word_ids]
+        if self.negation and (changes := self._negated(batch.occurrences())):
+            by_occurrence[changes.occurrences] += changes.amounts * self.negation.axis[topic] / length
         return Shares(
-            (own / repeats)[batch.word_ids],
+            by_occurrence,
             [(word, source, share) for word, (_, source, share) in zip(spellings, related, strict=True)],
             float(self.bias[topic]),
         )
@@ -87,34 +82,61 @@ class WordScores:
         return [self.words.take(places[places >= 0][:count]).tolist() for places in self.typical_words]
 
     def related_words(self) -> list[str]:
-        return self.words.take(self.relations.spokesmen).tolist()
+        return self.words.take(self.relations.representatives).tolist()
 
     def state(self) -> tuple[dict[str, Any], dict[str, NDArray]]:
-        arrays: dict[str, NDArray] = {
-            "ngrams": self.ngrams.hashes,
-            "bias": self.bias,
-            "typical_words": self.typical_words,
-        }
-        arrays |= self.words.arrays() | self.relations.arrays()
-        arrays |= self.table.arrays("word") | self.ngrams.table.arrays("ngram")
-        return {"prefixes": self.clitics.prefixes, "suffixes": self.clitics.suffixes}, arrays
+        settings: dict[str, Any] = {"prefixes": self.clitics.prefixes, "suffixes": self.clitics.suffixes}
+        arrays: dict[str, NDArray] = {"bias": self.bias, "typical_words": self.typical_words}
+        arrays |= (
+            self.words.arrays() | self.relations.arrays() | self.table.arrays("word") | self.ngrams.arrays()
+        )
+        if self.arabizi:
+            settings["arabizi"], arrays["foreign"] = self.arabizi.state()
+        if self.negation:
+            settings["negation"] = self.negation.state()
+        return settings, arrays
 
     @classmethod
     def from_state(cls, settings: dict[str, Any], arrays: dict[str, NDArray]) -> "WordScores":
         words, bias = WordList.from_arrays(arrays), arrays["bias"].astype(np.float64).ravel()
-        hashes, typical = arrays["ngrams"].astype(np.uint64).ravel(), arrays["typical_words"].astype(np.int32)
-        if np.bincount((hashes >> 52).astype(np.int64)).max(initial=0) > 40 + 1.5 * len(hashes) / 2**12:
-            raise ValueError("its n-grams crowd one part of their table, which would take minutes to build")
+        typical = arrays["typical_words"].astype(np.int32)
         if not np.isfinite(bias).all():
             raise ValueError("its bias is not finite")
         if typical.ndim != 2 or len(typical) != len(bias) or (typical >= len(words)).any():
             raise ValueError("its telling words point outside its table")
+        arabizi, negation = settings.get("arabizi"), settings.get("negation")
         return cls(
             words,
             ScoreTable.from_arrays(arrays, "word", (len(words), len(bias))),
-            NgramScores(hashes, ScoreTable.from_arrays(arrays, "ngram", (len(hashes) + 1, len(bias)))),
+            NgramScores.from_arrays(arrays, len(bias)),
             bias,
             Relations.from_arrays(arrays, len(words), len(bias)),
             typical,
             Clitics(settings["prefixes"], settings["suffixes"]),
+            Arabizi.from_state(arabizi, arrays["foreign"]) if arabizi else None,
+            Negation.from_state(negation, len(bias)) if negation else None,
         )
+
+    @cached_property
+    def _candidates(self) -> Candidates:
+        return Candidates(self.words, self.index)
+
+    @cached_property
+    def _tables(self) -> tuple[tuple[NDArray, ...], tuple[NDArray, ...]]:
+        finding = self.index.slots, self.index.hashes, *self.clitics.tables
+        return finding, (*self.table.for_kernel, *self.ngrams.for_kernel)
+
+    def _sum(self, words: WordList, text_starts: NDArray, bias: NDArray) -> tuple[NDArray, NDArray]:
+        (finding, scoring), readings = self._tables, NO_READINGS
+        spellings = words.letters, words.starts, words.hashes
+        places, any_latin = place_words(*spellings, *finding)
+        if any_latin and self.arabizi:
+            latin = np.flatnonzero(places == LATIN)
+            distinct, rows = words.take(latin).distinct()
+            places[latin], readings = LATIN - rows, self.arabizi.read(distinct, self._candidates)
+        return sum_words(*spellings, text_starts, places, *readings, bias, *scoring)
+
+    def _negated(self, texts: Occurrences) -> Changes | None:
+        if self.negation is None:
+            return None
+        return self.negation.changes(texts, lambda words: self.look_up(words)[0][:, :-1])

@@ -60,7 +60,7 @@ class Problem:
         """What the topics' names mean, if they are Arabic or English words."""
         names = read_words(["" if topic is NO_TOPIC else str(topic) for topic in self.examples.topics])
         lexicon = packaged_lexicon()
-        return names.presence() @ lexicon.vectors(lexicon.find(names.words))
+        return names.presence() @ lexicon.embed(names.words)
 
 
 def pose_problem(

@@ -7,11 +7,12 @@ from scipy.special import log_expit
 from ghirbal.threads import map_in_threads
 from ghirbal.training.background import fit_off_topic
 from ghirbal.training.examples import Examples, Fit
+from ghirbal.training.negation import try_negation
 from ghirbal.training.open_set import are_verdicts, catch_all_topic
 from ghirbal.training.options import Options
 from ghirbal.training.problem import Problem
 from ghirbal.training.several_calibration import fit_sigmoids
-from ghirbal.training.svm import Settings, fit_svm
+from ghirbal.training.svm import Linear, Settings, fit_svm
 from ghirbal.training.word_table import fold_into_words
 
 CANDIDATES = [Settings(ridge, weight, own_balance=0.5) for ridge, weight in ((4, 1), (4, 0.4), (1.5, 0.4))]
@@ -38,12 +39,18 @@ def fit_several(problem: Problem, examples: Examples, options: Options) -> Fit:
     name_weight = min(NAME_WEIGHTS, key=lambda weight: loss(by_settings[settings] + weight * by_name))
 
     scores = by_settings[settings] + name_weight * by_name
-    linear = fit_svm(problem.rows, np.arange(len(members)), members, n_topics, settings).plus(
-        names.times(name_weight)
-    )
+
+    def fit(rows: NDArray) -> Linear:
+        return fit_svm(problem.rows, rows, members[rows], n_topics, settings).plus(names.times(name_weight))
+
+    linear = fit(np.arange(len(members)))
     if catch_all_topic(examples.topics) is None and not are_verdicts(examples):
         off_topic = fit_off_topic(problem, examples.on_topic)
         linear = linear.mapped(lambda *parts: np.concatenate(parts, axis=-1), off_topic.linear)
         scores = np.column_stack([scores, off_topic.margins[held_out]])
     chosen = {"ridge": settings.ridge, "lexicon weight": settings.lexicon_weight, "name weight": name_weight}
-    return Fit(fold_into_words(problem, linear, options.stop_words), held_out, scores, chosen)
+    scorer = fold_into_words(problem, linear, options.stop_words)
+    scorer, scores = try_negation(
+        problem, scorer, fit, held_out, scores, lambda wide: loss(wide[:, :n_topics])
+    )
+    return Fit(scorer, held_out, scores, chosen | {"negation": scorer.negation is not None})

@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ghirbal.arabic.words import WordIndex, WordList
+from ghirbal.model.ngram_scores import NgramScores
 from ghirbal.model.score_table import ScoreTable
-from ghirbal.model.word_scores import NgramScores, WordScores
+from ghirbal.model.word_scores import WordScores
 from ghirbal.training.svm import widened
 
 
@@ -27,7 +28,7 @@ def added_tables(prior: WordScores, correction: WordScores) -> WordScores:
     new_ngrams = correction.ngrams.hashes[prior.ngrams.index.find(correction.ngrams.hashes) < 0]
     hashes = np.append(prior.ngrams.hashes, new_ngrams)
     ngram_rows = (
-        part.table.rows[np.append(part.index.find(hashes), -1)] for part in (prior.ngrams, correction.ngrams)
+        part.table.rows(np.append(part.index.find(hashes), -1)) for part in (prior.ngrams, correction.ngrams)
     )
     new_typical = correction.typical_words[prior.n_topics :, : prior.typical_words.shape[1]]
     new_typical = np.where(new_typical < 0, -1, WordIndex(words).find(correction.words)[new_typical])
@@ -39,4 +40,6 @@ def added_tables(prior: WordScores, correction: WordScores) -> WordScores:
         replace(prior.relations, scores=widened(prior.relations.scores, n_topics)),
         np.vstack([prior.typical_words, new_typical], dtype=np.int32),
         prior.clitics,
+        prior.arabizi,
+        prior.negation and prior.negation.widened(n_topics),
     )

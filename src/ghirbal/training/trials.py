@@ -6,8 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import log_softmax
 
+from ghirbal.model.word_scores import WordScores
 from ghirbal.threads import map_in_threads
 from ghirbal.training.calibration import FEWEST_ROWS, fit_softmax
+from ghirbal.training.negation import try_negation
 from ghirbal.training.problem import Problem
 from ghirbal.training.self_training import clearest_rows
 from ghirbal.training.svm import USUAL_SHARPNESS, Linear, Settings, fit_svm
@@ -84,6 +86,19 @@ class Trials:
             recipe.settings,
             trust=np.append(np.ones(len(rows)), np.full(len(chosen), trust)),
         ).plus(names)
+
+    def try_negation(
+        self, scorer: WordScores, recipe: Recipe, rows: NDArray[np.int64], scores: NDArray
+    ) -> tuple[WordScores, NDArray]:
+        """`scores` are held-out ones for `rows`, which include the folds', and may have a further column."""
+        places = np.argsort(rows)[np.searchsorted(np.sort(rows), self.held_out)]
+
+        def loss(scores: NDArray) -> float:
+            return self._loss(scores[places, : self.problem.n_topics])
+
+        return try_negation(
+            self.problem, scorer, lambda kept: self.fit(kept, recipe).centred(), rows, scores, loss
+        )
 
     def topic_shifts(self, scores: NDArray) -> NDArray[np.float32]:
         """What to add to each topic's score, so that the highest score is the best bet for macro-F1."""

@@ -12,9 +12,10 @@ from ghirbal.arabic.words import WordBatch, WordIndex, WordList
 from ghirbal.features.enrichment import commonest, one_hot
 from ghirbal.features.lexicon import packaged_lexicon
 from ghirbal.features.word_space import word_weights
+from ghirbal.model.ngram_scores import NgramScores
 from ghirbal.model.relations import Relations
 from ghirbal.model.score_table import ScoreTable
-from ghirbal.model.word_scores import NgramScores, WordScores
+from ghirbal.model.word_scores import WordScores
 from ghirbal.threads import map_in_threads
 from ghirbal.training.problem import Problem
 from ghirbal.training.svm import Linear, widened
@@ -26,7 +27,10 @@ TELLING_WORDS = 50
 
 
 def fold_into_words(
-    problem: Problem, linear: Linear, stop_words: Collection[str] | None = None
+    problem: Problem,
+    linear: Linear,
+    stop_words: Collection[str] | None = None,
+    lexicon_words: int | None = None,
 ) -> WordScores:
     """The table holds the user's words, commonest first, and then the rest of the lexicon."""
     space, lexicon = problem.space, packaged_lexicon()
@@ -37,7 +41,7 @@ def fold_into_words(
     lexicon_weights = linear.vectors[: space.stem_vectors.shape[1]]
 
     standing = space.frequencies.copy()
-    standing[space.classes.spokesmen] += len(space.texts)
+    standing[space.classes.representatives] += len(space.texts)
     standing[WordIndex(problem.private).find(space.texts.words) >= 0] = 0
     own = commonest(standing, space.texts.words.hashes, MOST_OWN_WORDS)
     own_words, stops = space.texts.words.take(own), read_words(stop_words or []).words
@@ -46,8 +50,14 @@ def fold_into_words(
         np.int32
     )
 
-    def score_lexicon(places: NDArray[np.int32]) -> NDArray[np.float32]:
-        rows = ngrams.rows(lexicon.words.take(places))
+    rest = rest[:lexicon_words]
+    # Training on Arabic sees few n-grams of Latin words. Their weight would drown what the vectors say.
+    latin_ngrams = ngrams.ignoring_others()
+
+    def score_lexicon(places: NDArray[np.int32]) -> NDArray:
+        words = lexicon.words.take(places)
+        rows, latin = ngrams.rows(words), words.is_latin()
+        rows[latin] = latin_ngrams.rows(words.take(latin))
         rows[:, :-1] += lexicon.project(places, lexicon_weights * space.lexicon_scale)
         rows[:, -1] += word_weights((space.lexicon_scale * lexicon.norms[places]) ** 2)
         return rows
@@ -61,21 +71,21 @@ def fold_into_words(
 
     places = np.full(len(standing), -1, np.int32)
     places[own] = np.arange(len(own))
-    members, representatives = space.classes.members, places[space.classes.spokesmen]
+    members, representatives = space.classes.members, places[space.classes.representatives]
     # A private word is never shown as related. Its share stays with the word that brought it in.
     stem_scores = space.stem_vectors @ lexicon_weights * (representatives >= 0)[:, None]
     relations = Relations(
         stem_ids=space.classes.stem_ids[own].astype(np.int16),
-        reliance=space.reliance[own].astype(np.float16),
+        enrichment_weights=space.enrichment_weights[own].astype(np.float16),
         class_starts=members.indptr.astype(np.int32),
         members=members.indices.astype(np.int16),
         degrees=members.data.astype(np.float16),
-        spokesmen=np.maximum(representatives, 0),
+        representatives=np.maximum(representatives, 0),
         scores=stem_scores.astype(np.float16),
     )
     bias = (linear.bias - problem.centre @ linear.vectors).astype(np.float64)
     typical = _typical_words(problem.examples.batch, problem.examples.members(), own_words, own_scores)
-    return WordScores(words, table, ngrams, bias, relations, typical, Clitics())
+    return WordScores(words, table, ngrams, bias, relations, typical, Clitics(), lexicon.arabizi)
 
 
 def _typical_words(texts: WordBatch, members: NDArray, words: WordList, scores: NDArray) -> NDArray[np.int32]:
