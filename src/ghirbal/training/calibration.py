@@ -108,14 +108,20 @@ def fit_softmax(
     )
 
 
-def sure_threshold(confidence: NDArray, right: NDArray, precision: float) -> float:
+def sure_threshold(
+    confidence: NDArray, right: NDArray, precision: float, weights: NDArray | None = None
+) -> float:
     """The lowest confidence from which answers are right often enough, with a margin for chance."""
     order = np.argsort(-confidence, kind="stable")
-    ranked, answered = confidence[order], np.arange(1, len(order) + 1)
+    ranked, weights = confidence[order], np.ones(len(order)) if weights is None else weights[order]
+    totals = np.cumsum(weights)
+    # Kish's effective number of rows.
+    answered = totals**2 / np.cumsum(weights**2)
     ends_tie = np.append(ranked[1:] < ranked[:-1], True)
     # A lucky streak passes the bound somewhere along so many cuts, so the probabilities must agree too.
-    expected = np.cumsum(ranked) / answered >= precision
-    holds = ends_tie & expected & (_lower_bound(np.cumsum(right[order]), answered) >= precision)
+    expected = np.cumsum(weights * ranked) / totals >= precision
+    share_right = np.minimum(np.cumsum(weights * right[order]) / totals, 1)
+    holds = ends_tie & expected & (_lower_bound(share_right * answered, answered) >= precision)
     # Many clear rows can carry a few doubtful ones, but an answer likelier wrong than right is not sure.
     return max(float(ranked[holds][-1]), min(precision, 0.5)) if holds.any() else NEVER_SURE
 

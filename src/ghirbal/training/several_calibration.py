@@ -10,7 +10,7 @@ from scipy.special import expit, log_expit
 from ghirbal.labels import NO_TOPIC_ID
 from ghirbal.model.several_topics import SeveralTopics
 from ghirbal.training.calibration import CLEAREST, backs_promise, decide_all, sure_threshold
-from ghirbal.training.open_calibration import MOST_REFUSED, doubt_threshold
+from ghirbal.training.open_calibration import doubt_threshold, room_to_refuse
 
 USUAL_SLOPE, OFF_TOPIC_SLOPE = 3.0, 5.0
 # Priors, as the curvature that they add to the summed log loss.
@@ -26,9 +26,7 @@ def calibrate_several(scores: NDArray, members: NDArray[np.bool_], precision: fl
     slopes, offsets = fit_sigmoids(scores[:, :n_topics], members)
     cutoffs = _cutoffs(expit(slopes * scores[:, :n_topics] + offsets), members)
     if gated := scores.shape[1] > n_topics:
-        limit = (
-            -np.quantile(scores[on_topic, -1], 1 - MOST_REFUSED, method="weibull") if on_topic.any() else 0
-        )
+        limit = room_to_refuse(scores[on_topic, -1]) if on_topic.any() else 0
         columns, cutoffs = np.append(columns, np.int32(NO_TOPIC_ID)), np.append(cutoffs, 0.5)
         slopes, offsets = (
             np.append(slopes, OFF_TOPIC_SLOPE),

@@ -4,7 +4,7 @@ This is learning from positive and unlabelled rows. The stream starts as the cla
 the rows that turn out to be on topic.
 """
 
-from collections.abc import Callable
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -35,25 +35,43 @@ class StreamFit(NamedTuple):
 
 
 def fit_stream(problem: Problem, n_classes: int, rest: int, prior: Linear) -> StreamFit:
-    """`rest` is the class of off-topic texts. `prior` is added to what is fitted."""
-    targets = problem.examples.targets
-    n_labelled, n_stream = len(targets), len(problem.unlabelled)
-    folds = np.append(assign_folds(targets, problem.examples.groups, FOLDS), np.arange(n_stream) % FOLDS)
-    guesses, trust = np.full(n_stream, rest), np.ones(n_stream)
-    ridge = RIDGE * (n_labelled + n_stream) / max(n_labelled, ROWS_FOR_FULL_RIDGE)
-    settings = Settings(ridge, LEXICON_WEIGHT, rest_balance=0.5, epochs=4)
+    """`rest` is the class of off-topic texts. `prior` is added to what is fitted.
 
-    def fit_without(fold: int) -> Linear:
-        classes, weights = np.append(targets, guesses), np.append(np.ones(n_labelled), trust)
-        kept = np.flatnonzero((folds != fold) & (weights > 0))
-        return fit_svm(problem.rows, kept, classes[kept], n_classes, settings, weights[kept]).plus(prior)
+    Each fold of the labels makes its own guesses, or a held-out row would be taught back to itself. Each
+    half of the stream is scored by a fit on the other. The result is the mean of the last round's fits.
+    """
+    targets, n_stream = problem.examples.targets, len(problem.unlabelled)
+    folds, halves = assign_folds(targets, problem.examples.groups, FOLDS), np.arange(n_stream) % 2
+    guesses = [(np.full(n_stream, rest), np.ones(n_stream))] * FOLDS
 
-    scores = _cross_fitted(problem, folds, fit_without)
-    for _ in range(ROUNDS):
-        sharpness, offsets = fit_mixture(scores[:n_labelled], targets, scores[n_labelled:], rest)
-        guesses, trust = _guess(softmax(sharpness * scores[n_labelled:] + offsets, axis=1), rest)
-        scores = _cross_fitted(problem, folds, fit_without)
-    return StreamFit(fit_without(FOLDS), scores)
+    def fit(fold: int, half: int) -> Linear:
+        classes, trust = guesses[fold]
+        labelled, guessed = np.flatnonzero(folds != fold), np.flatnonzero((halves != half) & (trust > 0))
+        rows = np.append(labelled, problem.unlabelled[guessed])
+        ridge = RIDGE * len(rows) / max(len(targets), ROWS_FOR_FULL_RIDGE)
+        settings = Settings(ridge, LEXICON_WEIGHT, rest_balance=0.5, epochs=4)
+        weights = np.append(np.ones(len(labelled)), trust[guessed])
+        return fit_svm(
+            problem.rows, rows, np.append(targets[labelled], classes[guessed]), n_classes, settings, weights
+        ).plus(prior)
+
+    def fit_fold(fold: int) -> tuple[Linear, NDArray]:
+        one, other = fit(fold, 0), fit(fold, 1)
+        is_first = np.append(np.arange(len(targets)) % 2, halves) == 0
+        return one.plus(other), np.where(
+            is_first[:, None], one.score(problem.rows), other.score(problem.rows)
+        )
+
+    fold_of_row = np.append(folds, np.arange(n_stream) % FOLDS)
+    for round_ in range(ROUNDS + 1):
+        fits, by_fold = zip(*map_in_threads(fit_fold, range(FOLDS)), strict=True)
+        scores = np.stack(by_fold)[fold_of_row, np.arange(len(fold_of_row))]
+        if round_ < ROUNDS:
+            sharpness, offsets = fit_mixture(scores[: len(targets)], targets, scores[len(targets) :], rest)
+            guesses = [
+                _guess(softmax(sharpness * one[len(targets) :] + offsets, axis=1), rest) for one in by_fold
+            ]
+    return StreamFit(reduce(Linear.plus, fits).times(0.5 / FOLDS), scores)
 
 
 def fit_mixture(scores: NDArray, targets: NDArray, stream: NDArray, rest: int) -> tuple[float, NDArray]:
@@ -94,12 +112,6 @@ def fit_mixture(scores: NDArray, targets: NDArray, stream: NDArray, rest: int) -
         loss, np.zeros(1 + n_classes), jac=True, method="L-BFGS-B", bounds=bounds, options={"ftol": 1e-7}
     ).x
     return float(USUAL_SHARPNESS * np.exp(best[0])), best[1:] * topics
-
-
-def _cross_fitted(problem: Problem, folds: NDArray, fit_without: Callable[[int], Linear]) -> NDArray:
-    held = [np.flatnonzero(folds == fold) for fold in range(FOLDS)]
-    parts = map_in_threads(lambda fold: fit_without(fold).score(problem.rows.take(held[fold])), range(FOLDS))
-    return np.concatenate(parts)[np.argsort(np.concatenate(held))]
 
 
 def _guess(posteriors: NDArray, rest: int) -> tuple[NDArray, NDArray]:
