@@ -1,6 +1,7 @@
 """The default method: enriched words, a class-balanced SVM, and a last column for "no topic"."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +12,7 @@ from ghirbal.features.word_space import Ingredients
 from ghirbal.training.background import OFF_TOPIC_WEIGHT, fit_off_topic
 from ghirbal.training.examples import Examples, Fit
 from ghirbal.training.keywords import are_keywords, fit_keywords
-from ghirbal.training.open_set import are_verdicts, catch_all_topic
+from ghirbal.training.open_set import catch_all_topic, covers_any_text
 from ghirbal.training.options import Options
 from ghirbal.training.problem import Problem, pose_problem
 from ghirbal.training.several import fit_several
@@ -22,6 +23,17 @@ from ghirbal.training.word_table import fold_into_words
 
 # Beside a stream, or rows of no topic, the background matters only for texts unlike any of those.
 WEIGHT_BESIDE_OWN_ROWS = 0.25
+# A name that does not tell topics apart still tells its topic from the rest of a stream.
+LEAST_NAME_WEIGHT = 0.5
+
+
+class _Scored(NamedTuple):
+    """A model, with scores for the labelled rows that were held out, and for the stream if it was fitted."""
+
+    linear: Linear
+    held_out: NDArray[np.int64]
+    scores: NDArray
+    stream_scores: NDArray | None = None
 
 
 def fit_auto(
@@ -34,47 +46,55 @@ def fit_auto(
     problem = pose_problem(examples.as_classes(), unlabelled, ingredients, options.stop_words)
     if examples.indicators is not None:
         return fit_several(problem, examples, options)
-    n_topics, has_own_rows = len(examples.topics), len(examples.on_topic) < len(examples)
-    catch_all = None if has_own_rows else catch_all_topic(examples.topics)
-    covers_any_text = not has_own_rows and (catch_all is not None or are_verdicts(examples))
-    n_columns, rest = (n_topics, catch_all) if covers_any_text else (n_topics + 1, n_topics)
+    n_topics, covered = len(examples.topics), covers_any_text(examples)
+    # Off-topic texts go to one more column, or to the labels' own "other". Sentiment has neither.
+    catch_all = catch_all_topic(examples.topics) if covered else None
+    n_columns, rest = (n_topics, catch_all) if covered else (n_topics + 1, n_topics)
     if are_keywords(examples):
         return keyword_fit(problem, fit_keywords(problem, n_columns, rest), options)
 
     trials = Trials(problem)
     recipe, scores = trials.choose(ingredients.topic_names)
-    held_out, stream_scores = trials.held_out, None
-    if len(problem.unlabelled) >= FEWEST_STREAM_ROWS and rest is not None:
-        names = trials.names.times(max(recipe.name_weight, 0.5) * ingredients.topic_names).mapped(
-            lambda part: widened(part, n_columns)
+    self_training = ingredients.self_training and len(problem.unlabelled) >= FEWEST_STREAM_ROWS
+    if self_training and rest is not None:
+        recipe = recipe._replace(self_training=True)
+        names = trials.names.times(max(recipe.name_weight, LEAST_NAME_WEIGHT) * ingredients.topic_names)
+        linear, scores = fit_stream(
+            problem, n_columns, rest, names.mapped(lambda part: widened(part, n_columns))
         )
-        linear, scores = fit_stream(problem, n_columns, rest, names)
-        held_out, stream_scores = np.arange(len(examples)), scores[len(examples) :]
-        scores = scores[: len(examples)]
+        fitted = _Scored(linear, np.arange(len(examples)), *np.split(scores, [len(examples)]))
     else:
-        if len(problem.unlabelled) and ingredients.self_training and problem.n_topics > 1:
+        if self_training:
             recipe, scores = trials.try_self_training(recipe, scores)
         linear, shifts = trials.fit(np.arange(len(examples)), recipe), trials.topic_shifts(scores)
-        linear, scores = linear._replace(bias=linear.bias + shifts), scores + shifts
+        fitted = _Scored(linear._replace(bias=linear.bias + shifts), trials.held_out, scores + shifts)
+    if not covered:
+        fitted = _with_background(fitted, problem, examples)
 
-    if not covers_any_text:
-        off_topic = fit_off_topic(problem, examples.on_topic)
+    scorer = fold_into_words(problem, fitted.linear.centred(), options.stop_words)
+    scorer, scores = trials.try_negation(scorer, recipe, fitted.held_out, fitted.scores)
+    chosen = recipe.described() | {"negation": scorer.negation is not None}
+    return Fit(scorer, fitted.held_out, scores, chosen, USUAL_SHARPNESS, fitted.stream_scores, catch_all)
 
-        def with_margin(scores: NDArray, margins: NDArray) -> NDArray:
-            if scores.shape[-1] > n_topics:
-                last = scores[..., -1:] + WEIGHT_BESIDE_OWN_ROWS * margins
-            else:
-                last = scores.mean(axis=-1, keepdims=True) + OFF_TOPIC_WEIGHT * margins
-            return np.concatenate([scores[..., :n_topics], last], axis=-1)
 
-        linear, scores = (
-            linear.mapped(with_margin, off_topic.linear),
-            with_margin(scores, off_topic.margins[held_out, None]),
-        )
-        if stream_scores is not None:
-            stream_scores = with_margin(stream_scores, off_topic.margins[problem.unlabelled, None])
-    scorer = fold_into_words(problem, linear.centred(), options.stop_words)
-    return Fit(scorer, held_out, scores, recipe.described(), USUAL_SHARPNESS, stream_scores, catch_all)
+def _with_background(fitted: _Scored, problem: Problem, examples: Examples) -> _Scored:
+    """Make the column of "no topic" from the background, or add that to the one that was fitted."""
+    off_topic, n_topics = fit_off_topic(problem, examples.on_topic), len(examples.topics)
+
+    def added(scores: NDArray, margins: NDArray) -> NDArray:
+        if scores.shape[-1] > n_topics:
+            last = scores[..., -1:] + WEIGHT_BESIDE_OWN_ROWS * margins
+        else:
+            last = scores.mean(axis=-1, keepdims=True) + OFF_TOPIC_WEIGHT * margins
+        return np.concatenate([scores[..., :n_topics], last], axis=-1)
+
+    linear, held_out, scores, stream = fitted
+    return _Scored(
+        linear.mapped(added, off_topic.linear),
+        held_out,
+        added(scores, off_topic.margins[held_out, None]),
+        None if stream is None else added(stream, off_topic.margins[problem.unlabelled, None]),
+    )
 
 
 def keyword_fit(problem: Problem, linear: Linear, options: Options) -> Fit:

@@ -10,7 +10,7 @@ from ghirbal.model.guarded_chain import GuardedChain
 from ghirbal.training.background import OFF_TOPIC_WEIGHT, fit_off_topic
 from ghirbal.training.calibration import fit_softmax
 from ghirbal.training.examples import Examples, Fit
-from ghirbal.training.open_set import are_verdicts, catch_all_topic
+from ghirbal.training.open_set import covers_any_text
 from ghirbal.training.options import Options
 from ghirbal.training.papers import fit_paper_method
 from ghirbal.training.problem import pose_problem
@@ -27,7 +27,7 @@ def fit_guarded_paper_method(examples: Examples, options: Options) -> Fit:
     fit = fit_paper_method(replace(on_topic, batch=on_topic.batch.compact()), options)
     scores, held = fit.held_out_scores, rows[fit.held_out_rows]
     fit = replace(fit, held_out_rows=held, usual_sharpness=_usual_sharpness(fit, on_topic))
-    if len(held) == 0 or catch_all_topic(examples.topics) is not None or are_verdicts(examples):
+    if len(held) == 0 or covers_any_text(examples):
         return fit
 
     problem = pose_problem(examples, None, Ingredients(related_words=False, lsa=0))

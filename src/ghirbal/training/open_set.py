@@ -29,6 +29,12 @@ BLAME = "سيء فاشل قبيح زفت أكره حزين للأسف أسوأ �
 SENTIMENT_LIKENESS = 0.35
 
 
+def covers_any_text(examples: Examples) -> bool:
+    if examples.indicators is None and len(examples.on_topic) < len(examples):
+        return False
+    return catch_all_topic(examples.topics) is not None or _are_verdicts(examples)
+
+
 def catch_all_topic(topics: list[Topic]) -> int | None:
     """The place of a topic that is named as the rest of the world.
 
@@ -43,7 +49,7 @@ def catch_all_topic(topics: list[Topic]) -> int | None:
     return None
 
 
-def are_verdicts(examples: Examples) -> bool:
+def _are_verdicts(examples: Examples) -> bool:
     """Whether the classes are opinions of a text and not its subject: by their names, or by their texts."""
     if len(examples.topics) < 2:
         return False

@@ -8,7 +8,7 @@ from ghirbal.threads import map_in_threads
 from ghirbal.training.background import fit_off_topic
 from ghirbal.training.examples import Examples, Fit
 from ghirbal.training.negation import try_negation
-from ghirbal.training.open_set import are_verdicts, catch_all_topic
+from ghirbal.training.open_set import covers_any_text
 from ghirbal.training.options import Options
 from ghirbal.training.problem import Problem
 from ghirbal.training.several_calibration import fit_sigmoids
@@ -44,7 +44,7 @@ def fit_several(problem: Problem, examples: Examples, options: Options) -> Fit:
         return fit_svm(problem.rows, rows, members[rows], n_topics, settings).plus(names.times(name_weight))
 
     linear = fit(np.arange(len(members)))
-    if catch_all_topic(examples.topics) is None and not are_verdicts(examples):
+    if not covers_any_text(examples):
         off_topic = fit_off_topic(problem, examples.on_topic)
         linear = linear.mapped(lambda *parts: np.concatenate(parts, axis=-1), off_topic.linear)
         scores = np.column_stack([scores, off_topic.margins[held_out]])

@@ -17,7 +17,7 @@ from ghirbal.training.folds import assign_folds
 from ghirbal.training.problem import Problem
 from ghirbal.training.svm import USUAL_SHARPNESS, Linear, Settings, fit_svm
 
-FEWEST_STREAM_ROWS = 200
+FEWEST_STREAM_ROWS = 100
 FOLDS, ROUNDS = 5, 1
 # Of the rows that a topic is estimated to have, the likeliest are learnt from, and those after left out.
 LEARNT, LEFT_OUT = 0.6, 1.2

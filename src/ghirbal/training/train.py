@@ -51,7 +51,7 @@ def fit_model(examples: Examples, options: Options, unlabelled: WordBatch | None
         )
     if len(examples.topics) == 1:
         raise InputError(
-            f'Every row has the label "{examples.topics[0]}", and {options.method} needs two classes '
+            f'The labels have only one class, "{examples.topics[0]}", and {options.method} needs two classes '
             "or more. Use auto, which can learn a single topic."
         )
     model = calibrated_model(fit_guarded_paper_method(examples, options), examples, options)
