@@ -8,7 +8,7 @@ from ghirbal.compiling import kernel
 from ghirbal.features.enrichment import one_hot
 
 ROWS_AT_ONCE = 512
-MOST_SWEEPS = 20
+MOST_SWEEPS, RUNS = 20, 6
 
 
 def neighbour_graph(vectors: NDArray[np.float32], neighbours: int) -> csr_array:
@@ -40,6 +40,14 @@ def first_alike(vectors: NDArray[np.float32], cosine: float) -> NDArray[np.int64
     while (firsts[firsts] != firsts).any():
         firsts = firsts[firsts]
     return firsts
+
+
+def consensus(graph: csr_array, resolution: float = 1.0) -> NDArray[np.int64]:
+    """Communities that owe less to chance: each edge counts by how many runs kept it inside one."""
+    edges = graph.tocoo()
+    runs = [communities(graph, resolution, seed) for seed in range(RUNS)]
+    agreement = sum(found[edges.row] == found[edges.col] for found in runs) / RUNS
+    return communities(csr_array((edges.data * agreement + 1e-9, edges.coords), graph.shape), resolution)
 
 
 def communities(graph: csr_array, resolution: float = 1.0, seed: int = 0) -> NDArray[np.int64]:

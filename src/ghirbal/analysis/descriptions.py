@@ -45,7 +45,7 @@ def describe(sample: Sample, topics: NDArray[np.integer]) -> list[Description]:
     return list(map(Description, names, words, telling_hashtags(texts, topics, HASHTAGS), examples))
 
 
-def _phrases(posts: WordBatch, stem_ids: NDArray, telling: NDArray[np.int64]) -> list[list[int]]:
+def _phrases(posts: WordBatch, stem_ids: NDArray, telling: NDArray[np.int32]) -> list[list[int]]:
     """The telling words in order, with those that are written together, as كرة القدم is, in pairs."""
     stems, left, parts = stem_ids[posts.word_ids], telling.tolist(), []
     uses = {word: np.flatnonzero(stems == stem_ids[word]) for word in left}
@@ -65,7 +65,9 @@ def _phrases(posts: WordBatch, stem_ids: NDArray, telling: NDArray[np.int64]) ->
         first, second = max(pairs, key=lambda pair: len(together(*pair)))
         left.remove(second if first == word else first)
         places = together(first, second)
-        forms, counts = np.unique(posts.word_ids[places[:, None] + [0, 1]], axis=0, return_counts=True)
+        forms, counts = np.unique(
+            posts.word_ids[np.column_stack([places, places + 1])], axis=0, return_counts=True
+        )
         parts.append(forms[counts.argmax()].tolist())
     return parts
 

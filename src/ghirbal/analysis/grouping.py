@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ghirbal.analysis.adverts import are_adverts
-from ghirbal.analysis.communities import between, communities, first_alike, neighbour_graph
+from ghirbal.analysis.communities import between, consensus, first_alike, neighbour_graph
 from ghirbal.analysis.meanings import packaged_meanings, unit
 from ghirbal.analysis.sampling import Sample
 from ghirbal.analysis.telling import StemCounts, subject_words
@@ -14,16 +14,17 @@ from ghirbal.features.enrichment import one_hot
 MOST_CHOSEN_TOPICS = 30
 # Leaning on the built-in topics groups posts by subject more than by country or by source.
 BUILT_IN_WEIGHT = 0.5
+LENGTH_DAMPING = 0.5
 FEWEST_NEIGHBOURS, MOST_NEIGHBOURS, POSTS_PER_NEIGHBOUR = 6, 60, 10
 SMALLEST_TOPIC, SMALLEST_SHARE = 3, 0.004
 # Past this cosine, two posts are one template filled in twice.
 SAME_TEMPLATE = 0.9
 # A group is everyday talk past this share of filler, and more is allowed to one with telling words.
-MOST_FILLER, FILLER_PER_DIVERGENCE = 0.28, 0.045
+MOST_FILLER, FILLER_PER_DIVERGENCE = 0.25, 0.05
 # A post needs this cosine with its topic's centre, times its share of filler. One often repeated needs more.
 CLOSENESS_PER_FILLER = 0.7
 MANY_COPIES, CLOSENESS_OF_REPEATS = 10, 0.2
-RIDGE, REASSIGNMENTS = 1.0, 3
+RIDGE, REASSIGNMENTS = 1.0, 8
 FINER, MOST_RESOLUTION = 1.3, 200
 
 
@@ -44,7 +45,9 @@ def group_posts(sample: Sample, wanted: int | None) -> NDArray[np.int64]:
     topics = _reassigned(centred, rows, groups)
     closeness = np.einsum("ij,ij->i", centred, centres(centred[rows], groups)[topics])
     needed = np.maximum(CLOSENESS_PER_FILLER * fillers, CLOSENESS_OF_REPEATS * (copies >= MANY_COPIES))
-    return _renumbered(np.where(vectors.any(axis=1) & (closeness >= needed), topics, -1))
+    topics[~vectors.any(axis=1) | (closeness < needed)] = -1
+    sizes = np.bincount(topics[rows] + 1, minlength=groups.max() + 2)[topics + 1]
+    return _renumbered(np.where(sizes >= (1 if wanted else _smallest_topic(len(rows))), topics, -1))
 
 
 def post_vectors(posts: WordBatch) -> NDArray[np.float32]:
@@ -55,6 +58,8 @@ def post_vectors(posts: WordBatch) -> NDArray[np.float32]:
     shared = np.bincount(presence.indices, minlength=len(words)) >= SMALLEST_TOPIC
     own = shared & ~words.any(axis=1) & subject_words(posts.words)
     words[own] = unit(np.random.default_rng(0).standard_normal(words[own].shape, np.float32))
+    # Rare words, and names above all, have the longest vectors, and would split a subject by who or where.
+    words *= np.maximum(np.linalg.norm(words, axis=1, keepdims=True), 1e-6) ** -LENGTH_DAMPING
     plain = presence @ words
     built_in = plain @ meanings.topic_axes
     weight = BUILT_IN_WEIGHT * np.linalg.norm(plain) / max(np.linalg.norm(built_in), 1e-9)
@@ -79,11 +84,11 @@ def _topical_communities(
     graph, stems = neighbour_graph(vectors, max(neighbours, FEWEST_NEIGHBOURS)), StemCounts(posts)
     resolution, best = 1.0, np.full(len(vectors), -1)
     while best.max() + 1 < (wanted or 1) and resolution < (MOST_RESOLUTION if wanted else FINER):
-        groups = communities(graph, resolution)
+        groups = consensus(graph, resolution)
         sizes = np.bincount(groups)
         allowed = MOST_FILLER + FILLER_PER_DIVERGENCE * stems.divergences(groups)
         is_topic = np.bincount(groups, fillers) / sizes <= allowed
-        is_topic &= sizes >= max(SMALLEST_TOPIC, SMALLEST_SHARE * len(groups) / resolution)
+        is_topic &= sizes >= _smallest_topic(len(groups) / resolution)
         best = max(best, _renumbered(np.where(is_topic[groups], groups, -1)), key=np.max)
         resolution *= FINER
 
@@ -109,6 +114,10 @@ def _reassigned(vectors: NDArray[np.float32], rows: NDArray, groups: NDArray[np.
             break
         assigned = again
     return assigned
+
+
+def _smallest_topic(posts: float) -> float:
+    return max(SMALLEST_TOPIC, SMALLEST_SHARE * posts)
 
 
 def _renumbered(groups: NDArray[np.int64]) -> NDArray[np.int64]:

@@ -45,7 +45,7 @@ class Meanings:
 
     def correlation(self, one: NDArray[np.float32], other: NDArray[np.float32]) -> float:
         """Of two directions, over common words."""
-        spreads = (one @ self.covariance @ one) * (other @ self.covariance @ other)
+        spreads = float(one @ self.covariance @ one) * float(other @ self.covariance @ other)
         return float(one @ self.covariance @ other / np.sqrt(max(spreads, 1e-20)))
 
     def filler_shares(self, texts: WordBatch) -> NDArray[np.float32]:
@@ -71,7 +71,7 @@ def packaged_meanings() -> Meanings:
     return Meanings(lexicon, _contents(lexicon, unit(common)), axes, covariance)
 
 
-def unit(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
+def unit(vectors: NDArray) -> NDArray[np.float32]:
     """Vectors of length 1. Zeros stay zeros."""
     return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), np.float32(1e-9))
 

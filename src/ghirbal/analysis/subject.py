@@ -31,9 +31,9 @@ NEAR_SHARE, MORE_IF_NARROW, MORE_IF_RARE = 0.15, 0.25, 0.3
 class Scores(NamedTuple):
     """For each text."""
 
-    score: NDArray[np.float32]
+    score: NDArray[np.floating]
     """What ranks it. It is -inf for a text with nothing to go by."""
-    likeness: NDArray[np.float32]
+    likeness: NDArray[np.floating]
     """To the query alone, on a scale that does not depend on the file."""
     has_near_word: NDArray[np.bool_]
     quotes_query: NDArray[np.bool_]

@@ -45,7 +45,7 @@ class StemCounts:
         rows = (merits.data[start:end] for start, end in pairwise(merits.indptr))
         return np.array([np.sort(row)[-WORDS_THAT_DIVERGE:].sum() for row in rows])
 
-    def telling_words(self, groups: NDArray[np.integer], count: int) -> list[NDArray[np.int64]]:
+    def telling_words(self, groups: NDArray[np.integer], count: int) -> list[NDArray[np.int32]]:
         """For each group, places among the words: the form that it uses most of each telling stem."""
         merits = self._merits(groups)
         uses = csr_array(one_hot(groups, merits.shape[0]).T @ self._presence)
