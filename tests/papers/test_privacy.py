@@ -50,9 +50,20 @@ def test_a_term_is_spelt_by_a_public_word_though_a_private_one_is_commoner(rows)
     assert model.predict([stretched]).labels == ["health"]
 
 
-def test_keywords_are_kept():
-    model = ghirbal.train([f"{SURNAME} فريق", "بنك سوق"], ["sport", "money"], method="tfidf")
-    assert from_bytes(model.to_bytes()).predict([SURNAME]).labels == ["sport"]
+@pytest.mark.parametrize(
+    ("texts", "labels"),
+    [
+        ([f"{SURNAME} فريق بعد", "بنك سوق"], "ab"),
+        ([f"{SURNAME} فريق هدف", "كرة ملعب دوري", "بنك سوق نفط"], "aab"),
+    ],
+)
+def test_keywords_are_kept(texts, labels):
+    model = ghirbal.train(texts, list(labels), method="tfidf")
+    assert from_bytes(model.to_bytes()).predict([SURNAME]).labels == ["a"]
+
+
+def test_a_few_real_posts_are_no_keywords(rows):
+    assert "خزغل" not in stored_words(ghirbal.train(rows[0][:12], rows[1][:12], method="tfidf"))
 
 
 @pytest.mark.parametrize("method", ["trsm", "rsar-lsa", "plsa"])

@@ -18,7 +18,7 @@ from ghirbal.features.stages.weighting import TermSelection, Weighting, threshol
 from ghirbal.model.chain import Chain
 from ghirbal.roughsets import quickreduct
 from ghirbal.training.examples import Examples
-from ghirbal.training.keywords import are_keywords
+from ghirbal.training.keyword_lists import is_keyword_list
 from ghirbal.training.options import Options
 from ghirbal.training.paper_classifiers import fit_classifier
 
@@ -52,7 +52,7 @@ class Recipes:
         self.vocabulary = Vocabulary.fit(examples.batch, options.stemmer, options.stop_words)
         self.counts = Features((), self.vocabulary.counts(examples.batch))
         # The stages learn from every term, so a text with no withheld one gets the published decision.
-        if not are_keywords(examples):
+        if not is_keyword_list(examples):
             private = private_words(examples.batch, examples.groups)
             self.vocabulary = self.vocabulary.withholding(examples.batch, private)
         if self.vocabulary.frequencies.min() == len(examples):
