@@ -87,7 +87,7 @@ def test_many_topics_get_a_list_of_confusions_and_no_matrix(rows):
 
 
 def test_a_confidence_is_never_rounded_up_to_certainty(evaluation):
-    suspects = [replace(evaluation.mislabelled[0], confidence=value) for value in (0.995, 0.99999)]
+    suspects = [replace(evaluation.mislabelled[0], confidence=value) for value in (0.995, 1.0)]
     text = Page(render_report(replace(evaluation, mislabelled=suspects))).text.partition("Looks like")[2]
     assert ("99.5%" in text, "99.9%" in text, "100" in text) == (True, True, False)
 

@@ -14,7 +14,7 @@ from ghirbal.cli.options.results import Results
 from ghirbal.cli.terminal import bar, facts, heading, print_json, printable, stdout, table
 from ghirbal.evaluation.evaluate import evaluate
 from ghirbal.evaluation.results import Evaluation
-from ghirbal.evaluation.wording import label_text, percent
+from ghirbal.evaluation.wording import label_text, likelihood, percent
 from ghirbal.model.storage import load
 
 MOST_TOPICS_IN_MATRIX = 14
@@ -76,7 +76,7 @@ def _matrix(result: Evaluation) -> Table:
 
 
 def _confusions(result: Evaluation) -> Table:
-    shown = table("Label", "Answer", "Rows", text_columns=2)
+    shown = table(*result.confusion_headings, "Rows", text_columns=2)
     for label, answer, count in result.commonest_confusions(MOST_LISTED):
         shown.add_row(printable(label), printable(answer), f"{count:,}")
     return shown
@@ -91,7 +91,7 @@ def _suspects(result: Evaluation) -> Table:
         verdict = Text.assemble(
             ("labelled ", "dim"),
             (printable(label_text(suspect.label)), "yellow"),
-            (f", but {percent(suspect.confidence)}% likely ", "dim"),
+            (f", but {likelihood(suspect.confidence)} likely ", "dim"),
             (printable(label_text(suspect.predicted)), "cyan"),
         )
         shown.add_row(f"row {suspect.row}", verdict)

@@ -98,7 +98,7 @@ class GhirbalClassifier(TakesTexts, ClassifierMixin, BaseEstimator):
 
     def _probabilities(self, X: Texts) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
         posteriors = self.model_.posteriors(X, always=self._always)
-        probabilities, unreadable = self._by_class(posteriors[:, :-1]), ~posteriors.any(axis=1)
+        probabilities, unreadable = self._by_class(posteriors[:, :-1]), posteriors.sum(axis=1) == 0
         if self._no_topic_place is not None:
             probabilities[:, self._no_topic_place] = posteriors[:, -1]
         probabilities[unreadable] = self._shares

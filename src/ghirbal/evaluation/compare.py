@@ -16,7 +16,7 @@ from ghirbal.evaluation.comparison import Comparison
 from ghirbal.evaluation.evaluate import cross_validate
 from ghirbal.evaluation.scores import MethodScores
 from ghirbal.evaluation.scoring import score
-from ghirbal.evaluation.significance import describe_test, paired_difference
+from ghirbal.evaluation.significance import Estimate, describe_test, paired_difference
 from ghirbal.evaluation.splits import FOLDS, Progress, Split, split_cases
 from ghirbal.evaluation.tally import Tally, marks_of
 from ghirbal.evaluation.trials import VERSION, Setup, Trial, words_of
@@ -122,7 +122,8 @@ def _rank(
 ) -> dict[Variant, MethodScores]:
     marks = {one: marks_of(topic_ids, len(split.cases.topics)) for one, topic_ids in answers.items()}
     scores = {one: score(split, marks[one], chosen[one]) for one in answers}
-    tallies = {one: Tally.of(split.cases.truth[split.tested], marks[one], split.blocks) for one in answers}
+    truth = split.cases.truth[split.tested]
+    estimates = {one: Estimate.of(Tally.of(truth, marks[one], split.blocks)) for one in answers}
     ranked = sorted(scores, key=lambda one: -scores[one].macro_f1)
     pairs = pairs_to_test(ranked, against)
     return {
@@ -132,7 +133,7 @@ def _rank(
             classifier=one.options.classifier or "auto",
             settings=one.settings,
             differences=[
-                paired_difference(tallies[one], tallies[other], other.name, split, len(pairs))
+                paired_difference(estimates[one], estimates[other], other.name, split, len(pairs))
                 for first, other in pairs
                 if first is one
             ],

@@ -79,12 +79,16 @@ class Evaluation(Scores):
         """What the rows of `confusion` stand for."""
         return [*self.topics, NO_TOPIC][: len(self.confusion)]
 
+    @property
+    def confusion_headings(self) -> tuple[str, str]:
+        return ("Missed", "Given wrongly") if self.several else ("Label", "Answer")
+
     def commonest_confusions(self, count: int) -> list[tuple[Topic, Topic, int]]:
         """A label, a wrong answer, and the number of such rows."""
         wrong = np.array(self.confusion)
         np.fill_diagonal(wrong, 0)
-        labels = [*self.topics, "nothing else" if self.several else NO_TOPIC]
-        answers = [*self.topics, "left out" if self.several else "unknown"]
+        labels = [*self.topics, "—" if self.several else NO_TOPIC]
+        answers = [*self.topics, "—" if self.several else "unknown"]
         cells = np.argwhere(wrong)[np.argsort(-wrong[wrong > 0], kind="stable")[:count]]
         return [(labels[label], answers[answer], int(wrong[label, answer])) for label, answer in cells]
 

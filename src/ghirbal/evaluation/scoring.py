@@ -9,7 +9,7 @@ from scipy.sparse import csr_array, hstack
 
 from ghirbal.evaluation.scores import Averages, FoldScores, Scores, TopicScores
 from ghirbal.evaluation.splits import Split
-from ghirbal.evaluation.tally import Tally, jackknife_variance
+from ghirbal.evaluation.tally import Tally
 
 
 def score(split: Split, answers: csr_array, chosen: Sequence[dict[str, Any]]) -> Scores:
@@ -25,8 +25,8 @@ def score(split: Split, answers: csr_array, chosen: Sequence[dict[str, Any]]) ->
         by_part = tally.averages()
         spread = {name: float(values.std(ddof=1)) for name, values in by_part.items()}
     else:
-        by_part, left_out = total.averages(), tally.leaving_out_each().averages()
-        spread = {name: jackknife_variance(values) ** 0.5 for name, values in left_out.items()}
+        by_part, samples = total.averages(), tally.resampled().averages()
+        spread = {name: float(values.std(ddof=1)) for name, values in samples.items()}
     folds = [
         FoldScores(
             **_of_block(by_part, place), seed=part.seed, fold=part.fold, rows=len(part.rows), chosen=settings

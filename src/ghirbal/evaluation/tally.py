@@ -6,6 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+RESAMPLES = 2000
+
 
 def marks_of(ids: NDArray, width: int) -> csr_array:
     """Rows × `width`, with a 1 at each row's id, and nothing for an id below 0."""
@@ -17,12 +19,12 @@ def marks_of(ids: NDArray, width: int) -> csr_array:
 class Tally:
     """Each array has a row for each block. The first three have a column for each topic."""
 
-    right: NDArray[np.int64]
-    given: NDArray[np.int64]
-    true: NDArray[np.int64]
-    rows: NDArray[np.int64]
-    exact: NDArray[np.int64]
-    overlap: NDArray[np.float64]
+    right: NDArray
+    given: NDArray
+    true: NDArray
+    rows: NDArray
+    exact: NDArray
+    overlap: NDArray
 
     @classmethod
     def of(cls, truth: csr_array, answers: csr_array, blocks: NDArray) -> "Tally":
@@ -42,9 +44,10 @@ class Tally:
     def total(self) -> "Tally":
         return Tally(*(counts.sum(axis=0, keepdims=True) for counts in vars(self).values()))
 
-    def leaving_out_each(self) -> "Tally":
-        """For each block, the total of all the others."""
-        return Tally(*(counts.sum(axis=0) - counts for counts in vars(self).values()))
+    def resampled(self) -> "Tally":
+        """The totals of bootstrap samples of the blocks. Tallies of one split get the same samples."""
+        draws = np.random.default_rng(0).multinomial(len(self), np.full(len(self), 1 / len(self)), RESAMPLES)
+        return Tally(*(draws.astype(np.float64) @ counts for counts in vars(self).values()))
 
     @property
     def present(self) -> NDArray[np.bool_]:
@@ -66,11 +69,6 @@ class Tally:
             "micro_f1": _ratio(2 * self.right.sum(axis=1), (self.given + self.true).sum(axis=1)),
             "jaccard": _ratio(self.overlap, self.rows),
         }
-
-
-def jackknife_variance(left_out: NDArray[np.float64]) -> float:
-    """The variance of a figure over independent blocks, from its values with each block left out."""
-    return float((len(left_out) - 1) * left_out.var())
 
 
 def _ratio(part: NDArray, whole: NDArray) -> NDArray[np.float64]:

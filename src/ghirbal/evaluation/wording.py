@@ -17,6 +17,15 @@ def percent(share: float) -> str:
     return f"{min(max(share * 100, 0.1), 99.9) if 0 < share < 1 else share * 100:.1f}"
 
 
+def likelihood(confidence: float) -> str:
+    """Confidence is stored rounded, but is never really 1.
+
+    >>> likelihood(0.995), likelihood(1.0)
+    ('99.5%', '99.9%')
+    """
+    return f"{percent(min(confidence, 0.999))}%"
+
+
 def points(difference: float) -> str:
     """
     >>> points(0.031), points(-0.0001)

@@ -12,7 +12,7 @@ from ghirbal.evaluation.results import Evaluation
 from ghirbal.report.charts import coverage_chart, heat_cells
 
 _HELPERS = (enrichment_pairs, selection_rows, coverage_chart, heat_cells)
-_FILTERS = (wording.percent, wording.points, wording.p_value, wording.label_text)
+_FILTERS = (wording.percent, wording.likelihood, wording.points, wording.p_value, wording.label_text)
 
 
 def render_report(result: Evaluation | Comparison, title: str = "Labelled texts") -> str:
