@@ -1,5 +1,7 @@
 import csv
+import os
 import re
+import shutil
 import socket
 import subprocess
 import sys
@@ -10,15 +12,18 @@ from pathlib import Path
 import httpx2
 import pytest
 import uvicorn
+from playwright.sync_api import expect, sync_playwright
 from starlette.testclient import TestClient
 
 import ghirbal
+from ghirbal.analysis import retraining
+from ghirbal.analysis.review_database import ReviewDatabase
 from ghirbal.model.storage import from_bytes
 from ghirbal.web.app import create_app
-from ghirbal.web.database import ReviewDatabase
 from ghirbal.web.workspace import Workspace
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
+expect.set_options(timeout=30_000)
 
 
 class Tab:
@@ -46,20 +51,39 @@ class Tab:
         return [topic["name"] for topic in self.get("state")["topics"]]
 
     def reviewed(self):
-        return {post["text"]: post["topic"] for post in self.get("posts", status="reviewed")["posts"]}
+        return {post["text"]: "|".join(post["topics"]) for post in self.posts(status="reviewed")}
+
+    def posts(self, **filters):
+        return self.get("posts", limit=200, **filters)["posts"]
+
+    def counts(self):
+        found = self.get("posts")
+        return dict(zip(found["topics"], found["counts"], strict=True))
+
+    def queue(self):
+        return self.get("queue")["posts"]
+
+    def label(self, text, *topics):
+        return self.post("label", text=text, topics=topics)
+
+    def download(self, name, **query):
+        return self.http.get(f"/api/download/{name}", params=query).raise_for_status().content
+
+    def model(self):
+        return from_bytes(self.download("model.ghirbal"))
 
     def predict(self, *texts):
         """The answers of the model that the page downloads."""
-        return from_bytes(self.http.get("/api/download/model.ghirbal").content).predict(texts).labels
+        return self.model().predict(texts).labels
 
     def retrain(self):
         self.post("retrain")
         return self.settled()
 
     def settled(self):
-        while (state := self.get("state"))["retraining"]:
+        while (state := self.get("state"))["training"] == "running":
             time.sleep(0.02)
-        assert state["retraining_error"] is None
+        assert state["training"] is None, state["failure"]
         return state
 
 
@@ -84,9 +108,9 @@ def start(model, tmp_path):
     """Start the application. A second start in one test is a restart, or a second server."""
     databases = []
 
-    def start(model=model, token=None, database=tmp_path / "review.db"):
+    def start(model=model, token=None, database=tmp_path / "review.db", always=False):
         databases.append(ReviewDatabase(database))
-        app = create_app(Workspace(model, databases[-1]), token)
+        app = create_app(Workspace(model, databases[-1], always), token)
         return Tab(TestClient(app, base_url="http://127.0.0.1:8000"))
 
     yield start
@@ -102,19 +126,78 @@ def tab(start, tweets):
 
 
 @pytest.fixture
+def held_training(monkeypatch):
+    """Retraining waits until this event is set."""
+    release, real = threading.Event(), retraining.retrain
+    monkeypatch.setattr(retraining, "retrain", lambda *given: release.wait(60) and real(*given))
+    yield release
+    release.set()
+
+
+class Servers:
+    """Puts tabs' applications on free ports of this machine."""
+
+    def __init__(self):
+        self.running = {}
+
+    def __call__(self, tab, port=0):
+        listener = socket.create_server(("127.0.0.1", port))
+        server = uvicorn.Server(uvicorn.Config(tab.http.app, log_level="error", ws="none"))
+        (thread := threading.Thread(target=server.run, args=[[listener]], daemon=True)).start()
+        self.running[port := listener.getsockname()[1]] = server, thread
+        return port
+
+    def stop(self):
+        """Gives the ports that they had."""
+        stopped, self.running = self.running, {}
+        for server, thread in stopped.values():
+            server.should_exit = True
+            thread.join()
+        return list(stopped)
+
+
+@pytest.fixture
 def listen():
-    """Put a tab's application on a free port of this machine, and give the port."""
-    servers = []
+    yield (servers := Servers())
+    servers.stop()
 
-    def listen(tab):
-        listener = socket.create_server(("127.0.0.1", 0))
-        servers.append(uvicorn.Server(uvicorn.Config(tab.http.app, log_level="error", ws="none")))
-        threading.Thread(target=servers[-1].run, args=[[listener]], daemon=True).start()
-        return listener.getsockname()[1]
 
-    yield listen
-    for server in servers:
-        server.should_exit = True
+@pytest.fixture(scope="session")
+def program():
+    def find(*names):
+        if path := next(filter(None, map(shutil.which, names)), None):
+            return path
+        return (pytest.fail if os.environ.get("CI") else pytest.skip)(f"There is no {names[0]} on PATH.")
+
+    return find
+
+
+@pytest.fixture(scope="module")
+def browser(program):
+    chromium = program("chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def visit(browser, listen):
+    """Open a tab's application. A script error, policy breach or outside request fails the test."""
+    contexts, faults = [], []
+
+    def visit(tab, view="", **settings):
+        address = f"http://127.0.0.1:{listen(tab)}/"
+        contexts.append(browser.new_context(**{"locale": "en-GB"} | settings))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda message: "Policy" in message.text and faults.append(message.text))
+        page.on("request", lambda request: address not in request.url and faults.append(request.url))
+        page.goto(f"{address}#{view}")
+        return page
+
+    yield visit
+    for context in contexts:
+        context.close()
+    assert faults == []
 
 
 @pytest.fixture

@@ -1,50 +1,16 @@
-"""The page in a real browser."""
+"""The page's main paths in a real browser."""
 
-import os
 import re
-import shutil
-from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-import pytest
-from playwright.sync_api import expect, sync_playwright
+import polars as pl
+from playwright.sync_api import expect
 
 import ghirbal
-from ghirbal.model.decisions import Calibration
-from ghirbal.web.refusals import MESSAGES
+from ghirbal.files import messages
+from ghirbal.web import refusals
 
 MARKUP = '<img src=x onerror="window.hit=1"><b>هدف</b>'
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if (chromium := shutil.which("chromium")) is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("There is no chromium on PATH.")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
-
-
-@pytest.fixture
-def visit(browser, listen):
-    """Open a tab's application. A script error, policy breach or outside request fails the test."""
-    contexts, faults = [], []
-
-    def visit(tab, view="", **settings):
-        address = f"http://127.0.0.1:{listen(tab)}/"
-        contexts.append(browser.new_context(**{"locale": "en-GB"} | settings))
-        page = contexts[-1].new_page()
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda message: "Policy" in message.text and faults.append(message.text))
-        page.on("request", lambda request: address not in request.url and faults.append(request.url))
-        page.goto(f"{address}#{view}")
-        return page
-
-    yield visit
-    for context in contexts:
-        context.close()
-    assert faults == []
 
 
 def choose_file(page, name, content):
@@ -55,7 +21,7 @@ def choose_file(page, name, content):
 
 def test_open_search_explain_correct_and_download(start, visit, tweets):
     page = visit(start())
-    choose_file(page, "tweets.csv", tweets)
+    choose_file(page, "tweets.2025.03.csv", tweets)
     expect(page.locator(".post")).to_have_count(40)
     expect(page.locator(".bars button")).to_have_count(14)
     page.get_by_role("searchbox").fill("الاغنيه")
@@ -65,18 +31,19 @@ def test_open_search_explain_correct_and_download(start, visit, tweets):
     expect(page.locator(".why")).to_contain_text("Runner-up")
     page.locator(".choices").get_by_role("button", name="health").click()
     expect(page.locator(".post .heading")).to_contain_text("healthReviewed")
-    page.get_by_role("button", name="Download").click()
+    page.get_by_role("button", name="Download").first.click()
     with page.expect_download() as download:
         page.locator("[data-id='labels.csv']").click()
-    assert download.value.suggested_filename == "tweets-labels.csv"
-    assert Path(download.value.path()).read_text("utf-8").strip().endswith("health")
+    assert download.value.suggested_filename == "tweets.2025.03-labels.csv"
+    assert Path(download.value.path()).read_text("utf-8").strip().endswith("health,true")
 
 
-def test_review_by_keyboard_on_an_arabic_layout_with_a_second_tab(tab, visit):
-    queue, topics = tab.post("queue", skipped=[]), tab.names()
-    page, other = visit(tab, "review"), visit(tab, "review")
-    for opened in (page, other):
-        expect(opened.locator(".current .text")).to_have_text(queue[0]["text"])
+def test_review_by_keyboard_on_an_arabic_layout(tab, visit):
+    queue, topics = tab.queue(), tab.names()
+    # A tab holds the post that it has on show, so this one moves off the head of the queue.
+    tab.get("queue", current=tab.posts(status="sure")[0]["row"])
+    page = visit(tab, "review")
+    expect(page.locator(".current .text")).to_have_text(queue[0]["text"])
 
     def press(key, code):
         page.locator("body").dispatch_event("keydown", {"key": key, "code": code})
@@ -86,20 +53,20 @@ def test_review_by_keyboard_on_an_arabic_layout_with_a_second_tab(tab, visit):
     press("٢", "Digit2")
     press("٣", "Digit3")
     press("ئ", "KeyZ")
-    expect(page.locator("#toast")).to_have_text("Undone.")
+    expect(page.locator("#notices")).to_contain_text("Undone")
     expect(page.locator(".current .text")).to_have_text(queue[3]["text"])
-    assert tab.reviewed() == {queue[0]["text"]: queue[0]["topic"], queue[2]["text"]: topics[1]}
-
-    expect(other.locator(".tallies b").first).to_have_text("2")
-    expect(other.locator(".current .text")).to_have_text(queue[0]["text"])
+    press("ء", "KeyX")
+    expect(page.locator(".tallies b").first).to_have_text("3")
+    first = "|".join(queue[0]["topics"])
+    assert tab.reviewed() == {queue[0]["text"]: first, queue[2]["text"]: topics[1], queue[3]["text"]: ""}
     page.keyboard.press("Shift+R")
-    expect(page.locator("#toast")).to_have_text("Retrained.")
+    expect(page.locator("#notices")).to_have_text("Retrained.")
     expect(page.locator(".quality")).to_contain_text("Too few labels")
 
 
 def test_search_and_many_topics_by_keyboard_alone(tab, visit):
     for number in range(10):
-        tab.post("topic", name=f"extra {number}")
+        tab.post("add", name=f"extra {number}")
     page = visit(tab)
     expect(page.locator(".post")).to_have_count(40)
     page.keyboard.type("/https://example.com/news/102")
@@ -114,7 +81,7 @@ def test_markup_is_shown_as_text(start, visit):
     page = visit(start())
     choose_file(page, f"{MARKUP}.txt", f"😀 {MARKUP}".encode())
     expect(page.locator(".post .text")).to_have_text(f"😀 {MARKUP}")
-    expect(page.locator(".file-name")).to_contain_text("b>.txt")
+    expect(page.locator(".source")).to_contain_text("b>.txt")
     page.get_by_role("link", name="Review").click()
     expect(page.locator(".current .text")).to_have_text(f"😀 {MARKUP}")
     expect(page.locator(".current .text .share").last).to_have_text("b")
@@ -127,13 +94,6 @@ def test_markup_is_shown_as_text(start, visit):
         page.get_by_role("link", name=view).click()
         expect(page.locator("main .topic", has_text=MARKUP).first).to_be_visible()
         assert page.evaluate("() => [window.hit, document.querySelector('[src=x], .text b')]") == [None, None]
-
-
-def test_mentions_and_links_run_left_to_right(start, visit):
-    page, text = visit(start()), "@fan_1 هدف رائع https://example.com/goal/"
-    choose_file(page, "posts.txt", text.encode())
-    expect(page.locator(".post .text")).to_have_text(text)
-    expect(page.locator(".post .text bdi[dir=ltr]")).to_have_text(["@fan_1", "https://example.com/goal/"])
 
 
 def test_keywords_and_renaming(tab, visit):
@@ -172,28 +132,117 @@ def test_arabic_on_a_phone(tab, visit, model):
     expect(page.locator("html")).to_have_attribute("dir", "ltr")
 
 
-def test_refusals_reach_the_arabic_page_in_arabic(start, visit, tmp_path):
+def test_messages_are_wholly_in_the_pages_language(start, visit, tmp_path):
     page = visit(start(database=tmp_path / "missing" / "review.db"), "topics", locale="ar-JO")
     page.get_by_role("button", name="إضافة موضوع").click()
-    for name, message in [("Sports", "^يوجد موضوع باسم «.Sports.»"), ("mine", "لم يُحفظ شيء.*\\s.*review.db")]:
+    for name, message in [("Sports", "^يوجد موضوع باسم «.Sports.»"), ("mine", "^لم يُحفظ شيء[^a-z]*$")]:
         page.locator("dialog input").fill(name)
         page.keyboard.press("Enter")
         expect(page.get_by_role("alert")).to_have_text(re.compile(message))
-    reasons = page.evaluate("async () => Object.keys((await import('/page/words-ar.js')).refusals)")
-    assert reasons == list(MESSAGES)
+
+    english = messages.NOTES | messages.WARNINGS | messages.ERRORS | messages.LIMITS
+    english |= refusals.MESSAGES | refusals.LIMITS
+    arabic = page.evaluate("async () => (await import('/page/messages-ar.js')).default")
+    assert arabic.keys() == english.keys()
+    for kind, template in arabic.items():
+        fields = set(re.findall(r"{(\w+)", template)) - {"text", "line", "format_key"}
+        assert fields <= set(re.findall(r"{(\w+)", english[kind])), kind
+    word = "async (all) => { const { worded } = await import('/page/messages.js'); return all.map(worded) }"
+    details = [{"detail": template.replace("{role}", "text")} for template in english.values()]
+    assert [one for one in visit(start()).evaluate(word, details) if "--" in one or not one] == []
 
 
-@pytest.mark.parametrize(("offset", "figures"), [(0, 2), (50, 1)])
-def test_a_more_probable_runner_up_is_told_as_a_close_call(start, visit, offset, figures):
-    model = ghirbal.train(["مباراة دوري", "أسعار بنك"], ["ball", "money"])
-    page = visit(
-        start(replace(model, calibration=Calibration(1.0, np.array([0.0, offset]), np.zeros((0, 2)), 0.9))),
-        "try",
-    )
-    page.get_by_role("textbox").fill("مباراة الليلة")
-    expect(page.locator(".why .topic")).to_have_text(["ball", "money"])
-    expect(page.locator(".why .figure")).to_have_count(figures)
-    expect(page.get_by_text("A close call")).to_have_count(2 - figures)
+def test_the_columns_are_shown_and_can_be_changed(start, visit):
+    page = visit(start())
+    rows = "text,reply,date\nفاز المنتخب في المباراة أمس,شكرا,2025-03-01 10:00+03:00\nارتفع سعر النفط,حسنا,\n"
+    choose_file(page, "posts.csv", rows.encode())
+    expect(page.locator(".source")).to_contain_text("Text textDate date")
+    expect(page.locator(".chart-notes")).to_have_text(re.compile(r"in .\+03:00.*no date: 1"))
+    page.get_by_role("button", name="Change").click()
+    page.locator("[name=text]").select_option("reply")
+    page.locator("[name=date]").select_option("")
+    page.locator("[name=label]").select_option("")
+    page.get_by_role("button", name="Read again").click()
+    expect(page.locator(".post .text")).to_have_text(["شكرا", "حسنا"])
+    expect(page.locator(".chart-notes")).to_have_text("This file has no dates.")
+
+    choose_file(page, "other.csv", "text\nهدف رائع\n".encode("utf-16-le") + bytes(9))
+    expect(page.locator("dialog [role=alert]")).to_contain_text("other.csv")
+    expect(page.locator("dialog [name=encoding]")).to_be_visible()
+
+
+def test_from_a_dump_to_named_topics_and_their_trend(start, visit):
+    page = visit(tab := start())
+    choose_file(page, "export.csv", (Path(__file__).parents[2] / "examples/export.csv").read_bytes())
+    page.get_by_role("button", name="Discover topics").click()
+    expect(page.locator("#notices")).to_have_text("Retrained.")
+    found = tab.names()
+    page.get_by_role("link", name="Topics").click()
+    page.get_by_role("button", name="Merge").first.click()
+    page.locator("dialog").get_by_role("button", name="Merge").click()
+    expect(page.locator(".topic-cards h2")).to_have_text(found[1:])
+    page.get_by_role("button", name="Remove").last.click()
+    expect(page.locator(".topic-cards h2")).to_have_text(found[1:-1])
+    other = visit(tab, "topics")
+    other.locator(".history li", has_text="Merged").get_by_role("button").click()
+    expect(page.locator(".topic-cards h2")).to_have_text(found[:-1])
+
+    page.get_by_role("link", name="Timeline").click()
+    page.get_by_role("button", name="Estimated shares").click()
+    page.get_by_label("Period").select_option("month")
+    page.locator(".topic-list").get_by_text(found[0]).click()
+    expect(page.locator(".share-panels li")).to_have_text([re.compile(r"\d%.* to ")])
+    expect(page.locator(".share-panels polygon")).to_have_count(1)
+    page.get_by_role("button", name="Download").click()
+    with page.expect_download() as download:
+        page.locator("[data-id='filtered.csv']").click()
+    assert set(pl.read_csv(download.value.path())["predicted"]) == {found[0]}
+    with page.expect_download() as download:
+        page.locator("[data-id='report.html']").click()
+    assert found[0] in Path(download.value.path()).read_text("utf-8")
+
+
+def test_a_search_by_meaning_becomes_a_topic(start, visit, labelled):
+    (tab := start()).upload("posts.txt", "\n".join(labelled).encode())
+    page = visit(tab)
+    page.get_by_role("button", name="Meaning").click()
+    page.get_by_role("searchbox").fill("مرض علاج")
+    expected = ghirbal.find("مرض علاج", list(labelled)).texts
+    expect(page.locator(".post .text")).to_have_text(expected)
+    page.get_by_role("button", name="Make this a topic").click()
+    page.get_by_label("Topic name").fill("illness")
+    page.keyboard.press("Enter")
+    expect(page.locator(".post .topic").first).to_have_text("illness")
+
+
+def test_a_post_can_have_several_topics_where_the_model_does(start, visit, labelled_posts):
+    texts, labels = labelled_posts
+    pairs = {f"{texts[row]} {texts[-row]}": sorted({labels[row], labels[-row]}) for row in range(1, 60)}
+    model = ghirbal.train([*texts, *pairs], [*([label] for label in labels), *pairs.values()])
+    (tab := start(model)).upload("posts.txt", texts[0].encode())
+    served = tab.http.post("/predict", json={"texts": list(pairs)}).json()["predictions"]
+    assert [answer["predicted"] for answer in served] == model.predict(list(pairs)).labels
+    assert any(len(answer["predicted"]) == 2 for answer in served)
+    page = visit(tab, "review")
+    expect(page.locator(".choices [aria-pressed=true] .topic")).to_have_text([labels[0]])
+    other = next(topic for topic in model.topics if topic != labels[0])
+    page.locator(".choices").get_by_text(other).click()
+    expect(page.locator(".choices [aria-pressed=true]")).to_have_count(2)
+    page.keyboard.press("Enter")
+    expect(page.locator(".tallies b").first).to_have_text("1")
+    both = "|".join(sorted([labels[0], other]))
+    assert pl.read_csv(tab.download("labels.csv"))["label"].to_list() == [both]
+    assert pl.read_csv(tab.download("sorted.csv"))["predicted"].to_list() == [both]
+    tab.retrain()
+    assert tab.predict(texts[0]) == [both.split("|")]
+
+
+def test_no_topic_is_told_from_no_known_word(start, visit, auto_model):
+    (tab := start(auto_model)).upload("posts.txt", "ههههه والله يا اخي ما ادري ليش\n@someone".encode())
+    page = visit(tab)
+    expect(page.locator(".post .topic")).to_have_text(["No topic", "No known word"])
+    page.locator(".post").first.click()
+    expect(page.locator(".why")).to_contain_text("Nearest topic")
 
 
 def test_the_page_asks_for_the_token_and_takes_a_dropped_file(start, visit):

@@ -1,5 +1,8 @@
+import io
+import os
 import shutil
 import sqlite3
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
@@ -7,8 +10,9 @@ from pathlib import Path
 import pytest
 
 import ghirbal
+from ghirbal.analysis.review_database import FORMAT_VERSION
 from ghirbal.errors import InputError
-from ghirbal.web.database import FORMAT_VERSION
+from ghirbal.model.storage import from_bytes
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
@@ -26,12 +30,13 @@ def test_everything_survives_a_killed_server(launch, tmp_path, tweets):
     topics = [{"name": "ball", "words": "مباراة دوري"}, {"name": "money", "words": "أسعار بنك"}]
     tab.post("keywords", topics=topics)
     tab.settled()
-    tab.post("topic", name="mine")
-    tab.post("topic", key="ball", name="كرة")
+    tab.post("add", name="mine")
+    tab.post("rename", key="ball", name="كرة")
     texts = [post["text"] for post in tab.get("posts")["posts"]]
-    tab.post("label", text=texts[0], topic="mine")
+    tab.label(texts[0], "mine")
     tab.retrain()
-    before = tab.post("label", text=texts[1], topic="ball"), tab.get("posts"), tab.predict(*texts)
+    tab.label(texts[1], "ball")
+    before = tab.get("state"), tab.get("posts"), tab.predict(*texts)
     process.kill()
     process.wait()
 
@@ -45,7 +50,7 @@ def test_everything_survives_a_killed_server(launch, tmp_path, tweets):
 def test_corrections_follow_posts_into_another_file(start):
     tab = start()
     tab.upload("a.csv", 'text\n"خبر أول\r\nفي سطرين"\nخبر ثان\n'.encode())
-    tab.post("label", text="خبر أول\r\nفي سطرين", topic="health")
+    tab.label("خبر أول\r\nفي سطرين", "health")
     tab = start()
     tab.upload("b.txt", "خبر جديد\nخبر ثان\nخبر أول في سطرين\n".encode())
     assert tab.reviewed() == {"خبر أول في سطرين": "health"}
@@ -54,7 +59,7 @@ def test_corrections_follow_posts_into_another_file(start):
 def test_two_servers_and_many_tabs_lose_nothing(start):
     tabs = [start(), start()]
     with ThreadPoolExecutor(4) as pool:
-        list(pool.map(lambda n: tabs[n % 2].post("label", text=f"خبر {n}", topic="health"), range(24)))
+        list(pool.map(lambda n: tabs[n % 2].label(f"خبر {n}", "health"), range(24)))
     assert [tab.get("state")["labels"] for tab in tabs] == [24, 24]
 
 
@@ -65,18 +70,55 @@ def test_reading_alone_makes_no_file(tab, tmp_path):
 
 def test_a_change_that_cannot_be_saved_is_refused(start, tmp_path):
     tab = start(database=tmp_path / "missing" / "review.db")
-    assert "Nothing was saved" in tab.attempt("label", text="خبر", topic="health").json()["detail"]
+    assert "Nothing was saved" in tab.attempt("label", text="خبر", topics=["health"]).json()["detail"]
     assert tab.get("state")["labels"] == 0
 
 
 def test_another_starting_model_keeps_the_corrections_but_not_the_retraining(start, caplog):
     tab = start(ghirbal.train(["رياضة مباراة", "طبخ وصفة"], ["games", "cooking"]))
-    tab.post("label", text="هدف رائع", topic="games")
+    tab.label("هدف رائع", "games")
     tab.retrain()
     tab = start(ghirbal.train(["رياضة مباراة", "طبخ وصفة"], ["a", "b"]))
     assert "another starting model" in caplog.text
     assert tab.predict("مباراة") == ["a"]
-    assert (tab.names(), tab.get("state")["not_learnt"]) == (["a", "b", "games"], 1)
+    assert (tab.names(), tab.get("state")["training"]) == (["a", "b", "games"], "outdated")
+
+
+def test_a_starting_model_is_known_however_it_was_zipped(start, auto_model):
+    tab = start(auto_model)
+    tab.label("هدف رائع", auto_model.topics[0])
+    tab.retrain()
+    with (
+        zipfile.ZipFile(io.BytesIO(auto_model.to_bytes())) as old,
+        zipfile.ZipFile(data := io.BytesIO(), "w") as new,
+    ):
+        for name in old.namelist():
+            new.writestr(name, old.read(name))
+    state = start(from_bytes(data.getvalue())).get("state")
+    assert (state["training"], state["not_learnt"]) == (None, 0)
+
+
+def test_the_downloaded_model_takes_up_the_same_review(tab, start):
+    tab.label("سعر النفط", "economy")
+    for key, name in [("economy", "اقتصاد"), ("sports", "other"), ("health", "sports"), ("sports", "health")]:
+        tab.post("rename", key=key, name=name)
+    tab.post("merge", key="travel", into="culture")
+    downloaded, names = tab.model(), tab.names()
+    for _ in range(2):
+        tab = start(downloaded)
+        assert tab.names() == names
+        assert tab.predict("مباراة كرة القدم") == ["health"]
+        assert "سعر النفط,اقتصاد" in tab.download("labels.csv").decode()
+        tab.post("rename", key="crime", name="law")
+        names = tab.names()
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such permissions.")
+def test_only_its_owner_can_read_the_database(start, tmp_path):
+    start().post("add", name="mine")
+    former = Path(shutil.copyfile(FIXTURES / "review-v1.db", tmp_path / "former.db"))
+    start(database=former)
+    assert {path.stat().st_mode & 0o077 for path in tmp_path.iterdir()} == {0}
 
 
 @pytest.mark.parametrize(
@@ -91,7 +133,7 @@ def test_another_starting_model_keeps_the_corrections_but_not_the_retraining(sta
 def test_a_newer_foreign_or_damaged_file_is_refused_untouched(start, tmp_path, statement, message):
     path = tmp_path / "review.db"
     if statement:
-        start().post("topic", name="mine")
+        start().post("add", name="mine")
         run_sql(path, statement)
     else:
         path.write_text("text,label\n" * 50)
@@ -111,11 +153,42 @@ def test_a_version_1_database_opens_whole(start, tmp_path):
         ("coffee", None),
     ]
     assert (state["not_learnt"], state["quality"]["labels"], state["can_undo"]) == (1, 3, True)
-    assert tab.http.get("/api/download/labels.csv").content.decode("utf-8-sig").splitlines() == [
-        "text,label",
-        "فاز الفريق في المباراة,كرة",
-        "رفع البنك سعر الفائدة,money",
-        "فنجان قهوة بالهيل,coffee",
-        "تحميص حبوب البن,coffee",
+    assert tab.download("labels.csv").decode("utf-8-sig").splitlines() == [
+        "text,label,reviewed",
+        "فاز الفريق في المباراة,كرة,true",
+        "رفع البنك سعر الفائدة,money,true",
+        "فنجان قهوة بالهيل,coffee,true",
+        "تحميص حبوب البن,coffee,true",
     ]
     assert tab.predict("مباراة الفريق", "أسعار البنك", "فنجان قهوة") == ["كرة", "money", "coffee"]
+    assert tab.post("undo")["outcome"]["text"] == "تحميص حبوب البن"
+    assert start(database=tmp_path / "review-v1.db").get("state")["labels"] == 3
+
+
+def test_a_version_1_retraining_of_the_starting_model_is_kept(start, tmp_path):
+    path = Path(shutil.copy(FIXTURES / "review-v1.db", tmp_path))
+    run_sql(path, "DELETE FROM changes WHERE kind = 'keywords'")
+    state = start(ghirbal.train(["مباراة دوري", "أسعار بنك"], ["ball", "money"]), database=path).get("state")
+    assert (state["training"], state["quality"]["labels"]) == (None, 3)
+    assert start(database=path).get("state")["training"] == "outdated"
+
+
+def test_a_version_1_database_that_cannot_be_written_still_opens(start, monkeypatch):
+    connect = sqlite3.connect
+
+    def read_only(path, *rest, **options):
+        return connect(path if path == ":memory:" else f"{path.as_uri()}?mode=ro", *rest, uri=True, **options)
+
+    monkeypatch.setattr(sqlite3, "connect", read_only)
+    tab = start(database=FIXTURES / "review-v1.db")
+    assert tab.get("state")["labels"] == 4
+    assert "Nothing was saved" in tab.attempt("add", name="mine").json()["detail"]
+
+
+def test_a_damaged_version_1_database_is_left_as_it_is(start, tmp_path):
+    path = Path(shutil.copy(FIXTURES / "review-v1.db", tmp_path))
+    run_sql(path, "UPDATE changes SET kind = 'other' WHERE id = 9")
+    content = path.read_bytes()
+    with pytest.raises(InputError, match="damaged"):
+        start(database=path)
+    assert path.read_bytes() == content

@@ -27,7 +27,7 @@ from ghirbal.web.server import check_access
 def test_other_sites_can_neither_read_nor_change(start, headers, status):
     tab = start()
     assert tab.http.get("/api/state", headers=headers).status_code == status
-    assert tab.http.post("/api/topic", json={"name": "new"}, headers=headers).status_code == status
+    assert tab.http.post("/api/add", json={"name": "new"}, headers=headers).status_code == status
     assert ("new" in tab.names()) == (status == 200)
 
 

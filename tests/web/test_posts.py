@@ -1,32 +1,23 @@
 import io
-from datetime import date, datetime
+import tempfile
+from datetime import datetime, timedelta
 
 import openpyxl
 import polars as pl
 import pytest
 
-from ghirbal.model.storage import from_bytes
+import ghirbal
+from ghirbal.files import read_labelled
 from ghirbal.web import posts
-from ghirbal.web.dates import Periods, find_dates
 
-TEXTS = ["ذهبت إلى المَدْرَسَةِ", "مدرسه جديده", "والمـدرسة الجديدة", "@Ahmad أهلا", "مباراة اليوم"]
+TEXTS = ["ذهبت إلى المَدْرَسَةِ"]
 
 
-@pytest.mark.parametrize(
-    ("query", "rows"),
-    [
-        ("مدرسة", [0, 1, 2]),
-        ("جديدة المدرسه", [1, 2]),
-        ("اهلاً", [3]),
-        ("@ahmad", [3]),
-        ("قطار", []),
-        ("(", []),
-    ],
-)
-def test_search_ignores_spelling(start, query, rows):
+def dated(start, *dates):
     tab = start()
-    tab.upload("posts.txt", "\n".join(TEXTS).encode())
-    assert [post["row"] for post in tab.get("posts", query=query)["posts"]] == rows
+    frame = pl.DataFrame({"date": dates, "text": [f"مباراة كرة رقم {row}" for row in range(len(dates))]})
+    tab.upload("posts.csv", frame.write_csv().encode()).raise_for_status()
+    return tab
 
 
 def test_matches_are_marked_as_typed(start):
@@ -39,7 +30,8 @@ def test_matches_are_marked_as_typed(start):
 def test_counts_volume_and_pages_agree(tab, model, tweets):
     labels = model.predict(pl.read_csv(tweets)["text"]).labels
     found = tab.get("posts", limit=200)
-    assert found["counts"] == [labels.count(topic or None) for topic in found["topics"]]
+    assert found["counts"][:-2] == [labels.count(topic) for topic in found["topics"][:-2]]
+    assert sum(found["counts"][-2:]) == labels.count(None)
     assert [sum(column) for column in zip(*found["volume"]["counts"], strict=True)] == found["counts"]
     dates = [post["date"] for post in found["posts"]]
     assert dates == sorted(dates, reverse=True)
@@ -47,39 +39,59 @@ def test_counts_volume_and_pages_agree(tab, model, tweets):
     assert tab.get("posts", period=0)["total"] == sum(found["volume"]["counts"][0])
 
 
-@pytest.mark.parametrize(
-    "values",
-    [
-        ["2025-03-04T10:30:00.000Z", "2025-03-05T10:30:00.000Z"],
-        ["2025-03-04 13:30:00+03:00", "2025-03-05 10:30:00+00:00"],
-        ["2025-03-04 10:30:00 UTC", "2025-03-05 10:30:00 UTC"],
-        ["Tue Mar 04 10:30:00 +0000 2025", "Wed Mar 05 10:30:00 +0000 2025"],
-        ["04/03/2025 10:30", "05/03/2025 10:30"],
-        ["3/4/2025 10:30 AM", "3/5/2025 10:30 AM"],
-        ["3/4/25 10:30", "3/5/25 10:30"],
-        [1741084200, 1741170600],
-        ["1741084200000", "1741170600000"],
-        [datetime(2025, 3, 4, 10, 30), datetime(2025, 3, 5, 10, 30)],
-    ],
-    ids=lambda values: str(values[0]),
-)
-def test_dates_as_exports_write_them(values):
-    frame = pl.DataFrame({"user_created_at": ["2010-01-01"] * 3, "created_at": [*values, None]})
-    expected = [datetime(2025, 3, 4, 10, 30), datetime(2025, 3, 5, 10, 30), None]
-    assert find_dates(frame).to_list() == expected
+@pytest.mark.parametrize(("days", "usual"), [(3, "hour"), (120, "day"), (900, "week")])
+def test_one_day_can_be_chosen_in_a_file_of_any_length(start, days, usual):
+    tab = dated(start, *(datetime(2025, 1, 1, 9) + timedelta(hours=12 * half) for half in range(2 * days)))
+    assert tab.get("posts")["volume"]["step"] == usual
+    day = tab.get("posts", since="2025-01-02T00:00:00", until="2025-01-02T23:59:59.999")
+    assert (day["total"], day["volume"]["step"], len(day["volume"]["totals"])) == (2, "hour", 24)
+    by_day = tab.get("posts", step="day", period=1)
+    assert (by_day["total"], set(by_day["volume"]["totals"])) == (2, {2})
 
 
-def test_other_columns_are_not_dates():
-    assert find_dates(pl.DataFrame({"id": [1741084200], "time": [35], "date": ["soon"]})) is None
+def test_a_stray_date_sets_no_scale_and_is_counted(start):
+    days = [datetime(2025, 3, 1) + timedelta(days=day // 3) for day in range(60)]
+    tab = dated(start, datetime(2009, 5, 1), None, *days)
+    volume = tab.get("posts")["volume"]
+    assert (volume["step"], volume["totals"], volume["outside"], volume["undated"]) == ("day", [3] * 20, 1, 1)
+    assert tab.get("posts", since="2009-01-01T00:00:00")["volume"]["outside"] == 0
+    assert tab.get("posts", since="2030-01-01T00:00:00")["total"] == 0
 
 
-@pytest.mark.parametrize(
-    ("last", "step", "bars"),
-    [(date(2025, 1, 1), "day", 1), (date(2025, 1, 3), "day", 3), (date(2028, 1, 1), "month", 37)],
-)
-def test_periods_include_the_quiet_ones(last, step, bars):
-    periods = Periods(find_dates(pl.DataFrame({"day": [date(2025, 1, 1), None, last]})))
-    assert (periods.step, len(periods.starts), periods.of_post.tolist()) == (step, bars, [0, -1, bars - 1])
+def test_shares_are_those_of_python(tab, model, tweets):
+    expected = ghirbal.shares(pl.read_csv(tweets)["text"], model).overall
+    shares = tab.get("shares")
+    assert [share for share, _, _ in shares["overall"]] == pytest.approx(expected.share, abs=0.02)
+    assert [period for period, _ in shares["periods"]] == list(range(14))
+    assert tab.get("shares", query="قققق") == {"topics": []}
+
+
+def test_other_columns_and_sheets_can_be_chosen(start):
+    book = openpyxl.Workbook()
+    book.active.append(["text", "reply", "sent", "seen"])
+    book.active.append(["فاز المنتخب في المباراة أمس", "شكرا لكم", "2025-03-01", "2025-04-01"])
+    book.create_sheet("old").append(["body"])
+    book["old"].append(["خبر قديم"])
+    book.save(data := io.BytesIO())
+    tab = start()
+    tab.upload("book.xlsx", data.getvalue()).raise_for_status()
+    file = tab.get("state")["file"]
+    assert (file["chosen"]["text"], file["sheets"], file["sheets_read"]) == (
+        "text",
+        ["Sheet", "old"],
+        ["Sheet"],
+    )
+    tab.attempt("reopen", text="reply", date="seen", label="").raise_for_status()
+    assert [(post["text"], post["date"]) for post in tab.posts()] == [("شكرا لكم", "2025-04-01T00:00:00")]
+    tab.attempt("reopen", sheet="old").raise_for_status()
+    assert [post["text"] for post in tab.posts()] == ["خبر قديم"]
+
+
+def test_an_upload_never_reaches_the_disk(start, tweets, monkeypatch, tmp_path):
+    pl.read_csv(tweets).write_excel(book := io.BytesIO())
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "missing"))
+    for name, content in [("tweets.csv", tweets), ("tweets.xlsx", book.getvalue())]:
+        assert start().upload(name, content).status_code == 204
 
 
 @pytest.mark.parametrize(
@@ -94,7 +106,7 @@ def test_periods_include_the_quiet_ones(last, step, bars):
 def test_a_bad_upload_is_explained_and_keeps_the_open_file(tab, name, content, options):
     response = tab.upload(name, content, **options)
     assert response.status_code == 400
-    assert "uploaded-file" not in response.text
+    assert response.json()["kind"]
     assert tab.get("state")["file"]["name"] == "tweets.csv"
 
 
@@ -105,15 +117,13 @@ def test_too_many_posts_are_refused(start, tweets, monkeypatch):
 
 def test_downloads_hold_the_corrections(tab, model, tweets):
     original = pl.read_csv(tweets, infer_schema=False)
-    tab.post("topic", name="mine")
-    tab.post("topic", key="sports", name="games")
-    tab.post("label", text=original["text"][3], topic="mine")
-    table = pl.read_csv(tab.http.get("/api/download/sorted.csv").content, infer_schema=False)
+    tab.post("add", name="mine")
+    tab.post("rename", key="sports", name="games")
+    tab.label(original["text"][3], "mine")
+    table = pl.read_csv(tab.download("sorted.csv"), infer_schema=False)
     assert table.columns == [*original.columns, "predicted", "confidence", "certainty", "reviewed"]
     assert table.select(original.columns).equals(original)
-    expected = (
-        from_bytes(tab.http.get("/api/download/model.ghirbal").content).predict(original["text"]).labels
-    )
+    expected = tab.model().predict(original["text"]).labels
     assert "games" in expected
     assert table["predicted"].to_list() == [*expected[:3], "mine", *expected[4:]]
 
@@ -122,10 +132,35 @@ def test_downloads_hold_the_corrections(tab, model, tweets):
 def test_downloads_hold_no_formulas(start, download):
     tab = start()
     tab.upload("posts.csv", "text\n=1+1 هدف\n".encode())
-    tab.post("topic", name="=2+2")
-    tab.post("label", text="=1+1 هدف", topic="=2+2")
-    row = pl.read_csv(tab.http.get(f"/api/download/{download}.csv").content, infer_schema=False).row(0)
+    tab.post("add", name="=2+2")
+    tab.label("=1+1 هدف", "=2+2")
+    row = pl.read_csv(tab.download(f"{download}.csv"), infer_schema=False).row(0)
     assert "=2+2" in row[1]
     assert not any(cell.startswith("=") for cell in row)
-    sheet = openpyxl.load_workbook(io.BytesIO(tab.http.get(f"/api/download/{download}.xlsx").content)).active
+    sheet = openpyxl.load_workbook(io.BytesIO(tab.download(f"{download}.xlsx"))).active
     assert [(cell.value, cell.data_type) for cell in sheet[2][:2]] == [("=1+1 هدف", "s"), ("=2+2", "s")]
+
+
+def test_the_filtered_posts_download_as_listed(tab):
+    listed = tab.posts(topic="sports", since="2025-03-05T00:00:00")
+    table = pl.read_csv(tab.download("filtered.csv", topic="sports", since="2025-03-05T00:00:00"))
+    assert table["text"].to_list() == [post["text"] for post in listed] != []
+
+
+def test_the_report_has_the_present_names(tab):
+    tab.post("rename", key="sports", name="ألعاب <b>")
+    assert "ألعاب &lt;b&gt;" in tab.download("report.html", language="ar").decode()
+
+
+@pytest.mark.parametrize("extension", ["csv", "xlsx", "parquet"])
+def test_a_topic_keeps_its_name_through_downloads_and_training(tab, tmp_path, extension):
+    names = ["دين", "Sports", "N/A", "null", "Arts, Culture", "Arts", "Culture", "[1]", "+"]
+    tab.post("keywords", topics=[{"name": name, "words": f"كلمة{place}"} for place, name in enumerate(names)])
+    topics = tab.settled()["topics"]
+    assert [(topic["name"], topic["arabic"]) for topic in topics] == [(name, None) for name in names]
+    assert tab.model().topics == names
+    for post, topic in zip(tab.posts(), [*topics, None], strict=False):
+        tab.label(post["text"], *[topic["key"]] if topic else [])
+    (path := tmp_path / f"labels.{extension}").write_bytes(tab.download(path.name))
+    read = read_labelled(path)
+    assert sorted(ghirbal.train(read.texts, read.labels).topics) == sorted(names)

@@ -1,5 +1,4 @@
 import json
-import threading
 from contextlib import closing
 from http.client import HTTPConnection
 
@@ -7,10 +6,10 @@ import pytest
 
 import ghirbal
 from ghirbal.limits import MAX_REQUEST_BYTES, MAX_REQUEST_TEXTS, MAX_TEXT_BYTES
-from ghirbal.web import retraining
 
 JSON = {"content-type": "application/json"}
 GOAL = "سجل المهاجم هدفا في المباراة"
+CHATTER = "ههههه والله يا اخي ما ادري ليش"
 
 
 @pytest.fixture
@@ -24,10 +23,35 @@ def test_predict_gives_pythons_answers(http, model, labelled, size):
     expected = model.predict(texts)
     assert http.post("/predict", json={"texts": texts}).json()["predictions"] == [
         {"predicted": label, "confidence": confidence, "certainty": certainty}
-        for label, confidence, certainty in zip(
-            expected.labels, expected.confidence, expected.certainty, strict=True
+        | ({"no_topic": True} if no_topic else {})
+        for label, confidence, certainty, no_topic in zip(
+            expected.labels, expected.confidence, expected.certainty, expected.no_topic, strict=True
         )
     ]
+
+
+def test_no_topic_is_told_from_no_known_word_and_always_turns_it_off(start, auto_model):
+    def answers(http, **options):
+        found = http.post("/predict", json={"texts": [CHATTER, "..."], **options}).json()["predictions"]
+        explained = http.post("/explain", json={"text": CHATTER, **options}).json()
+        assert (explained["predicted"], explained["no_topic"]) == (
+            found[0]["predicted"],
+            "no_topic" in found[0],
+        )
+        return [(answer["predicted"] is None, answer.get("no_topic", False)) for answer in found]
+
+    usual, always = start(auto_model).http, start(auto_model, always=True).http
+    assert answers(usual) == answers(always, always=False) == [(True, True), (True, False)]
+    assert answers(always) == answers(usual, always=True) == [(False, False), (True, False)]
+
+
+def test_top_adds_the_next_likeliest_topics(http, model):
+    [answer] = http.post("/predict", json={"texts": [GOAL], "top": 3}).json()["predictions"]
+    ranked = sorted(zip(model.probabilities([GOAL])[0], model.topics, strict=True), reverse=True)
+    assert answer["runners_up"] == [
+        {"topic": topic, "probability": pytest.approx(chance, abs=1e-6)} for chance, topic in ranked[1:3]
+    ]
+    assert http.post("/predict", json={"texts": [GOAL], "top": 0}).status_code == 422
 
 
 def test_explain_gives_pythons_shares(http, model):
@@ -43,8 +67,8 @@ def test_no_review_changes_the_services_answers(start):
 
     tab = start()
     before = answers(tab.http)
-    tab.post("topic", key="sports", name="games")
-    tab.post("label", text=GOAL, topic="health")
+    tab.post("rename", key="sports", name="games")
+    tab.label(GOAL, "health")
     tab.retrain()
     assert tab.predict(GOAL) == ["health"]
     assert answers(tab.http) == answers(start().http) == before
@@ -53,7 +77,7 @@ def test_no_review_changes_the_services_answers(start):
 def test_numbered_topics_stay_numbers_through_a_retraining(start):
     tab = start(ghirbal.train(["رياضة مباراة هدف", "اقتصاد أسعار بنك"], [1, 2]))
     assert tab.http.post("/predict", json={"texts": [GOAL]}).json()["predictions"][0]["predicted"] == 1
-    tab.post("label", text=GOAL, topic="1")
+    tab.label(GOAL, "1")
     tab.retrain()
     assert tab.predict(GOAL) == [1]
 
@@ -115,26 +139,22 @@ def test_half_an_emoji_changes_nothing(http):
 
 @pytest.mark.parametrize("value", ["\ud83d", "\0", "", -1, 10**30, [[]], None])
 def test_no_route_fails_on_odd_values(tab, value):
-    bodies = {
-        "label": {"text": value, "topic": value},
-        "topic": {"name": value, "key": value},
-        "keywords": {"topics": [{"name": value, "words": value}] * 2},
-        "queue": {"skipped": [value]},
-        "why": {"text": value},
-    }
+    body = dict.fromkeys(("text", "name", "key", "into", "step", "count", "query", "sheet"), value)
+    paths = "label confirm skip add rename merge remove split add-from-search undo why reopen"
+    bodies = dict.fromkeys(paths.split(), body | {"topics": [value]})
+    bodies["keywords"] = {"topics": [{"name": value, "words": value}] * 2}
     for path, body in bodies.items():
         assert tab.http.post(f"/api/{path}", content=json.dumps(body), headers=JSON).status_code < 500
-    for name in ("query", "topic", "status", "period", "offset", "limit"):
-        assert tab.http.get("/api/posts", params={name: ascii(value).strip("'")}).status_code < 500
+    for name in ("query", "topic", "status", "period", "since", "until", "step", "offset", "row", "current"):
+        for path in ("posts", "post", "queue"):
+            assert tab.http.get(f"/api/{path}", params={name: ascii(value).strip("'")}).status_code < 500
     assert tab.get("state")["file"]["posts"] > 0
 
 
-def test_it_answers_and_saves_during_a_retraining(tab, monkeypatch):
-    release, real = threading.Event(), retraining.retrain
-    monkeypatch.setattr(retraining, "retrain", lambda *given: release.wait(60) and real(*given))
-    tab.post("label", text=GOAL, topic="sports")
+def test_it_answers_and_saves_during_a_retraining(tab, held_training):
+    tab.label(GOAL, "sports")
     tab.post("retrain")
     assert tab.http.post("/predict", json={"texts": [GOAL]}).json()["predictions"][0]["predicted"] == "sports"
-    assert tab.post("label", text="ارتفع سعر النفط", topic="economy")["retraining"]
-    release.set()
+    assert tab.label("ارتفع سعر النفط", "economy")["training"] == "running"
+    held_training.set()
     assert tab.settled()["not_learnt"] == 1

@@ -23,8 +23,9 @@ _LONG_VOWELS = "اوي"
 _LETTERS_FOR_G = "جغكق"
 _SHORTEST_LOANWORD = 4
 
-# Cosines in the lexicon. حر and بحر have 0.01, دبي and بدبي 0.43; سلمان and سليمان 0.55, اوروبا and اوربا 0.75.
+# Cosines in the lexicon. حر and بحر have 0.01, and دبي and بدبي 0.43.
 SAME_WORD_WITH_CLITICS = 0.33
+# سلمان and سليمان have 0.55, and اوروبا and اوربا 0.75.
 SAME_WORD_RESPELT = 0.63
 
 

@@ -9,7 +9,7 @@ from starlette.requests import ClientDisconnect
 from starlette.responses import JSONResponse
 
 from ghirbal.errors import GhirbalError, LimitError, OutputError
-from ghirbal.web.refusals import RefusalError
+from ghirbal.web.refusals import as_data
 
 
 class Answer(JSONResponse):
@@ -26,11 +26,7 @@ def explain_errors(app: FastAPI) -> None:
     @app.exception_handler(GhirbalError)
     async def ours(request: Request, error: GhirbalError) -> Answer:
         status = 413 if isinstance(error, LimitError) else 409 if isinstance(error, OutputError) else 400
-        return Answer({"detail": str(error)}, status)
-
-    @app.exception_handler(RefusalError)
-    async def refused(request: Request, error: RefusalError) -> Answer:
-        return Answer({"detail": str(error), "reason": error.reason, "name": error.name}, 400)
+        return Answer(as_data(error), status)
 
     @app.exception_handler(RequestValidationError)
     async def invalid(request: Request, error: RequestValidationError) -> Answer:

@@ -11,9 +11,10 @@ from starlette.staticfiles import StaticFiles
 from ghirbal.limits import MAX_REQUEST_BYTES, MAX_UPLOAD_BYTES
 from ghirbal.web.answers import explain_errors
 from ghirbal.web.body_limit import BodyLimit
+from ghirbal.web.editing_routes import editing_routes
 from ghirbal.web.file_routes import file_routes
 from ghirbal.web.guard import PAGE_FILES, Guard
-from ghirbal.web.page_routes import page_routes
+from ghirbal.web.reading_routes import reading_routes
 from ghirbal.web.service import add_service
 from ghirbal.web.workspace import Workspace
 
@@ -29,8 +30,8 @@ def create_app(workspace: Workspace, token: str | None = None) -> FastAPI:
         docs_url=None,
         redoc_url=None,
     )
-    add_service(app, workspace.start)
-    for routes in (page_routes(workspace), file_routes(workspace)):
+    add_service(app, workspace.start, workspace.always)
+    for routes in (reading_routes(workspace), editing_routes(workspace), file_routes(workspace)):
         app.include_router(routes, prefix="/api", include_in_schema=False)
 
     @app.get("/", include_in_schema=False)

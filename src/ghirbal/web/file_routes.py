@@ -1,103 +1,95 @@
 """The routes with which the page opens a file and downloads its results."""
 
 import io
-import re
-import tempfile
-from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-import numpy as np
 import polars as pl
 from fastapi import APIRouter, Query, Request, Response
+from pydantic import BaseModel, StringConstraints
 from starlette.concurrency import run_in_threadpool
 
-from ghirbal.errors import GhirbalError, InputError
-from ghirbal.files import open_table, with_predictions, write_stream
-from ghirbal.files.table import free_name
-from ghirbal.model.model import Model
-from ghirbal.model.prediction import SURE, Prediction
-from ghirbal.web.posts import Posts
-from ghirbal.web.workspace import Snapshot, Workspace
+from ghirbal.files import write_stream
+from ghirbal.web.browsing import Filters, Selection
+from ghirbal.web.downloads import corrections_table, named_model, sorted_table
+from ghirbal.web.posts import Posts, Upload
+from ghirbal.web.workspace import Workspace
 
-Option = Annotated[str | None, Query(max_length=500)]
+Choice = Annotated[str, StringConstraints(max_length=5_000)] | None
 Format = Literal["csv", "xlsx", "parquet"]
+
+
+class Choices(BaseModel):
+    """Options of `open_table`. An empty `label` or `date` means that there is none."""
+
+    text: Choice = None
+    label: Choice = None
+    date: Choice = None
+    sheet: Choice = None
+    encoding: Choice = None
+    separator: Choice = None
+    label_separator: Choice = None
+    no_header: bool | None = None
+
+    def given(self) -> dict[str, Any]:
+        return self.model_dump(exclude_none=True, include=set(Choices.model_fields))
+
+
+class NamedChoices(Choices):
+    name: Annotated[str, StringConstraints(min_length=1, max_length=500)]
+
+
+class ReportFilters(Filters):
+    language: Literal["ar", "en"] = "en"
 
 
 def file_routes(workspace: Workspace) -> APIRouter:
     router = APIRouter()
 
-    @router.post("/file", status_code=204)
-    async def upload(
-        request: Request,
-        name: Annotated[str, Query(min_length=1, max_length=500)],
-        text: Option = None,
-        label: Option = None,
-        encoding: Option = None,
-    ) -> None:
-        def open_posts(path: Path) -> None:
-            workspace.open(Posts(open_table(path, text or None, label or None, encoding or None), name))
+    def open_posts(file: Any, choices: Choices) -> None:
+        workspace.open(Posts(file, choices.given()))
 
-        with tempfile.TemporaryDirectory(prefix="ghirbal-") as folder:
-            # Only the extensions of the client's name reach the disk. They tell the format.
-            extensions = re.search(r"(\.[A-Za-z0-9]{1,10}){0,2}\Z", name)
-            path = Path(folder, f"uploaded-file{extensions[0] if extensions else ''}")
-            try:
-                with path.open("wb") as file:
-                    async for chunk in request.stream():
-                        file.write(chunk)
-                await run_in_threadpool(open_posts, path)
-            except GhirbalError as error:
-                error.args = (str(error).replace(str(path), name).replace(path.name, name),)
-                raise
-            except OSError as error:
-                raise InputError(f"Cannot open {name}: {error.strerror or error}.") from error
+    @router.post("/file", status_code=204)
+    async def upload(request: Request, choices: Annotated[NamedChoices, Query()]) -> None:
+        await run_in_threadpool(open_posts, Upload(choices.name, await request.body()), choices)
+
+    @router.post("/reopen", status_code=204)
+    def reopen(choices: Choices) -> None:
+        open_posts(workspace.snapshot.require_timeline().posts.file, choices)
 
     @router.get("/download/sorted.{extension}")
     def sorted_posts(extension: Format) -> Response:
-        return _attachment(_table_bytes(_sorted_table(workspace.current()), extension))
+        return _table(sorted_table(workspace.current()), extension)
+
+    @router.get("/download/filtered.{extension}")
+    def filtered_posts(extension: Format, filters: Annotated[Filters, Query()]) -> Response:
+        now = workspace.current()
+        return _table(sorted_table(now, Selection(now.require_timeline(), filters).rows()), extension)
 
     @router.get("/download/labels.{extension}")
     def labels(extension: Format) -> Response:
-        now = workspace.current()
-        columns = {
-            "text": list(now.review.labels),
-            "label": [now.names[k] for k in now.review.labels.values()],
-        }
-        return _attachment(_table_bytes(pl.DataFrame(columns, dict.fromkeys(columns, pl.String)), extension))
+        return _table(corrections_table(workspace.current()), extension)
 
     @router.get("/download/model.ghirbal")
     def model() -> Response:
-        return _attachment(_named_model(workspace.current(), workspace.start).to_bytes())
+        return _attachment(named_model(workspace.current(), workspace.start.topics).to_bytes())
+
+    @router.get("/download/report.html")
+    def report(filters: Annotated[ReportFilters, Query()]) -> Response:
+        from ghirbal.report.trends import render_trends
+
+        now = workspace.current()
+        timeline = now.require_timeline()
+        found = Selection(timeline, filters).trends(named_model(now, workspace.start.topics))
+        return _attachment(
+            render_trends(found, title=timeline.posts.name, language=filters.language).encode()
+        )
 
     return router
 
 
-def _named_model(now: Snapshot, start: Model) -> Model:
-    """Topics that were numbers stay numbers, unless that would mix them with names."""
-    originals = {str(topic): topic for topic in start.topics}
-    names = {key: now.names[str(key)] for key in now.trained.model.topics}
-    if all(key == name and key in originals for key, name in names.items()):
-        return now.trained.model.renamed({key: originals[name] for key, name in names.items()})
-    return now.trained.model.renamed(names)
-
-
-def _sorted_table(now: Snapshot) -> pl.DataFrame:
-    """As `predict` writes it, with the reviewer's topics in place of the model's."""
-    timeline = now.require_timeline()
-    reviewed, answers = timeline.reviewed, timeline.sorting.prediction
-    corrected = Prediction(
-        list(now.names.values()),
-        timeline.topic_ids,
-        np.where(reviewed, 1.0, answers.confidence),
-        np.where(reviewed, np.int8(SURE), answers.certainty_ids),
-    )
-    table = with_predictions(timeline.posts.frame, corrected)
-    return table.with_columns(pl.Series(free_name("reviewed", set(table.columns)), reviewed))
-
-
-def _table_bytes(table: pl.DataFrame, extension: str) -> bytes:
+def _table(table: pl.DataFrame, extension: str) -> Response:
     write_stream([table], file := io.BytesIO(), f".{extension}")
-    return file.getvalue()
+    return _attachment(file.getvalue())
 
 
 def _attachment(data: bytes) -> Response:

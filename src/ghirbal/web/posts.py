@@ -1,21 +1,31 @@
 """The open file: everything about its posts that no model or review changes."""
 
+import io
+import os
 import secrets
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from datetime import datetime
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from ghirbal.analysis.copies import originals
+from ghirbal.analysis.review_order import random_rows
 from ghirbal.analysis.search import Search
 from ghirbal.arabic.texts import read_words
 from ghirbal.errors import LimitError
-from ghirbal.files import Source, as_text
-from ghirbal.files.labelled import tidy_labels
+from ghirbal.files import Source, open_table
+from ghirbal.files.dates import read_dates
+from ghirbal.labels import Labels
 from ghirbal.limits import MAX_PAGE_POSTS
-from ghirbal.training.repeats import repeat_groups
-from ghirbal.web.dates import Periods, find_dates
-from ghirbal.web.refusals import RefusalError
+from ghirbal.web.periods import Periods, Step
+from ghirbal.web.refusals import PageLimitError, RefusalError
+
+# Enough to learn which words go together, and few enough to retrain in seconds.
+MOST_UNLABELLED_POSTS = 20_000
 
 
 def identities(texts: pl.Series) -> pl.Series:
@@ -27,52 +37,109 @@ def identities(texts: pl.Series) -> pl.Series:
     return texts.str.replace_all(r"\s{2,}|[^\S ]", " ").str.strip_chars()
 
 
+class Upload(NamedTuple):
+    """A file that is held in memory, and never reaches the disk."""
+
+    name: str
+    content: bytes
+
+
 class Posts:
-    def __init__(self, source: Source, name: str | None = None) -> None:
-        self.id = secrets.token_hex(8)
-        self.name = name or source.name
-        self.frame = _read(source, self.name)
-        self.texts = self.frame[source.text_column].fill_null("")
-        self.search = Search(self.texts, batch := read_words(self.texts))
-        self.batch = batch
-        self.repeat_groups = repeat_groups(batch)
+    """`reading` has the options of `open_table`. With `file`, it lets the user choose other columns."""
+
+    def __init__(self, file: Upload | str | os.PathLike[str], reading: Mapping[str, Any]) -> None:
+        self.id, self.file, self.reading = secrets.token_hex(8), file, reading
+        if isinstance(file, Upload):
+            self.source = open_table(io.BytesIO(file.content), name=file.name, **reading)
+        else:
+            self.source = open_table(file, **reading)
+        self.name, self.frame = self.source.name, _read(self.source)
+        self._own_notes: list[Any] = []
+        self.texts = self.frame[self.source.text_column].fill_null("")
+        self.batch = read_words(self.texts)
+        self.search = Search(self.texts, self.batch)
+        self.originals = originals(self.texts, self.batch)
         self.identities = identities(self.texts)
         self._hashes = self.identities.hash()
-        self.dates = find_dates(self.frame.drop(source.text_column))
-        self.periods = None if self.dates is None else Periods(self.dates)
-        self.newest_first = np.arange(len(self))
+        self.dates = self._read_dates()
+        self.newest_first, self.is_undated = np.arange(len(self)), np.ones(len(self), np.bool_)
         if self.dates is not None:
+            self.is_undated = self.dates.is_null().to_numpy()
             self.newest_first = self.dates.arg_sort(descending=True, nulls_last=True).to_numpy().astype(int)
-        self.file_labels = pl.repeat(None, len(self), dtype=pl.String, eager=True)
-        if source.label_column is not None:
-            labels = tidy_labels(as_text(self.frame[source.label_column]))
-            self.file_labels = pl.Series(labels, dtype=pl.String)
+        self.file_labels = self._read_labels()
+        rows = [] if self.file_labels is None else self.file_labels.rows
+        self.labelled_rows = len(rows) - rows.count(None)
+        self.notes = [*self.source.notes, *self._own_notes]
+        self.periods = lru_cache(4)(self._periods)
+        self.by_meaning = lru_cache(4)(self._by_meaning)
 
     def __len__(self) -> int:
         return len(self.frame)
 
-    def look_up(self, values: Mapping[str, int]) -> NDArray[np.int32]:
-        """Each post's value in a mapping from identities, or -1."""
-        known = pl.Series(list(values), dtype=pl.String).hash()
-        found = pl.Series(list(values.values()), dtype=pl.Int32)
-        return self._hashes.replace_strict(known, found, default=-1, return_dtype=pl.Int32).to_numpy()
+    def places_among(self, texts: Iterable[str]) -> NDArray[np.int32]:
+        """The place of each post's identity among distinct texts, or -1."""
+        known = pl.Series(list(texts), dtype=pl.String).hash()
+        places = pl.int_range(len(known), dtype=pl.Int32, eager=True)
+        return self._hashes.replace_strict(known, places, default=-1, return_dtype=pl.Int32).to_numpy()
 
-    def sample(self, size: int) -> pl.Series:
+    def row_of(self, identity: str) -> int | None:
+        return self.identities.index_of(identity)
+
+    def copies_of(self, texts: Iterable[str]) -> NDArray[np.bool_]:
+        """Which posts have one of these identities, or are copies of one that has."""
+        marked = np.zeros(len(self), np.bool_)
+        marked[self.originals[self.places_among(texts) >= 0]] = True
+        return marked[self.originals]
+
+    def sample(self, size: int, rows: NDArray | None = None) -> list[str]:
         """Distinct texts, the same ones however the file is ordered."""
-        order = np.unique(self._hashes.to_numpy(), return_index=True)[1]
-        return self.identities.gather(order[:size])
+        rows = np.arange(len(self)) if rows is None else rows
+        order = np.unique(self._hashes.to_numpy()[rows], return_index=True)[1]
+        return self.identities.gather(rows[order[:size]]).to_list()
+
+    @cached_property
+    def unlabelled(self) -> list[str]:
+        return self.sample(MOST_UNLABELLED_POSTS)
+
+    @cached_property
+    def random_rows(self) -> NDArray[np.int64]:
+        return random_rows(self.batch)
+
+    def _periods(self, step: Step | None, since: datetime | None, until: datetime | None) -> Periods | None:
+        return None if self.dates is None else Periods(self.dates, step, since, until)
+
+    def _by_meaning(self, query: str) -> NDArray[np.int64]:
+        """The rows that are about the query, best first."""
+        from ghirbal.analysis.finding import find
+
+        has_words = len(read_words([query]).word_ids) > 0
+        return find(query, self.texts).rows if has_words else np.zeros(0, np.int64)
+
+    def _read_dates(self) -> pl.Series | None:
+        if self.source.date_column is None:
+            return None
+        dates, notes = read_dates(self.frame[self.source.date_column])
+        self._own_notes += notes
+        return dates if dates.count() else None
+
+    def _read_labels(self) -> Labels | None:
+        try:
+            return self.source.labels(self.frame)
+        except LimitError as error:
+            if self.reading.get("label"):
+                raise
+            # Labels that nobody asked for must not keep the posts from opening.
+            self._own_notes.append(error)
+            return None
 
 
-def _read(source: Source, name: str) -> pl.DataFrame:
+def _read(source: Source) -> pl.DataFrame:
     batches, rows = [], 0
     for batch in source.batches():
         batches.append(batch)
         rows += len(batch)
         if rows > MAX_PAGE_POSTS:
-            raise LimitError(
-                f"{name} has more than {MAX_PAGE_POSTS:,} posts, the most that the page holds. "
-                "Review a part of it, and sort the whole with `ghirbal predict`."
-            )
+            raise PageLimitError("too_many_posts", file=source.name, limit=MAX_PAGE_POSTS)
     if rows == 0:
-        raise RefusalError("noPosts", name)
+        raise RefusalError("no_posts", file=source.name)
     return pl.concat(batches, rechunk=True)

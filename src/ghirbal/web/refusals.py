@@ -1,23 +1,50 @@
-"""Refusals that a reviewer meets in ordinary use, which the page also says in Arabic."""
+"""What the page's routes refuse. Like a file's errors, each has a kind that the page words in Arabic."""
 
-from ghirbal.errors import InputError
+from typing import Any
+
+from ghirbal.errors import GhirbalError, InputError, LimitError
 
 MESSAGES = {
-    "emptyPost": "An empty post cannot be given a topic.",
-    "nameTaken": 'There is already a topic named "{}". Choose another name.',
-    "noFile": "No file is open. Open one first.",
-    "noKeyword": 'The topic "{}" has no keyword. Give it two or three.',
-    "noNewLabels": "{} has no labels for posts that are not yet reviewed.",
-    "noPosts": "{} has no posts in it.",
-    "noTopic": 'There is no topic "{}". Another tab may have taken it away.',
-    "nothingToUndo": "This tab has nothing to undo.",
-    "oneTopic": "Give keywords for two topics or more.",
+    "bad_name": 'A topic cannot be named "{name}": "|" joins topics, and "no topic" means none.',
+    "empty_post": "An empty post cannot be given a topic.",
+    "last_topic": "A model needs at least one topic.",
+    "name_taken": 'There is already a topic named "{name}". Choose another name.',
+    "no_file": "No file is open. Open one first.",
+    "no_keyword": 'The topic "{name}" has no keyword. Give it two or three.',
+    "no_match": "No post matches the search.",
+    "no_new_labels": "{file} has no labels that differ from your corrections.",
+    "no_posts": "{file} has no posts in it.",
+    "no_such_topic": "That topic is gone. Another tab may have merged or removed it.",
+    "nothing_to_undo": "There is nothing to undo.",
+    "one_topic_each": "This model gives a post one topic.",
+    "other_file": "Another file has been opened since.",
+    "still_training": "The model is still learning the last change to the topics. Try again when it has.",
+    "too_few_posts": "No topics were found: the posts are too few, too alike, or only everyday talk.",
+}
+LIMITS = {
+    "too_many_posts": "{file} has more than {limit:,} posts, the most that the page holds. "
+    "Review a part of it, and sort the whole with `ghirbal predict`.",
+    "too_many_topics": "That would make more than {limit:,} topics, which is the limit.",
 }
 
 
 class RefusalError(InputError):
-    """`reason` is a key of `MESSAGES` and of `refusals` in page/words-ar.js; `name` fills its gap."""
+    """`kind` is a key of `MESSAGES` or `LIMITS`."""
 
-    def __init__(self, reason: str, name: str = "") -> None:
-        super().__init__(MESSAGES[reason].format(name))
-        self.reason, self.name = reason, name
+    def __init__(self, kind: str, **values: Any) -> None:
+        super().__init__((MESSAGES | LIMITS)[kind].format_map(values))
+        self.kind, self.values = kind, values
+
+
+class PageLimitError(RefusalError, LimitError):
+    pass
+
+
+def as_data(message: Any) -> dict[str, Any]:
+    """An error or a note, in English and as a kind with values if it has one."""
+    data = {"detail": str(message)}
+    if hasattr(message, "kind"):
+        data |= {"kind": message.kind, "values": getattr(message, "values", {})}
+    if isinstance(message, GhirbalError) and hasattr(message, "sheets"):
+        data["sheets"] = message.sheets
+    return data

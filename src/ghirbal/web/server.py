@@ -5,41 +5,45 @@ import logging
 import os
 import re
 import socket
+import sys
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import uvicorn
 
+from ghirbal.analysis.review_database import ReviewDatabase
 from ghirbal.errors import InputError
-from ghirbal.files import open_table
 from ghirbal.model.storage import load
 from ghirbal.web.app import create_app
-from ghirbal.web.database import ReviewDatabase
 from ghirbal.web.guard import is_loopback
-from ghirbal.web.posts import Posts
+from ghirbal.web.posts import Posts, Upload
 from ghirbal.web.workspace import Workspace
 
 logger = logging.getLogger("ghirbal")
 
 
 def serve(
-    file: str | os.PathLike[str] | None = None,
-    model_path: Path | None = None,
-    text: str | None = None,
-    label: str | None = None,
-    encoding: str | None = None,
-    host: str = "127.0.0.1",
-    port: int = 8000,
-    token: str | None = None,
-    database: Path | None = None,
+    file: str | None,
+    reading: Mapping[str, Any],
+    *,
+    model_path: Path | None,
+    always: bool,
+    host: str,
+    port: int,
+    token: str | None,
+    database: Path | None,
 ) -> None:
     """Answer until interrupted."""
     token = token or None
     check_access(host, token)
     path = (database or default_database(file, model_path)).expanduser().absolute()
     with _bind(host, port) as listener:
-        workspace = Workspace(load(model_path), ReviewDatabase(path))
+        workspace = Workspace(load(model_path), ReviewDatabase(path), always)
         if file is not None:
-            workspace.open(Posts(open_table(file, text, label, encoding)))
+            # Standard input is kept, so that the page can read it again with other columns.
+            given = Upload("standard input", sys.stdin.buffer.read()) if file == "-" else file
+            workspace.open(Posts(given, reading))
         config = uvicorn.Config(
             create_app(workspace, token),
             log_level="warning",

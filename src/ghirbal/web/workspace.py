@@ -1,63 +1,46 @@
 """What one server holds: the starting model, the open posts, and the review as the database has it."""
 
-import hashlib
 import logging
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
+from ghirbal.analysis.keyed_models import reshaped, with_topics
+from ghirbal.analysis.review_database import Retraining, ReviewDatabase
+from ghirbal.analysis.review_log import Change, Review
+from ghirbal.analysis.review_migration import FORMER_IDENTITY
+from ghirbal.analysis.starting_model import bound_keys, identity, matched_keys
 from ghirbal.errors import GhirbalError, InputError, ModelFileError
 from ghirbal.model.model import Model
 from ghirbal.model.storage import from_bytes
-from ghirbal.web.database import Change, Retraining, ReviewDatabase
 from ghirbal.web.posts import Posts
-from ghirbal.web.refusals import RefusalError
-from ghirbal.web.review import Review
+from ghirbal.web.snapshot import Snapshot, Trained
 from ghirbal.web.timeline import Sorting, Timeline
 
 logger = logging.getLogger("ghirbal")
 
 
-@dataclass(frozen=True)
-class Trained:
-    """A model whose topics are keys, and the review that it learnt from."""
-
-    model: Model
-    review: Review
-    quality: dict[str, Any] | None = None
-
-
-@dataclass(frozen=True)
-class Snapshot:
-    """One moment of the workspace. It never changes, so requests read it without a lock."""
-
-    review: Review
-    trained: Trained
-    names: dict[str, str]
-    arabic_names: dict[str, str]
-    timeline: Timeline | None
-
-    def require_timeline(self) -> Timeline:
-        if self.timeline is None:
-            raise RefusalError("noFile")
-        return self.timeline
-
-
 class Workspace:
-    def __init__(self, start: Model, database: ReviewDatabase) -> None:
-        self.start, self.database = start, database
+    def __init__(self, start: Model, database: ReviewDatabase, always: bool = False) -> None:
+        self.start, self.database, self.always = start, database, always
         self.is_retraining = False
-        self.retraining_error: str | None = None
-        self.retraining_id = 0
-        self._keyed_start = start.renamed({topic: str(topic) for topic in start.topics})
-        self._changes: list[Change] = []
-        self._trained = Trained(self._keyed_start, Review())
-        self._sorting: Sorting | None = None
+        self.failure: Exception | None = None
+        """Why this server's last retraining failed."""
+        self.stored: dict[int, int] = {}
+        """The ids of the database's retrainings, by step."""
+        self._posts: Posts | None = None
         self._lock = threading.RLock()
+        self._load = lru_cache(4)(self._read_retraining)
+        self._reshape = lru_cache(1)(lambda model, successors: reshaped(model, dict(successors)))
+        self._sort = lru_cache(1)(Sorting)
         try:
+            self.changes: list[Change] = database.changes_after(0)
+            bound = self.changes and bound_keys(self.changes, self._identity)
+            self.keys = bound or matched_keys(self.changes, start)
+            """The key of each of the starting model's topics."""
+            self._untrained = Trained(with_topics(start, self.keys), 0, Review.replay([], self.keys))
             self._read_database()
             self.snapshot = self._take_snapshot()
         except GhirbalError:
@@ -78,82 +61,98 @@ class Workspace:
         with self._lock:
             yield self.current()
 
-    def record(self, tab: str, kind: str, details: Any) -> None:
-        with self._lock:
-            self.database.add_change(tab, kind, details)
-            self.current()
+    def record(self, tab: str, kind: str, discovery: Model | None = None, **details: Any) -> None:
+        """Save a change. If it asks for another model, train that in the background."""
+        with self.editing() as before:
+            if bound_keys(self.changes, self._identity) is None:
+                self.database.add_change("", "bind", {"model": self._identity, "keys": self.keys})
+            self.database.add_change(tab, kind, details, discovery and discovery.to_bytes())
+            now = self.current()
+            if now.is_behind and now.review.trainings != before.review.trainings and not self.is_retraining:
+                self.is_retraining, self.failure = True, None
+                threading.Thread(target=self._retrain, daemon=True).start()
 
     def open(self, posts: Posts) -> None:
-        sorting = Sorting(posts, self._trained.model)
         with self._lock:
-            self._sorting = sorting
+            self._posts = posts
             self.snapshot = self._take_snapshot()
 
-    def start_retraining(self) -> None:
-        """Train in the background, unless that is under way. The old model answers meanwhile."""
-        with self._lock:
-            if not self.is_retraining:
-                thread = threading.Thread(target=self._retrain, args=[self.current()], daemon=True)
-                self.is_retraining, self.retraining_error = True, None
-                thread.start()
-
     @cached_property
-    def _fingerprint(self) -> str:
-        return hashlib.sha256(self.start.to_bytes()).hexdigest()
+    def _identity(self) -> str:
+        return identity(self.start)
 
-    def _retrain(self, snapshot: Snapshot) -> None:
+    def _retrain(self) -> None:
+        """Until the model is the one asked for, which may change meanwhile. The old one answers till then."""
         try:
             # Imported here because a server that only answers should start quickly.
-            from ghirbal.web.retraining import retrain
+            from ghirbal.analysis.retraining import retrain
 
             while True:
-                review, posts = snapshot.review, snapshot.timeline.posts if snapshot.timeline else None
-                model, quality = retrain(self._keyed_start, review, posts)
-                quality["previous"] = (snapshot.trained.quality or {}).get("after")
-                retraining = Retraining(self._fingerprint, review.last_change, quality, model.to_bytes())
-                with self._lock:
-                    self.database.replace_retraining(retraining)
-                    snapshot = self.current()
-                    # New keywords ask for a retraining, and may have come during this one.
-                    if snapshot.review.keywords == review.keywords:
+                with self.editing() as now:
+                    if not now.is_behind:
                         self.is_retraining = False
                         return
+                    step, start = now.review.trainings[-1], self._untrained.model
+                    review = self._review_at(step)
+                    if review.basis == "discovery":
+                        start = from_bytes(self.database.discovery(review.basis_step))
+                model, quality = retrain(start, review, now.timeline.posts.unlabelled if now.timeline else [])
+                if now.trained.review.basis_step == review.basis_step:
+                    quality["previous"] = (now.trained.quality or {}).get("after")
+                data = model.to_bytes()
+                from_bytes(data)  # One that cannot be read back would be trained again without end.
+                with self._lock:
+                    self.database.add_retraining(Retraining(step, self._identity, quality, data))
         except Exception as error:
             if not isinstance(error, GhirbalError):
                 logger.exception("Retraining failed.")
-            self.retraining_error, self.is_retraining = str(error) or repr(error), False
+            self.failure, self.is_retraining = error, False
+
+    def _review_at(self, step: int) -> Review:
+        return Review.replay([change for change in self.changes if change.id <= step], self.keys)
 
     def _read_database(self) -> bool:
-        # The retraining first, so that the changes include all that it learnt from.
-        stored = self.database.retraining_after(self.retraining_id)
-        changes = self.database.changes_after(self._changes[-1].id if self._changes else 0)
-        self._changes += changes
-        if stored is not None:
-            self.retraining_id, retraining = stored
-            self._adopt(retraining)
-        return bool(changes or stored)
+        # The retrainings first, so that the changes include all that they learnt from.
+        stored = self.database.retraining_ids()
+        changes = self.database.changes_after(self.changes[-1].id if self.changes else 0)
+        has_news = bool(changes) or stored != self.stored
+        self.changes += changes
+        self.stored = stored
+        return has_news
 
-    def _adopt(self, retraining: Retraining) -> None:
-        review = Review.replay([change for change in self._changes if change.id <= retraining.last_change])
+    def _read_retraining(self, step: int, _id: int) -> Trained | None:
+        if (retraining := self.database.retraining(step)) is None:
+            return None
+        review = self._review_at(step)
         try:
-            if not review.keywords and retraining.starting_model != self._fingerprint:
+            model = from_bytes(retraining.model)
+            is_ours = retraining.starting_model == self._identity or (
+                retraining.starting_model == FORMER_IDENTITY and set(self.keys) <= set(model.topics)
+            )
+            if review.basis == "model" and not is_ours:
                 raise ModelFileError("It was built on another starting model.")
-            self._trained = Trained(from_bytes(retraining.model), review, retraining.quality)
         except ModelFileError as error:
             logger.warning(
                 "The retrained model in %s is not used. %s The corrections are kept: retrain in the page.",
                 *(self.database.path, error),
             )
+            return None
+        return Trained(model, step, review, retraining.quality)
 
     def _take_snapshot(self) -> Snapshot:
-        review, model = Review.replay(self._changes), self._trained.model
-        names = review.topic_names(map(str, self.start.topics), map(str, model.topics))
+        review = Review.replay(self.changes, self.keys)
+        usable = (
+            self._load(step, self.stored[step]) for step in review.trainings[::-1] if step in self.stored
+        )
+        trained = next(filter(None, usable), self._untrained)
+        model = self._reshape(trained.model, tuple(review.successors.items()))
+        names = review.topic_names(model.topics)
         timeline = None
-        if self._sorting is not None:
-            if self._sorting.model is not model:
-                self._sorting = Sorting(self._sorting.posts, model)
-            timeline = Timeline(self._sorting, list(names), review.labels)
+        if self._posts is not None:
+            timeline = Timeline(self._sort(self._posts, model, self.always), list(names), review.labels)
         arabic = {
-            str(key): name for key, name in self.start.arabic_names.items() if names.get(str(key)) == key
+            str(key): name
+            for key, name in self._untrained.model.arabic_names.items()
+            if key not in review.names
         }
-        return Snapshot(review, self._trained, names, arabic, timeline)
+        return Snapshot(review, trained, model, names, arabic, timeline)

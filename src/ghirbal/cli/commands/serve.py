@@ -3,7 +3,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ghirbal.cli.options.common import ModelPath
+from ghirbal.cli.options.common import Always, ModelPath
 from ghirbal.cli.options.reading import Reading
 
 
@@ -11,6 +11,7 @@ def serve(
     file: Annotated[str | None, Argument(metavar="[FILE]", help="Posts to open at the start.")] = None,
     *,
     model: ModelPath = None,
+    always: Always = False,
     port: Annotated[
         int, Option("--port", metavar="N", min=0, max=65535, help="The port to listen on.")
     ] = 8000,
@@ -31,4 +32,13 @@ def serve(
     """Read and review posts by topic in a browser."""
     from ghirbal.web import server
 
-    server.serve(file, model, reading.text, reading.label, reading.encoding, host, port, token, database)
+    server.serve(
+        file,
+        reading.given(),
+        model_path=model,
+        always=always,
+        host=host,
+        port=port,
+        token=token,
+        database=database,
+    )

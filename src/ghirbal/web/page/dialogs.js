@@ -1,24 +1,14 @@
-// Messages and questions.
+// Questions.
 
-import { button, el } from "./dom.js";
+import { button, el, restFocus } from "./dom.js";
 import { words } from "./language.js";
-
-let hiding;
-
-export function toast(message, { isError = false } = {}) {
-  const note = el("p", { dir: "auto", className: isError ? "error" : "" }, message);
-  document.getElementById("toast").replaceChildren(note);
-  clearTimeout(hiding);
-  hiding = setTimeout(() => note.remove(), isError ? 9000 : 2500);
-  return note;
-}
 
 /** Resolves when the dialog closes. If `submit` throws, it stays open and shows why. */
 export function dialog(title, content, { action, submit, problem = "" } = {}) {
-  const error = el("p.error", { dir: "auto", role: "alert" }, problem);
+  const error = el("p.error", { role: "alert" }, problem);
   const accept = action && el("button.primary", {}, action);
   const dismiss = button("", { onclick: () => box.close() }, action ? words.cancel : words.close);
-  const form = el("form", {}, el("h2", {}, title), content, error, el("div.row", {}, accept, dismiss));
+  const form = el("form", {}, el("h2", {}, title), error, content, el("div.row", {}, accept, dismiss));
   const box = el("dialog", { "aria-label": title }, form);
   form.onsubmit = async (event) => {
     event.preventDefault();
@@ -27,10 +17,13 @@ export function dialog(title, content, { action, submit, problem = "" } = {}) {
       await submit();
       box.close();
     } catch (failure) {
+      if (!box.open) throw failure;
       error.textContent = failure.message;
     }
     accept.disabled = false;
   };
+  // The focus goes back to where it was when the dialog opened. On a button, Enter would open it again.
+  restFocus();
   document.body.append(box);
   box.showModal();
   return new Promise((resolve) => (box.onclose = () => resolve(box.remove())));
@@ -38,4 +31,9 @@ export function dialog(title, content, { action, submit, problem = "" } = {}) {
 
 export function field(label, input) {
   return el("label.field", {}, label, input);
+}
+
+/** A radio button or a check box with its label, and a quieter line of explanation. */
+export function choice(input, label, hint) {
+  return el("label.choice", {}, input, el("span", {}, label, hint && el("span.quiet", {}, hint)));
 }

@@ -1,9 +1,5 @@
 // Everything on the page is built here, and a string only ever becomes a text node.
 
-// A text can be a megabyte long, and an element for each word would freeze the page.
-const MOST_SPANS = 2000;
-const MENTION_OR_LINK = /((?:RT )?@\w+|https?:\/\/[!-~]+)/;
-
 /** el("p.note", {onclick, "aria-label": ..., "--colour": ...}, ...children). Empty values are left out. */
 export function el(selector, properties = {}, ...children) {
   const [tag, ...classes] = selector.split(".");
@@ -25,43 +21,61 @@ export function button(selector, properties, ...children) {
   return el(`button${selector}`, { type: "button", ...properties }, ...children);
 }
 
-/** Replace an element's children. The keyboard's focus stays on the control with the same `data-id`. */
+export function svg(tag, attributes, ...children) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  element.append(...present(children));
+  return element;
+}
+
+/** A list to choose from. `options` are [value, text] pairs. */
+export function select(properties, options, chosen) {
+  const items = options.map(([value, text]) => el("option", { value, selected: value === chosen }, text));
+  return el("select", properties, items);
+}
+
 export function fill(parent, ...children) {
-  const focused = parent.contains(document.activeElement) && document.activeElement.dataset.id;
   parent.replaceChildren(...present(children));
-  if (focused) parent.querySelector(`[data-id="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
 }
 
-/** A user's text, with `wrap(piece, span)` around each span. Spans count code points, as Python does. */
-export function postText(text, spans = [], wrap = null) {
-  const letters = Array.from(text);
-  const pieces = [];
-  let done = 0;
-  for (const span of spans.slice(0, MOST_SPANS)) {
-    if (span.start < done) continue;
-    pieces.push(plain(letters.slice(done, span.start).join("")));
-    pieces.push(wrap(letters.slice(span.start, span.end).join(""), span));
-    done = span.end;
-  }
-  // dir="auto" would take "RT @name: ..." for English.
-  const isArabic = /\p{Script=Arabic}/u.test(text);
-  const language = isArabic ? { dir: "rtl", lang: "ar" } : { dir: "auto" };
-  return el("p.text", language, pieces, plain(letters.slice(done).join("")));
+/** Draw, and leave the keyboard's focus where it was, or on the new control with the same `data-id`. */
+export function keepingFocus(draw) {
+  const focused = document.activeElement;
+  draw();
+  if (document.activeElement !== document.body || focused === document.body) return;
+  const heir = focused.dataset.id && document.querySelector(`[data-id="${CSS.escape(focused.dataset.id)}"]`);
+  (focused.isConnected ? focused : heir || null)?.focus({ preventScroll: true });
+  if (document.activeElement === document.body) restFocus();
 }
 
-// Among Arabic words, "@name" would otherwise read "name@", and a link's last slash would come first.
-function plain(text) {
-  const parts = text.split(MENTION_OR_LINK);
-  if (parts.length > MOST_SPANS) return text;
-  return parts.map((part, place) => (place % 2 ? el("bdi", { dir: "ltr" }, part) : part));
+/** Put the focus where every shortcut works, and Enter presses nothing. */
+export function restFocus() {
+  document.querySelector("main").focus({ preventScroll: true });
 }
 
-/** Wrap a request so that an answer overtaken by a later request gives way to that one's. */
-export function latestOnly(request, show) {
+/** Load and draw. An answer overtaken by a later request gives way to that one's. */
+export function latestOnly(load, draw) {
   let latest;
   return () => {
-    const mine = Promise.resolve(request()).then((answer) => (mine === latest ? show(answer) : latest));
+    const show = (answer) => (mine === latest ? keepingFocus(() => draw(answer)) : latest);
+    const mine = Promise.resolve(load()).then(show);
     return (latest = mine);
+  };
+}
+
+/** Runs tasks one at a time. Each caller gets its own task's result or failure. */
+export function takingTurns() {
+  let last = Promise.resolve();
+  return async (task) => {
+    const before = last;
+    let finish;
+    last = new Promise((resolve) => (finish = resolve));
+    try {
+      await before;
+      return await task();
+    } finally {
+      finish();
+    }
   };
 }
 

@@ -1,14 +1,18 @@
 // Opening a file, and downloading the results.
 
-import { dialog, field, toast } from "./dialogs.js";
-import { button, el } from "./dom.js";
-import { words } from "./language.js";
+import { dialog } from "./dialogs.js";
+import { button, el, restFocus } from "./dom.js";
+import { currentFilters, isFiltered } from "./filters.js";
+import { isArabic, words } from "./language.js";
+import { whileBusy } from "./notices.js";
 import { send, withQuery } from "./requests.js";
-import { refresh, state } from "./state.js";
+import { askHowToRead, whileReading } from "./source.js";
+import { state } from "./state.js";
 
 const TABLE_FORMATS = { csv: "CSV", xlsx: "Excel", parquet: "Parquet" };
 
 export function chooseFile() {
+  restFocus();
   const input = el("input", { type: "file", onchange: () => openFile(input.files[0]) });
   input.click();
 }
@@ -36,56 +40,50 @@ export function welcomeView() {
 }
 
 export function offerDownloads() {
+  const problem = el("p.error", { role: "alert" });
   const row = (name, formats) => {
-    const buttons = Object.entries(formats).map(([extension, text]) =>
-      button(
-        "",
-        { onclick: () => download(`${name}.${extension}`), "data-id": `${name}.${extension}` },
-        text,
-      ),
-    );
+    const buttons = Object.entries(formats).map(([extension, text]) => {
+      const file = `${name}.${extension}`;
+      const onclick = () =>
+        download(file)
+          .then(
+            () => "",
+            ({ message }) => message,
+          )
+          .then(say);
+      return button("", { onclick, "data-id": file }, text);
+    });
     return el("div.row", {}, el("span.grow", {}, words.downloads[name]), buttons);
   };
+  const say = (message) => (problem.textContent = message);
   return dialog(words.download, [
+    problem,
+    state.file && row("report", { html: "HTML" }),
+    state.file && isFiltered() && row("filtered", TABLE_FORMATS),
     state.file && row("sorted", TABLE_FORMATS),
-    state.labels > 0 && row("labels", TABLE_FORMATS),
+    state.labels + state.set_aside > 0 && row("labels", TABLE_FORMATS),
     row("model", { ghirbal: words.download }),
     state.not_learnt > 0 && el("p.quiet", {}, words.modelIsBehind),
   ]);
 }
 
 async function openFile(file) {
+  const upload = (choices) =>
+    send(withQuery("file", { name: file.name, ...choices }), { method: "POST", body: file });
   try {
-    await upload(file, {});
+    await whileReading(() => upload({}));
   } catch (error) {
-    const inputs = ["text", "label", "encoding"].map((name) => el("input", { name, dir: "auto" }));
-    const labels = [words.textColumn, words.labelColumn, words.encoding];
-    const submit = () => upload(file, Object.fromEntries(inputs.map(({ name, value }) => [name, value])));
-    const fields = inputs.map((input, place) =>
-      field(el("span", {}, `${labels[place]} `, el("bdi.quiet", { dir: "ltr" }, `--${input.name}`)), input),
-    );
-    const content = [el("p.quiet", {}, words.openHint), fields];
-    dialog(words.cannotOpen, content, { action: words.tryAgain, submit, problem: error.message });
+    askHowToRead(words.cannotOpen, {}, upload, error);
   }
 }
 
-async function upload(file, options) {
-  const note = toast(words.opening);
-  await whileBusy(
-    send(withQuery("file", { name: file.name, ...options }), { method: "POST", body: file }),
-  ).finally(() => note.remove());
-  await refresh();
-}
-
 async function download(name) {
-  const data = await whileBusy(send(`download/${name}`).then((response) => response.blob()));
-  const stem = state.file?.name.replace(/\..*/s, "") || "ghirbal";
+  const query = { ...(state.file && currentFilters()), language: isArabic ? "ar" : "en" };
+  const data = await whileBusy(words.preparing, async () =>
+    (await send(withQuery(`download/${name}`, query))).blob(),
+  );
+  const stem = state.file?.name.replace(/\.[a-z][a-z0-9]{1,6}(\.gz)?$/i, "") || "ghirbal";
   const link = el("a", { href: URL.createObjectURL(data), download: `${stem}-${name}` });
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-}
-
-function whileBusy(work) {
-  document.body.ariaBusy = "true";
-  return work.finally(() => (document.body.ariaBusy = null));
 }

@@ -8,7 +8,7 @@ export function shortcutOf(event) {
   if (isTyping || event.altKey || event.repeat) return null;
   const key = keyOf(event);
   if (event.ctrlKey || event.metaKey) return key === "Z" && !event.shiftKey ? key : null;
-  if (key === "Enter" && event.target.closest("button, a")) return null;
+  if (key === "Enter" && event.target.closest("button, a, summary")) return null;
   return event.shiftKey && /^[A-Z]$/.test(key) ? `Shift+${key}` : key;
 }
 

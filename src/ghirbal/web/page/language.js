@@ -17,7 +17,20 @@ const DATE_PARTS = {
 };
 
 export const number = new Intl.NumberFormat(locale).format;
-export const percent = new Intl.NumberFormat(locale, { style: "percent" }).format;
+export const list = (items) => items.map(isolated).join(isArabic ? "، " : ", ");
+const whole = new Intl.NumberFormat("en", { style: "percent" });
+const fine = new Intl.NumberFormat("en", { style: "percent", maximumFractionDigits: 1 });
+
+/** Nothing short of all is shown as 100%. */
+export function percent(share) {
+  if (share > 0.99 && share < 1) return fine.format(Math.min(share, 0.999));
+  return (share < 0.095 ? fine : whole).format(share);
+}
+
+/** A name within a sentence, which may run in the other direction. */
+export function isolated(text) {
+  return `\u2068${text}\u2069`;
+}
 
 /** A date as the file has it, not moved to the browser's time zone. */
 export function date(iso, step = iso.endsWith("T00:00:00") ? "day" : "hour") {

@@ -1,12 +1,14 @@
 // The header, and which view is on show.
 
-import { toast } from "./dialogs.js";
-import { button, el, fill } from "./dom.js";
+import { button, el, fill, keepingFocus, restFocus } from "./dom.js";
 import { acceptDrops, chooseFile, offerDownloads, welcomeView } from "./files.js";
 import { shortcutOf } from "./keys.js";
 import { applyLanguage, switchLanguage, words } from "./language.js";
+import { showError } from "./notices.js";
+import { announceTraining } from "./quality.js";
 import { reviewView } from "./review-view.js";
-import { follow, state, undo } from "./state.js";
+import { act, follow, state } from "./state.js";
+import { undo } from "./steps.js";
 import { timelineView } from "./timeline-view.js";
 import { topicsView } from "./topics-view.js";
 import { tryView } from "./try-view.js";
@@ -16,7 +18,7 @@ const NEED_A_FILE = ["timeline", "review"];
 const root = document.documentElement;
 const main = document.querySelector("main");
 
-// A view keeps its filters and place until another file is opened.
+// A view keeps its place until another file is opened.
 let views = {};
 let fileId;
 let view;
@@ -25,12 +27,15 @@ async function show() {
   if (state === null) return;
   if (fileId !== state.file?.id) [fileId, views] = [state.file?.id, {}];
   const name = Object.keys(VIEWS).find((name) => location.hash === `#${name}`) ?? "timeline";
+  const former = view;
   view = views[name] ??= state.file || !NEED_A_FILE.includes(name) ? VIEWS[name]() : welcomeView();
-  fill(document.querySelector("header"), header(name));
-  if (!main.contains(view.element)) {
+  keepingFocus(() => fill(document.querySelector("header"), header(name)));
+  if (view !== former) {
+    former?.leave?.();
     main.replaceChildren(view.element);
+    scrollTo(0, 0);
     // Enter on a link in the header would otherwise follow it again.
-    main.focus({ preventScroll: true });
+    restFocus();
   }
   await view.update();
 }
@@ -47,7 +52,7 @@ function header(current) {
   return [
     el("h1", {}, el("img", { src: "page/sieve.svg", alt: "" }), words.product),
     el("nav", {}, Object.keys(VIEWS).map(link)),
-    el("span.file-name.quiet", {}, state.file && el("bdi", { title: state.file.name }, state.file.name)),
+    el("span.file-name.quiet", {}, state.file && current !== "timeline" && el("bdi", {}, state.file.name)),
     el(
       "div.row.tools",
       {},
@@ -67,17 +72,23 @@ function switchTheme() {
 
 function onKey(event) {
   const shortcut = view && shortcutOf(event);
-  const action = shortcut && (view.actionFor(shortcut) ?? (shortcut === "Z" && undo));
+  const action = shortcut && (view.actionFor(shortcut) ?? (shortcut === "Z" && (() => act(undo))));
   if (!action) return;
   event.preventDefault();
   action();
 }
 
 if (localStorage.theme) root.dataset.theme = localStorage.theme;
-main.tabIndex = -1;
 applyLanguage();
 acceptDrops();
 addEventListener("hashchange", show);
 addEventListener("keydown", onKey);
-addEventListener("unhandledrejection", ({ reason }) => toast(reason.message, { isError: true }));
-follow(show);
+addEventListener("unhandledrejection", (event) => {
+  showError(event.reason);
+  // A bug, such as a TypeError, also goes to the console.
+  if (event.reason.name === "Error") event.preventDefault();
+});
+follow((before) => {
+  announceTraining(before);
+  return show();
+});

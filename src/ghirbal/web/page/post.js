@@ -1,13 +1,15 @@
 // One post in the timeline, closed or opened to its reasons.
 
-import { button, el, postText } from "./dom.js";
-import { date, percent, words } from "./language.js";
+import { button, el } from "./dom.js";
+import { date, list, percent, words } from "./language.js";
+import { postText } from "./text.js";
 import { topicLabel } from "./topic.js";
 import { statusBadge } from "./why.js";
 
 export function postDetails(post) {
   return [
-    post.file_label && el("span.quiet", {}, `${words.fileLabel}: `, el("bdi", {}, post.file_label)),
+    post.file_labels &&
+      el("span.quiet", {}, `${words.fileLabel}: ${list(post.file_labels) || words.noTopic}`),
     post.date && el("time.quiet", { dateTime: post.date }, date(post.date)),
   ];
 }
@@ -19,8 +21,8 @@ export function postCard(post, toggle, opened) {
   const heading = el(
     "div.row.heading",
     {},
-    topicLabel(post.topic),
-    post.status !== "sure" && statusBadge(post.status),
+    post.topics.map(topicLabel),
+    ["unsure", "reviewed"].includes(post.status) && statusBadge(post.status),
     hasConfidence && el("span.quiet.confidence", {}, percent(post.confidence)),
     el("span.grow"),
     postDetails(post),
@@ -35,5 +37,10 @@ export function postCard(post, toggle, opened) {
     if (!isSelecting && (!opened || heading.contains(target))) toggle();
   }
 
-  return el(opened ? "li.post.opened" : "li.post", { onclick }, heading, opened || text);
+  return el(
+    opened ? "li.post.opened" : "li.post",
+    { onclick, "data-row": post.row },
+    heading,
+    opened || text,
+  );
 }

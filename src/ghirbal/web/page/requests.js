@@ -3,8 +3,9 @@
 import { dialog, field } from "./dialogs.js";
 import { el } from "./dom.js";
 import { words } from "./language.js";
+import { worded } from "./messages.js";
 
-// Undo belongs to a tab. A duplicated tab inherits the storage, so only a reload keeps the name.
+// Skips and the Z key belong to a tab. A duplicated tab inherits the storage, so only a reload keeps the name.
 if (performance.getEntriesByType("navigation")[0]?.type !== "reload" || !sessionStorage.tab) {
   sessionStorage.tab = crypto.getRandomValues(new Uint32Array(2)).join("-");
 }
@@ -17,7 +18,7 @@ export async function send(path, { headers, ...options } = {}) {
   if (sessionStorage.token) identity.authorization = `Bearer ${sessionStorage.token}`;
   const response = await fetch(`api/${path}`, { ...options, headers: { ...identity, ...headers } }).catch(
     () => {
-      throw new Error(words.offline);
+      throw Object.assign(new Error(words.offline), { isOffline: true });
     },
   );
   if (response.status === 401) {
@@ -26,7 +27,7 @@ export async function send(path, { headers, ...options } = {}) {
   }
   if (response.ok) return response;
   const refusal = await response.json().catch(() => ({ detail: response.statusText }));
-  throw new Error(words.refused({ ...refusal, status: response.status }));
+  throw Object.assign(new Error(worded(refusal, response.status)), { refusal });
 }
 
 export function withQuery(path, values) {
@@ -39,7 +40,8 @@ export async function get(path, values = {}) {
 
 export async function post(path, body = {}) {
   const headers = { "content-type": "application/json" };
-  return (await send(path, { method: "POST", headers, body: JSON.stringify(body) })).json();
+  const response = await send(path, { method: "POST", headers, body: JSON.stringify(body) });
+  return response.status === 204 ? null : response.json();
 }
 
 function askForToken() {

@@ -1,65 +1,70 @@
 // One post at a time, the most useful first, each settled with one key.
 
-import { button, el, fill, latestOnly, postText } from "./dom.js";
-import { words } from "./language.js";
+import { button, el, fill, keepingFocus, latestOnly, restFocus } from "./dom.js";
+import { list, words } from "./language.js";
+import { toast } from "./notices.js";
+import { afterPicking, topicPicker } from "./picker.js";
 import { postDetails } from "./post.js";
 import { qualityPanel, retrain } from "./quality.js";
-import { post as request } from "./requests.js";
-import { change, state, undo } from "./state.js";
-import { askForTopicName, topicLabel, topicPicker } from "./topic.js";
+import { get } from "./requests.js";
+import { act, change, state } from "./state.js";
+import { undo } from "./steps.js";
+import { postText } from "./text.js";
+import { askToAdd } from "./topic-dialogs.js";
+import { isTopic, NO_TOPIC, topicLabel, topicName, UNREAD } from "./topic.js";
 import { whyView } from "./why.js";
 
 export function reviewView() {
-  let skipped = [];
   // The post on show stays there until this tab acts on it, whatever other tabs or a retraining do.
-  let current = null;
-  let suggestion = null;
-  let picker = null;
-  let turn = Promise.resolve();
+  let row = null;
+  let post = null;
+  // Where a post can have several topics, those picked so far.
+  let draft = null;
 
-  const card = el("section.card.stack.current", { tabIndex: -1, "aria-live": "polite" });
+  const card = el("section.card.stack.current", { "aria-live": "polite" });
   // The second half of a double click would settle a post that nobody has read.
   card.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), { capture: true });
   const next = el("section.stack.up-next");
   const panel = el("aside.card.stack.quality");
+  const picker = topicPicker((key) => step(() => pick(key)));
   const update = latestOnly(load, draw);
 
   async function load() {
-    const queue = await request("queue", { skipped });
-    const post = current ?? queue[0] ?? null;
-    const why = post && (await request("why", { text: post.text }));
-    return { post, why, later: queue.filter(({ row }) => row !== post.row).slice(0, 4) };
+    const { posts, skipped } = await get("queue", { current: row });
+    return { first: posts[0] && (await get("post", { row: posts[0].row })), later: posts.slice(1), skipped };
   }
 
-  function draw({ post, why, later }) {
-    [current, suggestion] = [post, why?.predicted ?? null];
-    picker = post && topicPicker(suggestion, label);
-    fill(card, post ? question(post, why) : finished(), actions());
-    const rows = later.map((post) => el("li", {}, topicLabel(post.topic), postText(post.text)));
+  function draw({ first, later, skipped }) {
+    [post, row] = [first ?? null, first?.row ?? null];
+    if (post) showChoice();
+    fill(card, post ? question() : finished(skipped), actions());
+    const rows = later.map(({ topics, text }) => el("li", {}, topicLabel(topics[0]), postText(text)));
     fill(next, rows.length > 0 && [el("h2", {}, words.upNext), el("ol", {}, rows)]);
     fill(panel, qualityPanel());
   }
 
-  function question(post, why) {
-    const heading = el("h3", {}, words.chooseTopic);
+  function showChoice() {
+    picker.show(draft === null ? post.topics : draft.length > 0 ? draft : [NO_TOPIC]);
+  }
+
+  function question() {
+    const isTaken = post.status === "reviewed";
     return [
       el("div.row", {}, postDetails(post)),
-      whyView(why),
-      el("div.stack.correct", {}, heading, picker.element),
+      whyView(post.why),
+      isTaken && el("p.caution", {}, words.alreadyReviewed(list(post.topics.map(topicName)))),
+      el(
+        "div.stack.correct",
+        {},
+        el("h3", {}, state.several ? words.chooseTopics : words.chooseTopic),
+        picker.element,
+      ),
     ];
   }
 
-  function finished() {
-    const again = () => {
-      skipped = [];
-      return update();
-    };
-    return el(
-      "div.empty",
-      {},
-      el("p", {}, words.reviewDone),
-      skipped.length > 0 && button("", { onclick: again }, words.showSkipped),
-    );
+  function finished(skipped) {
+    const again = skipped > 0 && button("", { onclick: () => change("skip") }, words.showSkipped);
+    return el("div.empty", {}, el("p", {}, words.reviewDone), again);
   }
 
   function actions() {
@@ -73,40 +78,54 @@ export function reviewView() {
     return el(
       "div.row.actions",
       {},
-      action(".primary", "Enter", words.confirm, suggestion !== null),
-      action("", "S", words.skip, current),
+      action(".primary", "Enter", words.confirm, post && (state.several || post.topics[0] !== UNREAD)),
+      action("", "S", words.skip, post),
       action("", "Z", words.undo, state.can_undo),
-      action("", "N", words.addTopic, true),
+      action(".link", "N", words.addTopic, true),
     );
   }
 
-  /** Quick keys wait for one another, so each acts on its own post. A failed step keeps the post on show. */
-  function step(act) {
-    const done = turn.then(async () => {
-      // Otherwise Enter would press the last button clicked, not confirm the next post.
-      card.focus({ preventScroll: true });
-      await act(current);
-      current = null;
-      await update();
-    });
-    turn = done.catch(() => {});
-    return done;
+  function step(action) {
+    // Otherwise Enter would press the last button clicked, not confirm the next post.
+    restFocus();
+    return act(() => post && action());
   }
 
-  function label(topic) {
-    return step((post) => post && change("label", { text: post.text, topic }));
+  function goTo(nextRow) {
+    [row, draft] = [nextRow, null];
+    scrollTo(0, 0);
+  }
+
+  function pick(key) {
+    const topics = afterPicking(key, draft ?? post.topics);
+    if (!state.several || key === NO_TOPIC)
+      return change("label", { text: post.text, topics }, () => goTo(null));
+    draft = topics;
+    keepingFocus(showChoice);
+  }
+
+  function confirm() {
+    const { text, topics } = post;
+    if (draft !== null) return change("label", { text, topics: draft }, () => goTo(null));
+    if (topics[0] === UNREAD) return;
+    return change("confirm", { text, topics: topics.filter(isTopic) }, (isNew) => {
+      if (!isNew) toast(words.correctionStands);
+      goTo(null);
+    });
   }
 
   const shortcuts = {
-    Enter: () => step((post) => suggestion && change("label", { text: post.text, topic: suggestion })),
-    S: () => step((post) => post && skipped.push(post.row)),
-    Z: () => step(undo),
-    N: () => askForTopicName(),
-    "Shift+R": retrain,
+    Enter: () => step(confirm),
+    S: () => step(() => change("skip", { text: post.text }, () => goTo(null))),
+    Z: () => (restFocus(), act(() => undo(null, goTo))),
+    N: askToAdd,
+    "Shift+R": () => act(retrain),
   };
   return {
     element: el("div.with-panel", {}, el("div.stack", {}, card, next), panel),
     update,
-    actionFor: (shortcut) => shortcuts[shortcut] ?? picker?.actionFor(shortcut),
+    // The post last on show may have been settled in another view since.
+    leave: () => goTo(null),
+    actionFor: (shortcut) => shortcuts[shortcut] ?? picker.actionFor(shortcut),
   };
 }

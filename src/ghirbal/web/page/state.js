@@ -1,56 +1,75 @@
 // The server's state, kept fresh so that this tab follows the others.
 
-import { toast } from "./dialogs.js";
+import { takingTurns } from "./dom.js";
 import { words } from "./language.js";
+import { dismiss, notice } from "./notices.js";
 import { get, post } from "./requests.js";
 
-const POLL_MILLISECONDS = { idle: 2000, retraining: 300 };
+const POLL_MILLISECONDS = { idle: 2000, training: 300 };
 
 export let state = null;
+// One request at a time, so that an older state never replaces a newer one.
+const inTurn = takingTurns();
+const actionsInTurn = takingTurns();
+let failures = 0;
 let onChange;
 let timer;
-let turn = Promise.resolve();
 
+/** `listener(before)` is called with the former state whenever there is a new one. */
 export function follow(listener) {
   onChange = listener;
-  return refresh();
+  return poll();
 }
 
 export function refresh() {
-  return inTurn(() => get("state"));
+  return inTurn(async () => adopt(await get("state")));
 }
 
-/** Make a change. The server answers with the new state. */
-export function change(path, body) {
-  return inTurn(() => post(path, body));
+/** Make a change. `whenSaved(outcome)` runs before anything is drawn again. */
+export function change(path, body, whenSaved = () => {}) {
+  return inTurn(async () => {
+    const { outcome, ...next } = await post(path, body).catch((error) => {
+      const isFault = error.isOffline || error.refusal?.kind === "database" || !error.refusal?.kind;
+      throw isFault ? new Error(`${words.notSaved} ${error.message}`) : error;
+    });
+    dismiss("error");
+    whenSaved(outcome);
+    await adopt(next);
+  });
 }
 
-export async function undo() {
-  if (!state.can_undo) return;
-  await change("undo");
-  toast(words.undone);
-}
-
-// One at a time, so that an older state never replaces a newer one.
-function inTurn(request) {
-  const done = turn.then(request).then(adopt).finally(pollLater);
-  turn = done.catch(() => {});
-  return done;
+/** Quick keys wait for one another. If one fails, those behind it are dropped: they were meant for later posts. */
+export function act(action) {
+  const failuresBefore = failures;
+  return actionsInTurn(async () => {
+    try {
+      if (failures === failuresBefore) await action();
+    } catch (error) {
+      failures += 1;
+      throw error;
+    }
+  });
 }
 
 async function adopt(next) {
   const before = state;
+  dismiss("connection");
   if (JSON.stringify(next) === JSON.stringify(before)) return;
   state = next;
-  if (before?.retraining && !next.retraining) {
-    const error = next.retraining_error;
-    toast(error ? `${words.notRetrained}\n${error}` : words.retrained, { isError: Boolean(error) });
+  pollLater();
+  await onChange(before);
+}
+
+async function poll() {
+  try {
+    if (!document.hidden || state === null) await refresh();
+  } catch (error) {
+    notice("connection", error.message, { isError: true });
   }
-  await onChange();
+  pollLater();
 }
 
 function pollLater() {
   clearTimeout(timer);
-  const poll = () => (document.hidden ? pollLater() : refresh());
-  timer = setTimeout(poll, POLL_MILLISECONDS[state?.retraining ? "retraining" : "idle"]);
+  timer = setTimeout(poll, POLL_MILLISECONDS[state?.training === "running" ? "training" : "idle"]);
 }

@@ -1,140 +1,138 @@
-// The posts by topic, with search and volume over time.
+// The posts by topic, with search and their course over time.
 
-import { volumeChart } from "./chart.js";
+import { chartCard, periodName } from "./chart.js";
 import { afterPause, button, el, fill, latestOnly } from "./dom.js";
-import { number, words } from "./language.js";
-import { postCard } from "./post.js";
-import { get, post as request } from "./requests.js";
-import { change, state } from "./state.js";
-import { topicColour, topicLabel, topicPicker } from "./topic.js";
-import { whyView } from "./why.js";
+import { changeFilters, currentFilters, isFiltered, NO_FILTERS } from "./filters.js";
+import { date, number, words } from "./language.js";
+import { postList } from "./post-list.js";
+import { get } from "./requests.js";
+import { sourceBar } from "./source.js";
+import { act, state } from "./state.js";
+import { topicList } from "./topic-list.js";
+import { askToAddFromSearch } from "./topic-dialogs.js";
+import { topicName } from "./topic.js";
 
 const PAGE_SIZE = 40;
 
 export function timelineView() {
-  const filters = { query: "", topic: null, status: null, period: null, offset: 0, limit: PAGE_SIZE };
-  let openRow = null;
-  let picker = null;
-
-  const topics = el("nav.topic-list", { "aria-label": words.views.topics });
-  const statuses = el("div.segments", { role: "group", "aria-label": words.status });
-  const chart = el("section.card.chart");
-  const list = el("ol.card.posts");
+  const update = latestOnly(load, draw);
+  const [topics, chart, posts] = [topicList(filter), chartCard(filter), postList(update)];
+  const [modes, statuses] = [words.searchBy, words.status].map((label) =>
+    el("div.segments", { role: "group", "aria-label": label }),
+  );
+  const summary = el("div.row.summary");
+  const drift = el("p.caution", { hidden: true }, words.farFromTraining);
   const pager = el("div.row.pager");
   const search = el("input.grow", {
     type: "search",
     maxLength: 200,
-    placeholder: words.search,
+    value: currentFilters().query,
     "aria-label": words.search,
-    oninput: afterPause(() => filter({ query: search.value })),
+    oninput: afterPause(applySearch),
     onkeydown(event) {
       if (event.key !== "Enter") return;
       // Or the same press would open the post that takes the focus.
       event.preventDefault();
-      move(1);
+      act(() => applySearch().then(posts.focusFirst));
     },
   });
-  const update = latestOnly(load, draw);
+
+  async function applySearch() {
+    if (search.value !== currentFilters().query) await filter({ query: search.value });
+  }
 
   async function load() {
-    if (filters.topic && !state.topics.some(({ key }) => key === filters.topic)) filters.topic = null;
-    const found = await get("posts", filters);
-    if (found.posts.length === 0 && filters.offset > 0) {
-      filters.offset -= PAGE_SIZE;
-      return load();
-    }
-    const opened = found.posts.find(({ row }) => row === openRow);
-    return { ...found, opened, why: opened && (await request("why", { text: opened.text })) };
+    const filters = currentFilters();
+    const [found, opened, shares] = await Promise.all([
+      get("posts", { ...filters, limit: PAGE_SIZE }),
+      posts.load(filters.query),
+      filters.chart === "shares" && get("shares", filters),
+    ]);
+    if (found.posts.length > 0 || filters.offset === 0) return { filters, found, opened, shares };
+    changeFilters({ offset: Math.max(0, Math.ceil(found.total / PAGE_SIZE) - 1) * PAGE_SIZE });
+    return load();
   }
 
-  function filter(changed) {
-    Object.assign(filters, { offset: 0 }, changed);
-    return update();
+  async function filter(changed) {
+    changeFilters(changed);
+    if ("query" in changed) search.value = changed.query;
+    posts.close();
+    await update();
+    if ("offset" in changed) {
+      summary.scrollIntoView();
+      posts.focusFirst();
+    } else if (search.getBoundingClientRect().top < 0 && "topic" in changed) scrollTo(0, 0);
   }
 
-  function draw(found) {
-    picker = found.opened && topicPicker(found.opened.topic, (topic) => label(found.opened, topic));
-    fill(topics, topicButtons(found));
-    fill(statuses, [null, ...Object.keys(words.statuses)].map(statusButton));
-    const choosePeriod = (period) => filter({ period });
-    fill(chart, found.volume && volumeChart(found.volume, found.topics, filters.period, choosePeriod));
-    const cards = found.posts.map((post) =>
-      postCard(post, () => toggle(post), post === found.opened && reasons(post, found.why)),
-    );
-    fill(list, cards.length > 0 ? cards : el("li.empty", {}, words.noPosts));
-    fill(pager, found.total > 0 && pageButtons(found));
-  }
-
-  function filterButton(name, value, properties, ...content) {
-    const choice = { "aria-pressed": filters[name] === value, "data-id": `${name} ${value}` };
-    return button("", { onclick: () => filter({ [name]: value }), ...choice, ...properties }, content);
-  }
-
-  function statusButton(status) {
-    return filterButton("status", status, {}, status ? words.statuses[status] : words.all);
-  }
-
-  function topicButtons({ topics: keys, counts }) {
-    const figure = (count) => el("span.figure", {}, number(count));
-    const largest = Math.max(1, ...counts);
-    const rows = keys
-      .map((key, place) => ({ key, count: counts[place] }))
-      .filter(({ key, count }) => key || count);
-    rows.sort((a, b) => !a.key - !b.key || b.count - a.count);
-    const total = counts.reduce((sum, count) => sum + count);
-    return [
-      filterButton("topic", null, {}, el("b", {}, words.allTopics), figure(total)),
-      rows.map(({ key, count }) => {
-        const bar = el("span.meter", { "--colour": topicColour(key), "--share": count / largest });
-        return filterButton("topic", key, {}, topicLabel(key), figure(count), bar);
-      }),
-    ];
-  }
-
-  function pageButtons({ total, posts }) {
-    const turnTo = (offset, text) => {
-      const onclick = () => filter({ offset }).then(() => scrollTo(0, 0));
-      return (
-        total > PAGE_SIZE &&
-        button("", { onclick, disabled: offset < 0 || offset >= total, "data-id": text }, text)
-      );
+  function draw({ filters, found, opened, shares }) {
+    const option = (name, value, text) => {
+      const choice = { "aria-pressed": filters[name] === value, "data-id": `${name} ${value}` };
+      return button("", { onclick: () => filter({ [name]: value }), ...choice }, text);
     };
-    const range = words.range(...[filters.offset + 1, filters.offset + posts.length, total].map(number));
+    search.placeholder = filters.meaning ? words.searchMeaningHint : words.searchHint;
+    fill(modes, option("meaning", false, words.byWords), option("meaning", true, words.byMeaning));
+    const named = Object.entries(words.statuses).map(([status, text]) => option("status", status, text));
+    fill(statuses, option("status", null, words.all), named);
+    drift.hidden = !state.is_far_from_training;
+    topics.draw(found, filters);
+    chart.draw(found, shares, filters);
+    fill(summary, el("h2", { role: "status" }, words.postCount(number(found.total))), chips(filters, found));
+    posts.draw(found.posts, opened);
+    fill(pager, found.total > PAGE_SIZE && pageButtons(found, filters.offset));
+  }
+
+  function chips(filters, { volume, total }) {
+    const { query, topic, since, until, period } = filters;
+    const chip = (text, cleared) =>
+      button(
+        ".chip",
+        { onclick: () => filter(cleared), title: words.removeFilter },
+        el("bdi", {}, text),
+        "✕",
+      );
+    const link = (text, onclick) => button(".link", { onclick, "data-id": text }, text);
+    const range = [since, until].map((time) => (time ? date(time, "day") : "…")).join(" – ");
     return [
-      turnTo(filters.offset - PAGE_SIZE, words.previous),
-      el("span.quiet", { role: "status" }, range),
-      turnTo(filters.offset + PAGE_SIZE, words.next),
+      query.trim() !== "" && chip(query, { query: "" }),
+      topic !== null && chip(topicName(topic), { topic: null }),
+      (since || until) && chip(range, { since: null, until: null }),
+      period !== null && volume && chip(periodName(volume, period), { period: null }),
+      isFiltered(filters) && link(words.clearAll, () => filter(NO_FILTERS)),
+      query.trim() !== "" && total > 0 && link(words.makeTopic, () => askToAddFromSearch(filters)),
+      el("span.grow"),
+      statuses,
     ];
   }
 
-  function reasons(post, why) {
-    const remove =
-      post.status === "reviewed" &&
-      button(".link", { onclick: () => label(post, null) }, words.removeCorrection);
-    const heading = el("div.row.spread", {}, el("h3", {}, words.chooseTopic), remove);
-    return [whyView(why), post.text.trim() !== "" && el("div.stack.correct", {}, heading, picker.element)];
+  function pageButtons({ total, posts }, offset) {
+    const turnTo = (to, text) =>
+      button("", { onclick: () => filter({ offset: to }), disabled: to < 0 || to >= total }, text);
+    const range = words.range(...[offset + 1, offset + posts.length, total].map(number));
+    return [
+      turnTo(offset - PAGE_SIZE, words.previous),
+      el("span.quiet", {}, range),
+      turnTo(offset + PAGE_SIZE, words.next),
+    ];
   }
 
-  function toggle({ row }) {
-    openRow = openRow === row ? null : row;
-    return update();
-  }
-
-  function label({ text }, topic) {
-    return change("label", { text, topic });
-  }
-
-  function move(step) {
-    const toggles = [...list.querySelectorAll(".toggle")];
-    const here = toggles.findIndex((toggle) => toggle.closest("li").contains(document.activeElement));
-    toggles[here + step]?.focus();
-  }
-
-  const shortcuts = { "/": () => search.focus(), J: () => move(1), K: () => move(-1) };
-  const column = el("div.stack", {}, el("div.row", {}, search, statuses), chart, list, pager);
+  const column = el(
+    "div.stack",
+    {},
+    el("div.row.search", {}, search, modes),
+    chart.element,
+    summary,
+    posts.element,
+    pager,
+  );
   return {
-    element: el("div.timeline", {}, topics, column),
+    element: el(
+      "div.stack",
+      {},
+      sourceBar(state.file),
+      drift,
+      el("div.timeline", {}, topics.element, column),
+    ),
     update,
-    actionFor: (shortcut) => shortcuts[shortcut] ?? picker?.actionFor(shortcut),
+    actionFor: (shortcut) => (shortcut === "/" ? () => search.focus() : posts.actionFor(shortcut)),
   };
 }

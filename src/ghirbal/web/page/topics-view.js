@@ -5,59 +5,81 @@ import { askForKeywords } from "./keywords.js";
 import { number, words } from "./language.js";
 import { qualityPanel, retrain } from "./quality.js";
 import { get } from "./requests.js";
-import { change, state, undo } from "./state.js";
-import { askForTopicName, topicColour, topicLabel } from "./topic.js";
+import { change, state } from "./state.js";
+import { stepView, undo } from "./steps.js";
+import * as ask from "./topic-dialogs.js";
+import { topicColour, topicLabel } from "./topic.js";
 
 export function topicsView() {
   const tools = el("div.row");
+  const aside = el("div.card.row.spread.set-aside");
   const cards = el("ul.topic-cards");
-  const panel = el("aside.card.stack.quality");
+  const panel = el("section.card.stack.quality");
+  const history = el("section.card.stack.history");
 
-  function draw(pairs) {
-    const tellingWords = new Map(pairs);
-    const tool = (text, onclick) => button("", { onclick, "data-id": text }, text);
+  function draw({ telling_words, counts, steps }) {
+    const [tellingWords, sizes] = [new Map(telling_words), new Map(counts)];
+    const tool = (text, onclick, kind = "") => button(kind, { onclick, "data-id": text }, text);
     fill(
       tools,
-      tool(words.addTopic, () => askForTopicName()),
+      state.file && tool(words.discoverMany, ask.askHowManyToDiscover, ".primary"),
       tool(words.fromKeywords, askForKeywords),
-      state.topics.some((topic) => topic.words) &&
-        tool(words.dropKeywords, () => change("keywords", { topics: [] })),
-      state.file?.labels > 0 &&
-        tool(words.importLabels(number(state.file.labels)), () => change("import-labels")),
-      state.can_undo && tool(words.undo, undo),
+      state.file?.labels > 0 && tool(words.importLabels(number(state.file.labels)), ask.askToTakeFileLabels),
+      tool(words.addTopic, ask.askToAdd),
+      state.basis !== "model" && tool(words.backToStart, () => change("keywords", { topics: [] }), ".link"),
     );
+    const restore = tool(words.restore, () => change("restore"), ".link");
+    fill(aside, state.set_aside > 0 && [el("p", {}, words.setAside(number(state.set_aside))), restore]);
     fill(
       cards,
-      state.topics.map((topic) => topicCard(topic, tellingWords.get(topic.key))),
+      state.topics.map((topic) => topicCard(topic, tellingWords.get(topic.key), sizes.get(topic.key))),
     );
     fill(panel, qualityPanel());
+    fill(history, steps.length > 0 && [el("h2", {}, words.history), el("ol", {}, steps.map(stepRow))]);
   }
 
-  const shortcuts = { N: () => askForTopicName(), "Shift+R": retrain };
+  const shortcuts = { N: ask.askToAdd, "Shift+R": retrain };
+  const columns = [el("div.stack", {}, tools, aside, cards), el("aside.stack", {}, panel, history)];
   return {
-    element: el("div.with-panel", {}, el("div.stack", {}, tools, cards), panel),
-    update: latestOnly(() => get("telling-words"), draw),
+    element: el("div.with-panel", {}, columns),
+    update: latestOnly(() => get("topics"), draw),
     actionFor: (shortcut) => shortcuts[shortcut],
   };
 }
 
-function topicCard({ key, words: keywords }, tellingWords) {
-  const rename = button(
-    ".link",
-    { onclick: () => askForTopicName(key), "data-id": `rename ${key}` },
-    words.rename,
-  );
+function topicCard({ key, words: keywords }, tellingWords, size) {
+  const action = (name, run) =>
+    button(".link", { onclick: () => run(key), "data-id": `${name} ${key}` }, words[name]);
+  const chips = tellingWords?.map((word) => el("bdi.share", {}, word));
   return el(
     "li.card.stack",
     { "--colour": topicColour(key) },
-    el("div.row.spread", {}, el("h2", {}, topicLabel(key)), rename),
-    tellingWords
-      ? el(
-          "div.row.telling",
-          { dir: "rtl", lang: "ar" },
-          tellingWords.map((word) => el("bdi.share", {}, word)),
-        )
-      : !keywords && el("p.quiet", {}, words.notLearntYet),
+    el(
+      "div.title",
+      {},
+      el("h2", {}, topicLabel(key)),
+      size >= 0 && el("span.quiet.figure", {}, number(size)),
+    ),
+    chips
+      ? el("div.row.telling", { dir: "rtl", lang: "ar" }, chips)
+      : el("p.quiet", {}, state.training === "running" ? words.retraining : words.notLearntYet),
     keywords && el("p.quiet", {}, `${words.keywords}: `, el("bdi", {}, keywords)),
+    el(
+      "div.row.card-actions",
+      {},
+      action("rename", ask.askToRename),
+      state.topics.length > 1 && action("merge", ask.askToMerge),
+      size > 0 && action("split", ask.askToSplit),
+      state.topics.length > 1 && action("remove", ask.remove),
+    ),
   );
+}
+
+function stepRow(step) {
+  const takeBack = button(
+    ".link",
+    { onclick: () => undo(step.id), "data-id": `undo ${step.id}` },
+    words.undo,
+  );
+  return el("li", {}, stepView(step), takeBack);
 }

@@ -3,6 +3,7 @@
 import { afterPause, el, fill, latestOnly } from "./dom.js";
 import { words } from "./language.js";
 import { post } from "./requests.js";
+import { directionOf } from "./text.js";
 import { whyView } from "./why.js";
 
 export function tryView() {
@@ -11,7 +12,8 @@ export function tryView() {
     () => box.value.trim() !== "" && post("why", { text: box.value }),
     (why) => fill(answer, why && whyView(why)),
   );
-  const box = el("textarea", { rows: 3, dir: "rtl", lang: "ar", oninput: afterPause(update) });
+  const box = el("textarea", { rows: 3, oninput: afterPause(update) });
+  box.addEventListener("input", () => (box.dir = box.value.trim() ? directionOf(box.value) : ""));
   return {
     element: el("div.stack.narrow", {}, el("label.field", {}, words.tryHint, box), answer),
     update,

@@ -1,8 +1,9 @@
 // A text with the reasons for its topic.
 
-import { el, postText } from "./dom.js";
-import { percent, words } from "./language.js";
-import { topicColour, topicLabel } from "./topic.js";
+import { el } from "./dom.js";
+import { isolated, percent, words } from "./language.js";
+import { postText } from "./text.js";
+import { NO_TOPIC, topicColour, topicLabel, topicName } from "./topic.js";
 
 const MOST_RELATED_WORDS = 6;
 
@@ -11,7 +12,7 @@ export function statusBadge(status) {
 }
 
 export function whyView(why) {
-  if (why.predicted === null)
+  if (why.explained === null)
     return el("div.why", {}, postText(why.text), el("p.quiet", {}, words.nothingKnown));
   const related = strongestRelated(why.related);
   const largest = why.words.reduce((most, { share }) => Math.max(most, Math.abs(share)), 1e-9);
@@ -28,19 +29,23 @@ export function whyView(why) {
     el("bdi.related", { title: words.broughtInBy(source) }, word),
   );
   const legend = [
-    shade(words.speaksFor, { share: largest / 2 }),
+    shade(words.speaksFor(isolated(topicName(why.explained))), { share: largest / 2 }),
     shade(words.speaksAgainst, { share: -largest / 2 }),
   ];
   legend.forEach((sample) => sample.removeAttribute("title"));
   return el(
     "div.why",
-    { "--colour": topicColour(why.predicted) },
+    { "--colour": topicColour(why.explained) },
     postText(why.text, why.words, shade),
     el(
       "dl",
       {},
-      fact(words.modelSays, likelihood(why.predicted, why.confidence), statusBadge(why.certainty)),
-      fact(words.runnerUp, runnerUp(why)),
+      fact(words.modelSays, answer(why)),
+      why.runner_up !== null &&
+        fact(
+          why.no_topic ? words.nearest : words.runnerUp,
+          likelihood([why.runner_up], why.runner_up_confidence),
+        ),
       related.length > 0 && fact(words.related, relatedWords),
       fact(words.shading, legend),
     ),
@@ -55,17 +60,16 @@ function strongestRelated(related) {
     .slice(0, MOST_RELATED_WORDS);
 }
 
-// Scores choose the topic and give a small one its due, so the second can be the more probable.
-function runnerUp({ runner_up, runner_up_confidence, confidence }) {
-  if (runner_up_confidence <= confidence) return likelihood(runner_up, runner_up_confidence);
-  return [topicLabel(runner_up), el("span.quiet", {}, words.closeCall)];
+function answer({ no_topic, no_topic_probability, predicted, confidence, certainty }) {
+  if (no_topic) return likelihood([NO_TOPIC], no_topic_probability);
+  return [likelihood([predicted].flat(), confidence), statusBadge(certainty)];
 }
 
 function fact(term, ...details) {
   return [el("dt", {}, term), el("dd.row", {}, details)];
 }
 
-function likelihood(key, share) {
-  const bar = el("span.meter", { "--colour": topicColour(key), "--share": share });
-  return [bar, el("span.figure", {}, percent(share)), topicLabel(key)];
+function likelihood(keys, share) {
+  const bar = el("span.meter", { "--colour": topicColour(keys[0]), "--share": share });
+  return [bar, el("span.figure", {}, percent(share)), keys.map(topicLabel)];
 }

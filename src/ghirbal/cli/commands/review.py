@@ -1,0 +1,21 @@
+from typing import Annotated
+
+from typer import Option
+
+from ghirbal.cli.options.common import Always, File, ModelPath, TableOutput
+from ghirbal.cli.options.reading import Reading
+
+
+def review(
+    file: File,
+    *,
+    model: ModelPath = None,
+    output: TableOutput = None,
+    top: Annotated[int | None, Option("--top", metavar="N", min=1, help="Only the first N posts.")] = None,
+    always: Always = False,
+    reading: Reading,
+) -> None:
+    """Order posts by how much labelling them would teach the model."""
+    from ghirbal.cli.review import run
+
+    run(file, reading, model, output, top, always)

@@ -1,0 +1,57 @@
+"""Topics' names and keys. Names that `ghirbal train` would take for one are one here too."""
+
+from collections.abc import Iterable
+
+from ghirbal.analysis.review_log import unused_name
+from ghirbal.labels import SEPARATOR, is_no_topic, name_key
+from ghirbal.limits import MAX_TOPICS
+from ghirbal.web.refusals import PageLimitError, RefusalError
+from ghirbal.web.snapshot import Snapshot
+
+
+def require_topics(now: Snapshot, keys: Iterable[str]) -> None:
+    if any(key not in now.names for key in keys):
+        raise RefusalError("no_such_topic")
+
+
+def require_free_name(now: Snapshot, name: str, key: str | None = None) -> None:
+    """No topic but `key` may have it."""
+    require_usable_name(name)
+    if _keys_by_name(now).get(name_key(name), key) != key:
+        raise RefusalError("name_taken", name=name)
+
+
+def require_usable_name(name: str) -> None:
+    if SEPARATOR in name or is_no_topic(name) or not name_key(name):
+        raise RefusalError("bad_name", name=name)
+
+
+def keys_for(now: Snapshot, names: Iterable[str]) -> dict[str, str]:
+    """For each name, the key of the topic that has it or whose corrections were set aside; or a new key."""
+    review = now.review
+    former = {key for label in review.set_aside.values() for key in label} - review.successors.keys()
+    known = {name_key(review.names.get(key, key)): key for key in former} | _keys_by_name(now)
+    taken = {*now.names, *review.names, *review.starting_keys, *review.successors, *former}
+    keys: dict[str, str] = {}
+    for name in names:
+        key = known.get(name_key(name))
+        # A key serves one name, though "sports" and its Arabic name both lead to it.
+        keys[name] = unused_name(name, taken) if key is None or key in keys.values() else key
+        taken.add(keys[name])
+    if len({*now.names, *keys.values()}) > MAX_TOPICS:
+        raise PageLimitError("too_many_topics", limit=MAX_TOPICS)
+    return keys
+
+
+def new_topics(now: Snapshot, names: Iterable[str]) -> dict[str, str]:
+    """Names by key, numbered where a present topic has the name."""
+    taken, free = {*now.names.values(), *now.arabic_names.values()}, []
+    for name in names:
+        free.append(unused_name(name, taken))
+        taken.add(free[-1])
+    return {key: name for name, key in keys_for(now, free).items()}
+
+
+def _keys_by_name(now: Snapshot) -> dict[str, str]:
+    arabic = [(key, name) for key, name in now.arabic_names.items() if key in now.names]
+    return {name_key(name): key for key, name in [*arabic, *now.names.items()]}

@@ -1,0 +1,33 @@
+// What the charts share: a scale, and dates along the foot.
+
+import { el } from "./dom.js";
+import { date } from "./language.js";
+
+/** The smallest round number at or above `value` whose half is round too. */
+export function roundUp(value) {
+  const unit = 10 ** Math.floor(Math.log10(value));
+  return unit * [1, 1.2, 1.6, 2, 3, 4, 5, 6, 8, 10].find((multiple) => unit * multiple >= value);
+}
+
+/** `marks` between a scale from 0 to `top`, with `ticks` dates under them. */
+export function withAxes(marks, top, format, { edges, step }, ticks) {
+  const last = edges.length - 2;
+  const periods = new Set(
+    Array.from({ length: ticks }, (_, tick) => Math.round((tick * last) / (ticks - 1))),
+  );
+  return el(
+    "div.axes",
+    {},
+    el(
+      "div.scale.quiet",
+      { ariaHidden: true },
+      [top, top / 2, 0].map((value) => el("span", {}, format(value))),
+    ),
+    marks,
+    el(
+      "div.dates.quiet",
+      {},
+      [...periods].map((period) => el("span", {}, date(edges[period], step))),
+    ),
+  );
+}

@@ -1,0 +1,113 @@
+// How the open file was read, and reading it another way.
+
+import { choice, dialog, field } from "./dialogs.js";
+import { button, el, fill, select } from "./dom.js";
+import { list, number, words } from "./language.js";
+import { worded } from "./messages.js";
+import { whileBusy } from "./notices.js";
+import { post } from "./requests.js";
+import { refresh } from "./state.js";
+import { discover } from "./topic-dialogs.js";
+
+const ROLES = ["text", "date", "label"];
+const ENCODINGS = ["utf-8", "windows-1256", "utf-16-le", "utf-16-be", "iso-8859-6"];
+const SEPARATORS = [",", ";", "tab", "|", "none"];
+const LABEL_SEPARATORS = ["|", ",", "،", ";", "#", "none"];
+// No column has this name, and the empty one means "none".
+const AUTOMATIC = "\0";
+// The bar and the chart say these in their own way.
+const SAID_ELSEWHERE = ["columns", "time_zones"];
+
+export function sourceBar(file) {
+  const fact = (label, value) => el("span", {}, el("span.quiet", {}, label), " ", el("bdi", {}, value));
+  const notes = file.notes.filter(({ kind }) => !SAID_ELSEWHERE.includes(kind));
+  const reopen = (choices) => post("reopen", choices);
+  const facts = el(
+    "div.row.facts",
+    {},
+    el("b", {}, el("bdi", {}, file.name)),
+    el("span.quiet", {}, words.postCount(number(file.posts))),
+    file.sheets.length > 1 &&
+      fact(words.roles.sheet, list(file.sheets_read.slice(0, 3)) + (file.sheets_read[3] ? "…" : "")),
+    ROLES.map((role) => fact(words.roles[role], file.chosen[role] ?? words.none)),
+    button(".link", { onclick: () => askHowToRead(words.howToRead, file, reopen) }, words.change),
+  );
+  const said = notes.map((note) => el(note.is_warning ? "li.warning" : "li", {}, worded(note)));
+  return el(
+    "section.source",
+    {},
+    el("div", {}, facts, el("ul.row.quiet.notes", {}, said)),
+    button(".primary", { onclick: () => discover() }, words.discover),
+  );
+}
+
+export function whileReading(read) {
+  return whileBusy(words.opening, () => read().then(refresh));
+}
+
+/** `known` has what the file is known to hold. An error can add to that, and `read(choices)` tries again. */
+export function askHowToRead(title, known, read, error) {
+  const [main, rest] = [el("div.fields"), el("div.fields")];
+  const noHeader = el("input", { type: "checkbox", checked: Boolean(known.reading?.no_header) });
+  let lists = [];
+
+  function draw({ fields = [], sheets = [], chosen = {} }, given) {
+    const named = (name, values, others = []) => {
+      const automatic =
+        chosen[name] && !(name in given) ? `${words.automatic}: ${list([chosen[name]])}` : words.automatic;
+      const offered = [...new Set([...values, ...(given[name] ? [given[name]] : [])])];
+      const options = [
+        [AUTOMATIC, automatic],
+        ...others,
+        ...offered.map((value) => [value, words.marks[value] ?? value]),
+      ];
+      return select({ name }, options, given[name]);
+    };
+    const columns =
+      fields.length > 0
+        ? ROLES.map((role) => named(role, fields, role === "text" ? [] : [["", words.none]]))
+        : [];
+    const sheet = sheets.length > 1 && named("sheet", sheets);
+    // Another sheet has other columns.
+    if (sheet) sheet.onchange = () => columns.forEach((column) => (column.value = AUTOMATIC));
+    const first = [sheet, ...columns].filter(Boolean);
+    const more = [
+      named("encoding", ENCODINGS),
+      named("separator", SEPARATORS),
+      named("label_separator", LABEL_SEPARATORS),
+    ];
+    lists = [...first, ...more];
+    fill(
+      main,
+      first.map((one) => field(words.roles[one.name], one)),
+    );
+    fill(
+      rest,
+      more.map((one) => field(words.roles[one.name], one)),
+      choice(noHeader, words.noHeader),
+    );
+  }
+
+  function learnFrom({ refusal }, given) {
+    const sheets = refusal?.sheets?.length > 0 ? refusal.sheets : known.sheets;
+    draw((known = { ...known, fields: refusal?.values?.columns ?? known.fields, sheets }), given);
+  }
+
+  async function submit() {
+    const picked = lists.filter(({ value }) => value !== AUTOMATIC).map(({ name, value }) => [name, value]);
+    const given = { ...Object.fromEntries(picked), ...(noHeader.checked && { no_header: true }) };
+    await whileReading(() => read(given)).catch((failure) => {
+      learnFrom(failure, given);
+      throw failure;
+    });
+  }
+
+  learnFrom(error ?? {}, known.reading ?? {});
+  const details = el(
+    "details",
+    { open: main.childElementCount === 0 },
+    el("summary", {}, words.moreSettings),
+    rest,
+  );
+  return dialog(title, [main, details], { action: words.readAgain, submit, problem: error?.message });
+}

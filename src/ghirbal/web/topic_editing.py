@@ -1,0 +1,144 @@
+"""A reviewer's changes to the topics, each checked and then recorded."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from ghirbal.analysis.keyed_models import answers, with_topics
+from ghirbal.analysis.refusals import AnalysisError
+from ghirbal.arabic.texts import tokenize
+from ghirbal.labels import name_key
+from ghirbal.model.model import Model
+from ghirbal.web.browsing import Filters, Selection
+from ghirbal.web.editing import Editor
+from ghirbal.web.file_labels import FileLabels
+from ghirbal.web.naming import keys_for, new_topics, require_free_name, require_topics, require_usable_name
+from ghirbal.web.refusals import RefusalError
+from ghirbal.web.snapshot import Snapshot
+
+# Enough to teach a topic, and few enough to retrain in seconds.
+MOST_GUESSES = 1_000
+
+
+class TopicEditor(Editor):
+    def add(self, name: str) -> None:
+        with self.workspace.editing() as now:
+            require_free_name(now, name)
+            self._record("add", names=new_topics(now, [name]))
+
+    def rename(self, key: str, name: str) -> None:
+        with self.workspace.editing() as now:
+            require_topics(now, [key])
+            require_free_name(now, name, key)
+            self._record("rename", names={key: name})
+
+    def merge(self, key: str, into: str) -> None:
+        with self.workspace.editing() as now:
+            require_topics(now, [key, into])
+            if key != into:
+                self._record("merge", topics=[key], into=into)
+
+    def remove(self, key: str) -> None:
+        with self.workspace.editing() as now:
+            require_topics(now, [key])
+            if now.model.topics == [key]:
+                raise RefusalError("last_topic")
+            self._record("remove", topic=key)
+
+    def restore(self) -> None:
+        self._record("restore")
+
+    def start_from_keywords(self, topics: Sequence[tuple[str, str]]) -> None:
+        """With none, go back to the starting model."""
+        seen = set()
+        for name, words in topics:
+            require_usable_name(name)
+            if not tokenize(words):
+                raise RefusalError("no_keyword", name=name)
+            if name_key(name) in seen:
+                raise RefusalError("name_taken", name=name)
+            seen.add(name_key(name))
+        with self.workspace.editing() as now:
+            keys = keys_for(now, [name for name, _ in topics])
+            names, keywords = (
+                {keys[name]: name for name in keys},
+                {keys[name]: words for name, words in topics},
+            )
+            self._record("start", basis="keywords" if topics else "model", names=names, keywords=keywords)
+
+    def take_file_labels(self, afresh: bool, overrule: bool) -> None:
+        """`afresh` learns from them alone. `overrule` also replaces the corrections made in the page."""
+        with self.workspace.editing() as now:
+            found = FileLabels(now)
+            labels = found.labels if overrule else found.without_disputed()
+            if afresh:
+                self._record("start", basis="labels", names=found.names, labels=labels)
+            elif labels := {
+                text: keys for text, keys in labels.items() if now.review.labels.get(text) != keys
+            }:
+                self._record("labels", names=found.names, labels=labels, imported=True)
+            else:
+                raise RefusalError("no_new_labels", file=now.require_timeline().posts.name)
+
+    def discover(self, count: int | None) -> None:
+        model = _discovered(self.workspace.current().require_timeline().posts.texts, count)
+        with self.workspace.editing() as now:
+            keys = keys_for(now, map(str, model.topics))
+            names = {key: name for name, key in keys.items()}
+            self._record("start", discovery=with_topics(model, list(names)), basis="discovery", names=names)
+
+    def split(self, key: str, count: int | None) -> None:
+        timeline = self._settled().require_timeline()
+        rows = np.flatnonzero(timeline.has_topic(key))
+        model = _discovered(timeline.posts.texts.gather(rows), count)
+        if len(model.topics) < 2:
+            raise RefusalError("too_few_posts")
+        texts = timeline.posts.sample(MOST_GUESSES, rows)
+        with self.workspace.editing() as now:
+            require_topics(now, [key])
+            names = new_topics(now, map(str, model.topics))
+            parts = answers(with_topics(model, list(names)), texts, always=True)
+            others = _other_topics(now, texts, key)
+            guesses = {
+                text: [*part, *kept] for text, part, kept in zip(texts, parts, others, strict=True) if part
+            }
+            self._record("split", topic=key, names=names, guesses=guesses)
+
+    def add_from_search(self, name: str, query: str, meaning: bool) -> None:
+        timeline = self._settled().require_timeline()
+        rows = Selection(timeline, Filters(query=query, meaning=meaning)).rows()
+        if len(rows) == 0 or not query.strip():
+            raise RefusalError("no_match")
+        texts = timeline.posts.sample(MOST_GUESSES, rows)
+        with self.workspace.editing() as now:
+            require_free_name(now, name)
+            names = new_topics(now, [name])
+            guesses = {
+                text: [*names, *kept] for text, kept in zip(texts, _other_topics(now, texts), strict=True)
+            }
+            self._record("search", names=names, query=query, guesses=guesses)
+
+    def _settled(self) -> Snapshot:
+        now = self.workspace.current()
+        if self.workspace.is_retraining and now.review.keys.keys() != now.names.keys():
+            raise RefusalError("still_training")
+        return now
+
+    def _record(self, kind: str, **details: Any) -> None:
+        self.workspace.record(self.tab, kind, **details)
+
+
+def _discovered(texts: Any, count: int | None) -> Model:
+    from ghirbal.analysis.discovery import discover
+
+    try:
+        return discover(texts, count).model
+    except AnalysisError as error:
+        raise RefusalError("too_few_posts") from error
+
+
+def _other_topics(now: Snapshot, texts: list[str], apart_from: str | None = None) -> Iterable[list[str]]:
+    """What each text keeps beside a new topic: nothing, unless a text can have several."""
+    labels = answers(now.model, texts) if now.model.several else [()] * len(texts)
+    return ([key for key in label if key != apart_from] for label in labels)

@@ -1,0 +1,123 @@
+"""Changing the topics themselves, and taking each change back."""
+
+import polars as pl
+import pytest
+
+import ghirbal
+
+KEYWORDS = [{"name": "ball", "words": "مباراة دوري هدف"}, {"name": "health", "words": "مرض علاج"}]
+
+
+def csv_of(labels):
+    return pl.DataFrame({"text": list(labels), "label": list(labels.values())}).write_csv().encode()
+
+
+@pytest.fixture
+def posts(start, labelled):
+    tab = start()
+    tab.upload("labelled.csv", csv_of(labelled)).raise_for_status()
+    return tab
+
+
+def test_merging_and_removing_act_at_once_and_survive_retraining(tab):
+    before = tab.counts()
+    travel, crime = (tab.posts(topic=key)[0]["text"] for key in ("travel", "crime"))
+    tab.label(travel, "travel")
+    tab.label(crime, "crime")
+    tab.post("merge", key="travel", into="culture")
+    tab.post("remove", key="crime")
+    assert tab.reviewed() == {travel: "culture", crime: ""}
+    assert tab.counts()["culture"] >= before["culture"] + before["travel"]
+    assert tab.counts()[""] >= before[""] + before["crime"] - 1
+    tab.retrain()
+    assert not {"travel", "crime"} & {*tab.names(), *tab.model().topics}
+
+    other = tab.another("second")
+    for step in other.get("topics")["steps"]:
+        if step["kind"] in ("merge", "remove"):
+            other.post("undo", step=step["id"])
+    tab.settled()
+    assert tab.reviewed() == {travel: "travel", crime: "crime"}
+    assert {"travel", "crime"} <= set(tab.model().topics)
+
+
+def test_the_last_topic_cannot_be_removed(start):
+    tab = start(ghirbal.train(["مباراة دوري", "أسعار بنك"], ["ball", "money"]))
+    tab.post("remove", key="ball")
+    assert tab.attempt("remove", key="money").json()["kind"] == "last_topic"
+
+
+def test_new_topics_set_other_corrections_aside_and_lose_none(tab):
+    texts = [post["text"] for post in tab.posts()]
+    for text, topic in zip(texts, ["health", "crime", "travel"], strict=False):
+        tab.label(text, topic)
+    tab.post("keywords", topics=KEYWORDS)
+    assert (tab.settled()["set_aside"], tab.names()) == (2, ["ball", "health"])
+    assert tab.reviewed() == {texts[0]: "health"}
+    assert len(pl.read_csv(tab.download("labels.csv"))) == 3
+    tab.post("restore")
+    assert tab.names() == ["ball", "health", "crime", "travel"]
+    tab.post("undo")
+    tab.post("keywords", topics=[])
+    assert len(tab.reviewed()) == 3
+
+
+def test_the_files_labels_alone_give_the_model_of_train(posts, labelled, unlabelled_posts):
+    posts.post("file-labels", afresh=True)
+    posts.settled()
+    trained = ghirbal.train(list(labelled), list(labelled.values()))
+    assert posts.names() == trained.topics
+    assert posts.predict(*unlabelled_posts) == trained.predict(unlabelled_posts).labels
+
+
+def test_changed_labels_are_taken_again_but_replace_no_correction_unasked(start):
+    tab = start()
+    tab.upload("a.csv", csv_of({"خبر أول": "health", "خبر ثان": "health", "خبر ثالث": "crime"}))
+    tab.post("file-labels")
+    tab.label("خبر ثان", "travel")
+    assert tab.attempt("file-labels").json()["kind"] == "no_new_labels"
+    tab.upload("a.csv", csv_of({"خبر أول": "crime", "خبر ثان": "health", "خبر ثالث": "crime"}))
+    tab.post("file-labels")
+    assert list(tab.reviewed().values()) == ["crime", "travel", "crime"]
+    assert tab.get("file-labels")["disputed"] == 1
+    tab.post("file-labels", overrule=True)
+    assert list(tab.reviewed().values()) == ["crime", "health", "crime"]
+
+
+def test_discovered_topics_are_pythons_and_outlast_the_file(posts, start, labelled, model):
+    expected = ghirbal.discover(list(labelled), 5)
+    posts.post("discover", count=5)
+    posts.settled()
+    assert posts.names() == expected.model.topics
+    assert posts.predict(*labelled) == expected.labels
+    tab = start()
+    tab.label("خبر عابر", tab.get("state")["topics"][0]["key"])
+    tab.retrain()
+    assert tab.model().topics == expected.model.topics
+
+
+def test_a_split_divides_one_topic_and_leaves_the_rest(start, labelled, auto_model):
+    both = auto_model.topics[:2]
+    tab = start(auto_model.merged(both, "both"))
+    tab.upload("labelled.csv", csv_of(labelled))
+    before = tab.counts()
+    tab.post("split", key="both", count=2)
+    tab.settled()
+    after = tab.counts()
+    parts = [key for key in after if key not in before]
+    assert (len(parts), "both" in after) == (2, False)
+    for key in parts:
+        given = [labelled[post["text"]] for post in tab.posts(topic=key)]
+        assert max(map(given.count, both)) > 0.7 * len(given) > 5
+    assert all(abs(after[key] - before[key]) <= 2 for key in auto_model.topics[2:])
+    tab.post("undo")
+    assert tab.counts() == before
+
+
+def test_a_search_becomes_a_topic(posts):
+    found = {post["row"] for post in posts.posts(query="سعر")}
+    assert posts.attempt("add-from-search", name="none", query="قققق").json()["kind"] == "no_match"
+    posts.post("add-from-search", name="prices", query="سعر")
+    assert posts.settled()["labels"] == 0
+    given = {post["row"] for post in posts.posts(topic="prices")}
+    assert found <= given and 0 < len(given) < len(found) + 10
