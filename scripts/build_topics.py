@@ -15,18 +15,20 @@ from ghirbal.arabic.stemming import Stemmer
 from ghirbal.arabic.texts import read_words
 from ghirbal.arabic.words import WordBatch, WordIndex
 from ghirbal.features.word_space import Ingredients
+from ghirbal.labels import NO_TOPIC
 from ghirbal.model.model import Model
 from ghirbal.model.storage import BUILT_IN_TOPICS
-from ghirbal.training.auto import unchecked_fit
+from ghirbal.training.assembly import calibrated_model, with_spellings
+from ghirbal.training.auto import keyword_fit
 from ghirbal.training.examples import gather_examples
 from ghirbal.training.keywords import fit_keywords
 from ghirbal.training.options import Options
 from ghirbal.training.problem import pose_problem
 from ghirbal.training.svm import Settings, fit_svm
-from ghirbal.training.train import calibrated_model
-from ghirbal.training.word_table import fold_into_words
 
 SOURCES = Path(__file__).parent / "topics"
+# Everyday talk brushes many topics, so a topic must lead by this much. It was chosen on training files.
+LEAD_OVER_NO_TOPIC = 0.53
 # Sexual spam is common in tweets, and would turn up among the related words of innocent posts.
 SPAM_WORDS = "سكس نيك محارم ديوث تحرر سالب موجب فحل ممحونه شرموطه قحبه طيز زب كس خنيث مساج سحاق اباحيه"
 
@@ -40,16 +42,20 @@ def without_spam(texts: WordBatch) -> WordBatch:
 def build(corpus: list[str]) -> Model:
     topics = {path.stem: tomllib.loads(path.read_text("utf-8")) for path in sorted(SOURCES.glob("*.toml"))}
     rows = [(text, name) for name, topic in topics.items() for text in topic["keywords"] + topic["examples"]]
-    examples = gather_examples(*zip(*rows, strict=True))
-    problem = pose_problem(examples, without_spam(read_words(corpus)), Ingredients())
-    # Self-training alone leans to the corpus's commonest subjects, so the written rows get half the say.
-    written = fit_svm(
-        problem.rows, np.arange(len(examples)), examples.targets, len(topics), Settings(ridge=4)
-    )
-    linear = fit_keywords(problem).plus(written).times(0.45)
+    rows += [
+        (text, NO_TOPIC) for text in (SOURCES.parent / "everyday_talk.txt").read_text("utf-8").splitlines()
+    ]
+    texts, labels = zip(*rows, strict=True)
+    examples = gather_examples(texts, labels)
+    problem = pose_problem(examples.as_classes(), without_spam(read_words(corpus)), Ingredients())
+    targets, n_columns = problem.examples.targets, len(topics) + 1
+    # Self-training alone leans to the corpus's commonest subjects, so the written rows get half the weight.
+    written = fit_svm(problem.rows, np.arange(len(examples)), targets, n_columns, Settings(ridge=4))
+    linear = fit_keywords(problem, n_columns, rest=len(topics)).plus(written).times(0.5)
+    linear.bias[-1] += LEAD_OVER_NO_TOPIC
     # Invented examples are easier than real posts, so none is held out and no precision is promised.
-    fit = unchecked_fit(fold_into_words(problem, linear))
-    model = calibrated_model(fit, examples, Options())
+    model = calibrated_model(keyword_fit(problem, linear, Options()), examples, Options())
+    model = with_spellings(model, texts, corpus)
     return replace(model, arabic_names={name: topic["arabic"] for name, topic in topics.items()})
 
 

@@ -11,6 +11,7 @@ from ghirbal.features.privacy import long_numbers
 from ghirbal.features.word_space import Ingredients
 from ghirbal.training.background import OFF_TOPIC_WEIGHT, fit_off_topic
 from ghirbal.training.examples import Examples, Fit
+from ghirbal.training.keyword_lists import is_keyword_list
 from ghirbal.training.keywords import are_keywords, fit_keywords
 from ghirbal.training.open_set import catch_all_topic, covers_any_text
 from ghirbal.training.options import Options
@@ -99,12 +100,11 @@ def _with_background(fitted: _Scored, problem: Problem, examples: Examples) -> _
 
 def keyword_fit(problem: Problem, linear: Linear, options: Options) -> Fit:
     """A fit with no rows held out, and so with no promise."""
-    # Keywords were typed to be kept.
-    typed = problem.examples.batch.words
-    private = problem.private.take(
-        (WordIndex(typed).find(problem.private) < 0) | long_numbers(problem.private)
-    )
-    scorer = fold_into_words(replace(problem, private=private), linear.centred(), options.stop_words)
+    if is_keyword_list(problem.examples):
+        # Keywords were typed to be kept.
+        untyped = WordIndex(problem.examples.batch.words).find(problem.private) < 0
+        problem = replace(problem, private=problem.private.take(untyped | long_numbers(problem.private)))
+    scorer = fold_into_words(problem, linear.centred(), options.stop_words)
     stream_scores = linear.score(problem.rows.take(problem.unlabelled)) if len(problem.unlabelled) else None
     no_rows, no_scores = np.zeros(0, np.int64), np.zeros((0, scorer.n_topics))
     return Fit(

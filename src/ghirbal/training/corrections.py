@@ -30,7 +30,9 @@ from ghirbal.training.word_table import fold_into_words
 SETTINGS = Settings(ridge=1.0, bias_weight=0.0, rest_balance=0.5)
 
 
-def refine(model: Model, texts: Texts, labels: Iterable[Any], unlabelled: Texts | None = None) -> Model:
+def refine(
+    model: Model, texts: Texts, labels: Iterable[Any] | Labels, unlabelled: Texts | None = None
+) -> Model:
     """A model that knows what `model` knew, corrected by these labels. They may name new topics, or none.
 
     `unlabelled` texts of the same kind show what is special about the corrected ones.
@@ -88,7 +90,7 @@ def refine(model: Model, texts: Texts, labels: Iterable[Any], unlabelled: Texts 
     return with_spellings(refined, texts)
 
 
-def _read_corrections(model: Model, texts: Texts, labels: Iterable[Any]) -> Examples:
+def _read_corrections(model: Model, texts: Texts, labels: Iterable[Any] | Labels) -> Examples:
     column = Labels.of(labels).among(model.topics, model.arabic_names)
     examples = read_examples(texts, column, model.alphabet)
     if len(examples) == 0:

@@ -8,6 +8,7 @@ from ghirbal.arabic.buffers import Texts
 from ghirbal.arabic.texts import read_words
 from ghirbal.arabic.words import WordBatch
 from ghirbal.errors import InputError
+from ghirbal.labels import Labels
 from ghirbal.model.model import Model
 from ghirbal.training.assembly import calibrated_model, with_spellings, without_promise
 from ghirbal.training.examples import Examples, gather_examples
@@ -15,7 +16,11 @@ from ghirbal.training.options import Options
 
 
 def train(
-    texts: Texts, labels: Iterable[Any], method: str = "auto", unlabelled: Texts | None = None, **options: Any
+    texts: Texts,
+    labels: Iterable[Any] | Labels,
+    method: str = "auto",
+    unlabelled: Texts | None = None,
+    **options: Any,
 ) -> Model:
     """Learn topics from labelled texts, or from one row of keywords a topic.
 
@@ -30,7 +35,7 @@ def train(
     return with_spellings(model, texts, stream)
 
 
-def train_on_guesses(texts: Texts, labels: Iterable[Any], unlabelled: Texts | None = None) -> Model:
+def train_on_guesses(texts: Texts, labels: Iterable[Any] | Labels, unlabelled: Texts | None = None) -> Model:
     """Learn from machine-made labels, such as clusters. Agreeing with them promises nothing."""
     return without_promise(train(texts, labels, unlabelled=unlabelled))
 
