@@ -8,7 +8,7 @@ import polars as pl
 
 from ghirbal.errors import LimitError
 from ghirbal.files.cells import as_text
-from ghirbal.files.choosing.contents import MARKS
+from ghirbal.files.choosing.contents import as_mark
 from ghirbal.files.choosing.fields import values_of
 from ghirbal.files.sources.annotations import chosen_labels
 from ghirbal.files.table import Request
@@ -71,8 +71,9 @@ def _marked(rows: pl.DataFrame, topics: list[str], request: Request) -> list[lis
     """A row whose cells are all empty is unlabelled."""
     marks = []
     for topic in topics:
-        cells = as_text(rows[topic]).str.strip_chars().str.to_lowercase().replace("", None)
-        marks.append(cells.replace_strict(MARKS, default=None, return_dtype=pl.Boolean))
+        cells = as_text(rows[topic]).str.strip_chars().replace("", None)
+        read = {cell: as_mark(cell) for cell in cells.drop_nulls().unique()}
+        marks.append(cells.replace_strict(read, default=None, return_dtype=pl.Boolean))
         if len(others := cells.filter(marks[-1].is_null()).drop_nulls()):
             raise request.refusal("not_zero_or_one", column=topic, value=others[0][:60])
     return [

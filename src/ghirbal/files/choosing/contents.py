@@ -5,8 +5,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-MARKS = {"0": False, "0.0": False, "false": False, "1": True, "1.0": True, "true": True}
-"""What a column that stands for one topic holds."""
 _NUMBER_OR_DATE = re.compile(r"[-+]?\d[\d\s.,:/+TZeE-]*")
 _NOT_WORDS = re.compile(r"<[^<>]*>|://\S+|[@&]\w+")
 _WORD = re.compile(r"(?<!\w)[^\W\d_]\w*[^\W\d_]")
@@ -22,6 +20,14 @@ def is_timestamp(cell: str) -> bool:
     if len(cell) > 50 or not re.search(r"\d:\d\d", cell):
         return False
     return sum(map(str.isdecimal, cell)) >= max(sum(map(str.isalpha, cell)), 8)
+
+
+def as_mark(cell: str) -> bool | None:
+    """Whether a cell of a topic's own column says 1 or 0, however it is formatted; None if neither."""
+    try:
+        return {0.0: False, 1.0: True}.get(float(cell))
+    except ValueError:
+        return {"false": False, "true": True}.get(cell.lower())
 
 
 def is_arabic(cell: str) -> bool:
@@ -70,7 +76,7 @@ class Contents:
     @property
     def like_marks(self) -> bool:
         """Noughts and ones. A slip or two must not hide a topic's column: reading it names the cell."""
-        marks = [MARKS.get(cell.lower()) for cell in self.cells]
+        marks = [as_mark(cell) for cell in self.cells]
         return marks.count(None) < 0.2 * len(marks)
 
     @cached_property

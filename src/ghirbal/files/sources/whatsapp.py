@@ -13,9 +13,9 @@ _DAY = rf"\d{{1,4}}(?:[{_MARKS}]*[-/.][{_MARKS}]*\d{{1,4}}){{2}}"
 _CLOCK = r"\d{1,2}(?:[:.]\d\d){1,2}[^\d\n\]-]{0,16}?"
 _STAMP = rf"(?:{_DAY}[,،\s{_MARKS}]+{_CLOCK}|{_CLOCK}{_DAY})"
 # iOS puts the time in brackets, and Android a dash after it. Android's own notices have no sender.
+_SENDER = r'([^:\n"]{1,80}):(?:[ \xa0]|\r?$)'
 _START = re.compile(
-    rf'^[{_MARKS}]*(?:\[[{_MARKS}]*({_STAMP})\]|({_STAMP})[ \xa0][-–])[ \xa0](?:([^:\n"]{{1,80}}):(?:[ \xa0]|\r?$))?',
-    re.MULTILINE,
+    rf"(?m)^[{_MARKS}]*(?:\[[{_MARKS}]*({_STAMP})\]|({_STAMP})[ \xa0][-–])[ \xa0](?:{_SENDER})?"
 )
 _ATTACHMENT = re.compile(
     r"<[^<>\n]*(?:omitted|attached|edited|الوسائط|مرفق|تعديل|تضمين|استبعاد)[^<>\n]*>"
