@@ -7,13 +7,15 @@ else
 PYTHON ?= python3
 BIN = $(VENV)/bin
 endif
-# Windows has no `touch`.
+# Windows has no `touch` and no `mkdir -p`.
 TOUCH = $(BIN)/python -c "open('$@', 'wb').close()"
 
 .PHONY: demo test lint
 
 demo: $(VENV)/installed-plain
-	$(BIN)/ghirbal predict examples/tweets.csv
+	@$(BIN)/python -c "import os; os.makedirs('build', exist_ok=True)"
+	$(BIN)/ghirbal discover examples/export.csv -o build/topics.ghirbal
+	$(BIN)/ghirbal shares examples/export.csv --model build/topics.ghirbal --by month --report build/trend.html
 
 test: $(VENV)/installed-$(EXTRAS)
 	$(BIN)/pytest $(TESTS)

@@ -22,6 +22,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from shared_sets import read
 
+QUERY = "صحة مرض علاج"
 GHIRBAL = [sys.executable, "-m", "ghirbal"]
 
 # A child's peak memory starts from its parent's, so a small process starts and measures each command.
@@ -48,6 +49,14 @@ def posts(data: Path, count: int) -> list[str]:
     seconds = [" ".join(words[len(words) // 2 :]) for words in split]
     pairs = np.random.default_rng(0).integers(len(split), size=(count, 2)).tolist()
     return [f"{firsts[first]} {seconds[second]}".lstrip() for first, second in pairs]
+
+
+def dated_posts(data: Path, count: int) -> Any:
+    """A Polars table of posts, spread evenly over a year."""
+    import polars as pl
+
+    dates = np.datetime64("2025-01-01", "ms") + np.arange(count) * (365 * 86_400 // count * 1000)
+    return pl.DataFrame({"date": dates, "text": posts(data, count)})
 
 
 class Usage(NamedTuple):
@@ -89,10 +98,8 @@ class Bench:
         return statistics.median_low(self.run(command, cores, **environment) for _ in range(self.repeats))
 
     def model(self, name: str = "sanad") -> Path:
-        import ghirbal
-
         if not (path := self.folder / f"{name}.ghirbal").exists():
-            ghirbal.train(*read(self.data / name / "train.csv")).save(path)
+            self.run([*GHIRBAL, "train", self.data / name / "train.csv", "-o", path])
         return path
 
     def fasttext(self, name: str = "sanad") -> Path:

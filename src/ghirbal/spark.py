@@ -6,11 +6,12 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
+from ghirbal.arabic.words import starts_from
 from ghirbal.errors import InputError
 from ghirbal.files.predictions import ADDED_COLUMNS
 from ghirbal.labels import Topic, of_one_type
 from ghirbal.model.model import Model
-from ghirbal.model.prediction import CERTAINTIES
+from ghirbal.model.prediction import CERTAINTIES, Prediction
 from ghirbal.model.storage import load
 
 try:
@@ -28,11 +29,15 @@ except ImportError as error:
 
 
 def predict(
-    dataframe: DataFrame, model: Model | str | os.PathLike[str] | None = None, text: str = "text"
+    dataframe: DataFrame,
+    model: Model | str | os.PathLike[str] | None = None,
+    text: str = "text",
+    always: bool = False,
 ) -> DataFrame:
     """Add `predicted`, `confidence` and `certainty` to `dataframe`. Like any transformation, it is lazy.
 
-    `model` is a `Model`, the path of one on the driver, or None for the built-in topics.
+    `model` is a `Model`, the path of one on the driver, or None for the built-in topics. With `always`,
+    every text with a known word gets a topic.
     """
     texts = _text_column(dataframe, text)
     if taken := [name for name in dataframe.columns if name.lower() in ADDED_COLUMNS]:
@@ -46,21 +51,28 @@ def predict(
 
     def answer(batches: Iterator[Any]) -> Iterator[pa.StructArray]:
         model = _unpickled(pickled)
-        for batch in batches:
-            # Spark already runs one task on each core.
-            found = model.predict(batch, threads=1)
-            columns = [found.topic_ids, found.confidence, found.certainty_ids]
-            yield pa.StructArray.from_arrays(columns, ["topic", "confidence", "certainty"])
+        # Spark already runs one task on each core.
+        return (_as_numbers(model.predict(batch, threads=1, always=always)) for batch in batches)
 
     # Only the text goes to Python, and only numbers come back: the JVM turns them into names.
-    numbers = _vectorised(answer, "topic int, confidence double, certainty tinyint")(texts)
-    return dataframe.withColumn("predicted", numbers).withColumns(
+    schema = f"topic {'array<int>' if model.several else 'int'}, confidence double, certainty tinyint"
+    topic, name_topic = sql.col("predicted.topic"), _naming(of_one_type(model.topics))
+    return dataframe.withColumn("predicted", _vectorised(answer, schema)(texts)).withColumns(
         {
-            "predicted": _named(sql.col("predicted.topic"), of_one_type(model.topics)),
+            "predicted": sql.transform(topic, name_topic) if model.several else name_topic(topic),
             "confidence": sql.col("predicted.confidence"),
-            "certainty": _named(sql.col("predicted.certainty"), CERTAINTIES),
+            "certainty": _naming(CERTAINTIES)(sql.col("predicted.certainty")),
         }
     )
+
+
+def _as_numbers(found: Prediction) -> pa.StructArray:
+    topics = found.topic_ids
+    if found.sets is not None:
+        starts, ids = starts_from(found.sets.sum(axis=1)), found.sets.nonzero()[1]
+        topics = pa.ListArray.from_arrays(starts, pa.array(ids, pa.int32()))
+    columns = [topics, found.confidence, found.certainty_ids]
+    return pa.StructArray.from_arrays(columns, ["topic", "confidence", "certainty"])
 
 
 @lru_cache(maxsize=4)
@@ -99,6 +111,6 @@ def _text_column(dataframe: DataFrame, name: str) -> Column:
     return column.cast("string")
 
 
-def _named(place: Column, names: Sequence[Topic]) -> Column:
-    """The name at `place`, or null for -1."""
-    return sql.get(sql.array(*map(sql.lit, names)), place.cast("int"))
+def _naming(names: Sequence[Topic]) -> Callable[[Column], Column]:
+    """From a place in `names` to the name there, or null for -1."""
+    return lambda place: sql.get(sql.array(*map(sql.lit, names)), place.cast("int"))

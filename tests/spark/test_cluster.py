@@ -127,8 +127,8 @@ def answers(frame):
     return [tuple(row[name] for name in RESULTS) for row in sorted(frame.collect(), key=lambda row: row.id)]
 
 
-def expected(model, texts):
-    found = model.predict(texts)
+def expected(model, texts, **options):
+    found = model.predict(texts, **options)
     return list(zip(found.labels, found.confidence.tolist(), found.certainty, strict=True))
 
 
@@ -140,6 +140,28 @@ def test_answers_equal_one_process_with_nulls_and_empty_partitions(session, mode
     assert answers(result) == expected(model, texts)
     assert answers(result)[0] == (None, 0.0, "unknown")
     assert ghirbal.spark.predict(frame.where("id < 0"), model).collect() == []
+
+
+def test_always_gives_a_topic_to_texts_of_none(spark, model):
+    texts = ["صباح الخير يا جماعة", "والله مش عارف اقول ايه", "تصبحون على خير", ""]
+    assert model.predict(texts).no_topic.any()
+    for always in (False, True):
+        result = ghirbal.spark.predict(numbered(spark, texts), model, always=always)
+        assert answers(result) == expected(model, texts, always=always)
+
+
+def test_several_topics_are_an_array(session, labelled_posts, texts):
+    posts, labels = labelled_posts
+    pairs = [(row, (row * 7 + 30) % len(posts)) for row in range(len(posts))]
+    joined = [f"{posts[one]} {posts[other]}" for one, other in pairs]
+    model = ghirbal.train(
+        posts + joined, [[label] for label in labels] + [[labels[row] for row in pair] for pair in pairs]
+    )
+    texts = texts + joined[::5]
+    result = ghirbal.spark.predict(numbered(session, texts), model)
+    assert dict(result.dtypes)["predicted"] == "array<string>"
+    assert answers(result) == expected(model, texts)
+    assert {0, 1, 2} <= {len(topics) for topics in model.predict(texts).labels}
 
 
 def test_each_worker_loads_the_model_once(spark, model, texts, tmp_path, monkeypatch):
@@ -176,7 +198,7 @@ def test_a_task_that_fails_once_is_retried_with_the_same_answers(spark, model, t
     assert failed.exists()
 
 
-def test_odd_names_nested_texts_and_integer_topics(spark, model, texts, tmp_path):
+def test_odd_names_nested_texts_and_topics_that_are_not_strings(spark, model, texts, tmp_path):
     by_number = model.renamed({topic: 10 + place for place, topic in enumerate(model.topics)})
     by_number.save(tmp_path / "model")
     name = "نص.`the` post"
@@ -186,7 +208,8 @@ def test_odd_names_nested_texts_and_integer_topics(spark, model, texts, tmp_path
     assert answers(result) == expected(by_number, texts)
 
     nested = numbered(spark, texts).selectExpr("id", "struct(text as body) as tweet")
-    assert answers(ghirbal.spark.predict(nested, model, text="tweet.body")) == expected(model, texts)
+    mixed, as_strings = (model.renamed({model.topics[0]: new}) for new in (7, "7"))
+    assert answers(ghirbal.spark.predict(nested, mixed, text="tweet.body")) == expected(as_strings, texts)
 
 
 def test_the_model_runs_once_and_is_sent_only_the_text(session, model, texts, capsys):
