@@ -56,9 +56,10 @@ def foreign_words(lexicon: Lexicon) -> tuple[set[str], set[str]]:
     for language in ("en", "fr"):
         for word, (_, frequency) in commonest(language, "[a-z0-9]+", PROTECTED_WORDS).items():
             frequencies[word] = max(frequency, frequencies.get(word, 0))
-    known = set(lexicon.words.tolist())
-    frequencies = {word: frequency for word, frequency in frequencies.items() if word not in known}
-    readings = Arabizi(RULES, np.zeros(0, np.uint64)).read(WordList.of(frequencies), lexicon.candidates)
+    words = WordList.of(frequencies)
+    missing = np.flatnonzero(lexicon.index.find(words) < 0)
+    frequencies = {word: frequencies[word] for word in words.take(missing).tolist()}
+    readings = Arabizi(RULES, np.zeros(0, np.uint64)).read(words, missing, lexicon.candidates)
     chances = readings.probabilities.sum(axis=1, dtype=np.float64)
     foreign, arabizi = set(), set()
     for (word, frequency), chance in zip(frequencies.items(), chances, strict=True):

@@ -1,17 +1,19 @@
 """Read Arabizi, which is Arabic typed in Latin letters and digits, as the likeliest words of a list."""
 
 import re
+from threading import Lock
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ghirbal.arabic.arabizi_kernels import mark_prefixes, search_readings
+from ghirbal.arabic.arabizi_kernels import READINGS, mark_prefixes, search_readings
 from ghirbal.arabic.words import WordIndex, WordList
 
 RULE = re.compile(r"([a-z0-9^$]{1,6})>(\w{0,4}):(\d(?:\.\d+)?)")
 MOST_RULES = 1_000
 ASCII = 128
+MEMO_WORDS = 2**15
 # By Zipf's law, a word's frequency is in proportion to 1 / (its rank + this).
 ZIPF_OFFSET = 100
 # Arabizi has far less English than English has, so all words in Latin letters count as this rare.
@@ -26,12 +28,15 @@ class Readings(NamedTuple):
 
 
 class Candidates:
-    """The words that Arabizi may be read as, commonest first."""
+    """The words that Arabizi may be read as, commonest first, and the readings of recent words among them."""
 
     def __init__(self, words: WordList, index: WordIndex) -> None:
         ranks = np.where(words.is_arabic(), np.arange(len(words)), LATIN_RANK)
         prefixes, priors = mark_prefixes(words.letters, words.starts), 1 / (ranks + ZIPF_OFFSET)
-        self.for_kernel = index.slots, index.hashes, prefixes, priors
+        self.for_kernel = index.slots, index.hashes, prefixes, priors.astype(np.float32)
+        shape = MEMO_WORDS, READINGS
+        self.memo = np.zeros(MEMO_WORDS, np.uint64), np.zeros(shape, np.int32), np.zeros(shape, np.float32)
+        self.memo_lock = Lock()
 
 
 class Arabizi:
@@ -48,12 +53,15 @@ class Arabizi:
         self.rules, self.foreign = rules, foreign
         typed, read, costs = zip(*parsed, strict=True)
         first_rules = np.searchsorted([ord(letters[0]) for letters in typed], np.arange(ASCII + 1))
-        self._tables = foreign, first_rules, _padded(typed), _padded(read), np.array(costs, np.float64)
+        self._tables = foreign, first_rules, _counted(typed), _counted(read), np.array(costs, np.float64)
 
-    def read(self, words: WordList, candidates: Candidates) -> Readings:
-        """A word that is not in Latin letters has no readings."""
+    def read(self, words: WordList, chosen: NDArray[np.int64], candidates: Candidates) -> Readings:
+        """The readings of the words at the places `chosen`. One that is not in Latin letters has none."""
         spellings = words.letters, words.starts, words.hashes
-        return Readings(*search_readings(*spellings, *candidates.for_kernel, *self._tables))
+        with candidates.memo_lock:
+            return Readings(
+                *search_readings(*spellings, chosen, candidates.memo, candidates.for_kernel, self._tables)
+            )
 
     def state(self) -> tuple[dict[str, Any], NDArray[np.uint64]]:
         return {"rules": self.rules, "foreign_words": len(self.foreign)}, self.foreign
@@ -65,6 +73,7 @@ class Arabizi:
         return cls(settings["rules"], foreign.astype(np.uint64))
 
 
-def _padded(strings: tuple[str, ...]) -> NDArray[np.uint32]:
-    """One row of code points for each, ending in at least one zero."""
-    return np.array(strings, f"U{max(map(len, strings)) + 1}").view(np.uint32).reshape(len(strings), -1)
+def _counted(strings: tuple[str, ...]) -> NDArray[np.int32]:
+    """A row for each: its length, and then its code points."""
+    width = max(map(len, strings))
+    return np.array([[len(one), *map(ord, one.ljust(width))] for one in strings], np.int32)

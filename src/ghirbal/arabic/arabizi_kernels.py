@@ -13,6 +13,7 @@ START, END, LOWER_A, LOWER_Z = b"^$az"
 SHORTEST, LONGEST = 3, 24
 READINGS, HIGHEST_COST, MOST_STEPS = 6, 11.0, 1_000
 PREFIX_BITS = 2**23
+MATCHES, FIRST_MATCHES, ENDS = range(3)
 # The cost of being no known word at all, on the scale of a reading's cost plus the log of its place.
 UNKNOWN_COST, UNKNOWN_COST_PER_LETTER = 8.0, 1.2
 
@@ -23,10 +24,10 @@ def mark_prefixes(letters: NDArray, starts: NDArray) -> NDArray[np.uint8]:
     bits = np.zeros(PREFIX_BITS // 8, np.uint8)
     for word in range(len(starts) - 1):
         state = SEED
-        for place in range(starts[word], starts[word + 1]):
-            state = mix(state, letters[place])
+        for place in range(starts[word], starts[word + 1] + 1):
             bit = np.int64(first_slot(state, PREFIX_BITS))
             bits[bit >> 3] |= 1 << (bit & 7)
+            state = mix(state, letters[place]) if place < starts[word + 1] else state
     return bits
 
 
@@ -34,61 +35,96 @@ def mark_prefixes(letters: NDArray, starts: NDArray) -> NDArray[np.uint8]:
 def search_readings(
     letters: NDArray,
     starts: NDArray,
-    word_hashes: NDArray,
-    slots: NDArray,
     hashes: NDArray,
-    prefixes: NDArray,
-    priors: NDArray,
-    foreign: NDArray,
-    first_rules: NDArray,
-    typed: NDArray,
-    read: NDArray,
-    costs: NDArray,
+    chosen: NDArray,
+    memo: tuple,
+    candidates: tuple,
+    rules: tuple,
 ) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
-    places = np.zeros((len(word_hashes), READINGS), np.int32)
-    probabilities = np.zeros((len(word_hashes), READINGS), np.float32)
-    spelling = np.zeros(LONGEST + 3, np.int64)
-    # The stack: how much has been read, the hash of what it was read as, and the cost so far.
-    room = len(spelling) * len(costs)
-    ends, states, totals = np.empty(room, np.int64), np.empty(room, np.uint64), np.empty(room, np.float64)
-    for word in range(len(word_hashes)):
-        if not may_be_arabizi(letters, starts[word], starts[word + 1]) or _is_among(
-            word_hashes[word], foreign
-        ):
-            continue
-        length = starts[word + 1] - starts[word]
-        for at in range(length):
-            spelling[at + 1] = letters[starts[word] + at]
-        spelling[0], spelling[length + 1], spelling[length + 2] = START, END, 0
-        ends[0], states[0], totals[0], depth, steps = 0, SEED, 0.0, 1, 0
-        while depth and steps < MOST_STEPS:
-            depth, steps = depth - 1, steps + 1
-            at, state, cost = ends[depth], states[depth], totals[depth]
-            if at == length + 2:
-                place = slots[slot_of(state, slots, hashes)]
-                if place >= 0:
-                    likelihood = math.exp(-cost) * priors[place]
-                    _keep_likeliest(places, probabilities, word, place, likelihood)
-                continue
-            for rule in range(first_rules[spelling[at]], first_rules[spelling[at] + 1]):
-                size = 1
-                while typed[rule, size] and typed[rule, size] == spelling[at + size]:
-                    size += 1
-                if typed[rule, size] or cost + costs[rule] > HIGHEST_COST:
-                    continue
-                longer, added = state, 0
-                while read[rule, added]:
-                    longer, added = mix(longer, read[rule, added]), added + 1
-                bit = np.int64(first_slot(longer, PREFIX_BITS))
-                if added == 0 or prefixes[bit >> 3] >> (bit & 7) & 1:
-                    ends[depth], states[depth], totals[depth] = at + size, longer, cost + costs[rule]
-                    depth += 1
-        total = unknown_likelihood(length)
+    """The readings of the `chosen` words. `memo` keeps each word's in the slot of its hash."""
+    memo_hashes, memo_places, memo_probabilities = memo
+    places = np.empty((len(chosen), READINGS), np.int32)
+    probabilities = np.empty((len(chosen), READINGS), np.float32)
+    # The rules that fit a word, and the search's stack: each can have every rule for every letter.
+    room = (LONGEST + 3) * len(rules[-1])
+    work = np.empty((3, room), np.int64), np.empty(room, np.uint64), np.empty(room, np.float64)
+    for rank in range(len(chosen)):
+        word = chosen[rank]
+        slot = first_slot(hashes[word], len(memo_hashes))
+        if memo_hashes[slot] != hashes[word]:
+            memo_hashes[slot] = hashes[word]
+            for reading in range(READINGS):
+                memo_places[slot, reading] = memo_probabilities[slot, reading] = 0
+            if may_be_arabizi(letters, starts[word], starts[word + 1]) and not _is_among(
+                hashes[word], rules[0]
+            ):
+                _search(letters, starts[word], starts[word + 1], candidates, rules, work, memo, slot)
         for reading in range(READINGS):
-            total += probabilities[word, reading]
-        for reading in range(READINGS):
-            probabilities[word, reading] /= total
+            places[rank, reading] = memo_places[slot, reading]
+            probabilities[rank, reading] = memo_probabilities[slot, reading]
     return places, probabilities
+
+
+@subroutine
+def _search(
+    letters: NDArray,
+    start: int,
+    end: int,
+    candidates: tuple,
+    rules: tuple,
+    work: tuple,
+    memo: tuple,
+    slot: int,
+) -> None:
+    (slots, hashes, prefixes, priors), (_, _, typed, read, costs) = candidates, rules
+    (numbers, states, totals), (_, places, likelihoods) = work, memo
+    _match_rules(letters, start, end, rules, numbers)
+    # The stack: how much has been read, the hash of what it was read as, and the cost so far.
+    numbers[ENDS, 0], states[0], totals[0], depth, steps = 0, SEED, 0.0, 1, 0
+    while depth and steps < MOST_STEPS:
+        depth, steps = depth - 1, steps + 1
+        at, state, cost = numbers[ENDS, depth], states[depth], totals[depth]
+        if at == end - start + 2:
+            place = slots[slot_of(state, slots, hashes)]
+            if place >= 0:
+                _keep_likeliest(places, likelihoods, slot, place, math.exp(-cost) * priors[place])
+            continue
+        for match in range(numbers[FIRST_MATCHES, at], numbers[FIRST_MATCHES, at + 1]):
+            rule, longer = np.uint64(numbers[MATCHES, np.uint64(match)]), state
+            for added in range(read[rule, 0]):
+                longer = mix(longer, read[rule, added + 1])
+            bit, top = np.int64(first_slot(longer, PREFIX_BITS)), np.uint64(depth)
+            # Written always and kept or not, since a branch here cannot be predicted.
+            numbers[ENDS, top], states[top], totals[top] = at + typed[rule, 0], longer, cost + costs[rule]
+            depth += (prefixes[np.uint64(bit >> 3)] >> (bit & 7)) & (totals[top] <= HIGHEST_COST)
+    total = unknown_likelihood(end - start)
+    for reading in range(READINGS):
+        total += likelihoods[slot, reading]
+    for reading in range(READINGS):
+        likelihoods[slot, reading] /= total
+
+
+@subroutine
+def _match_rules(letters: NDArray, start: int, end: int, rules: tuple, numbers: NDArray) -> None:
+    """List the rules that fit at each place of the word, between its `START` and its `END`."""
+    _, first_rules, typed, _, _ = rules
+    count = numbers[FIRST_MATCHES, 0] = 0
+    for at in range(start - 1, end + 1):
+        letter = _letter_at(letters, start, end, at)
+        for rule in range(first_rules[letter], first_rules[letter + 1]):
+            size = 1
+            while size < typed[rule, 0] and typed[rule, size + 1] == _letter_at(
+                letters, start, end, at + size
+            ):
+                size += 1
+            numbers[MATCHES, count] = rule
+            count += size == typed[rule, 0]
+        numbers[FIRST_MATCHES, at - start + 2] = count
+
+
+@subroutine
+def _letter_at(letters: NDArray, start: int, end: int, at: int) -> int:
+    return START if at < start else letters[at] if at < end else END if at == end else 0
 
 
 @subroutine

@@ -34,6 +34,13 @@ class Run(NamedTuple):
 
 def text_runs(texts: Texts) -> Iterator[Run]:
     """The texts in order, in at least one run."""
+    if type(texts) is list and len(texts) == 1 and type(text := texts[0]) is str and len(text) <= RUN_LENGTH:
+        # A service calls with one text, and there every microsecond shows.
+        return iter((Run(_code_points(text), np.array((0, len(text)), np.int64)),))
+    return _runs(texts)
+
+
+def _runs(texts: Texts) -> Iterator[Run]:
     done = 0
     for whole in _buffers(texts):
         buffer, offsets = whole
@@ -135,8 +142,12 @@ def _from_strings(texts: list[Any], first_row: int) -> Run:
     except TypeError:
         joined = "".join(texts := [_as_string(text, row) for row, text in enumerate(texts, first_row)])
     offsets = starts_from(np.fromiter(map(len, texts), np.int64, len(texts)))
+    return Run(_code_points(joined), offsets)
+
+
+def _code_points(text: str) -> NDArray[np.uint32]:
     # UTF-32 starts with a byte-order mark.
-    return Run(np.frombuffer(joined.encode("utf-32", "surrogatepass"), np.uint32, offset=4), offsets)
+    return np.frombuffer(text.encode("utf-32", "surrogatepass"), np.uint32, -1, 4)
 
 
 def _as_string(text: Any, row: int) -> str:

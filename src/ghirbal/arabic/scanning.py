@@ -41,6 +41,12 @@ def _unstretch(letters: NDArray, start: int, end: int) -> int:
     return kept
 
 
+@subroutine
+def _end_word(hashes: NDArray, starts: NDArray, count: int, state: np.uint64, end: int) -> int:
+    hashes[np.uint64(count)], starts[np.uint64(count + 1)] = state, end
+    return count + 1
+
+
 @kernel
 def scan(
     buffer: NDArray,
@@ -109,9 +115,7 @@ def scan(
                                 word_at,
                                 at if in_ligature and length > before_ligature else here,
                             )
-                        hashes[np.uint64(count)] = state
-                        count += 1
-                        starts[np.uint64(count)] = length
+                        count = _end_word(hashes, starts, count, state, length)
                         state, last, before_last, stretched, rewritten = SEED, 0, 0, False, False
                     word_kind, word_at, after_tatweel = kind, here, -1
                     if SPACE < code < 0x80 and not in_ligature:
@@ -132,7 +136,22 @@ def scan(
                 code, after = decode(buffer, at, end)
                 entry = entries[np.uint64(code)]
                 if entry & KIND_MASK != word_kind:
-                    break
+                    # So does the commonest end of a word: one space between plain Arabic words.
+                    if (
+                        code != SPACE
+                        or word_kind != ARABIC
+                        or stretched
+                        or rewritten
+                        or after >= end
+                        or len(spans)
+                    ):
+                        break
+                    code, after = decode(buffer, after, end)
+                    entry = entries[np.uint64(code)]
+                    if entry & KIND_MASK != ARABIC:
+                        break
+                    count = _end_word(hashes, starts, count, state, length)
+                    state, last, before_last, after_tatweel = SEED, 0, 0, -1
                 letter, at = code + (entry >> KIND_BITS), after
         text_starts[text + 1] = count
 

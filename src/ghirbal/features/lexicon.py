@@ -1,5 +1,6 @@
 """The package's word vectors: what training knows of Arabic before it sees a label."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib.resources import files
@@ -14,6 +15,9 @@ from ghirbal.arabic.words import WordIndex, WordList
 from ghirbal.compiling import kernel
 
 PACKAGED = files("ghirbal") / "data" / "lexicon.npz"
+# Past this, the pieces' products outgrow the processor's cache, and a matrix product is quicker.
+MOST_COLUMNS_BY_PIECE = 32
+WORDS_PER_FRENCH_WORD = 15
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +50,7 @@ class Lexicon:
         """Each word's vector, or its core's, or the expected vector of its readings as Arabizi, or zeros."""
         places = self.find(words)
         vectors, missing = self.vectors(places), np.flatnonzero((places < 0) & words.is_latin())
-        readings, probabilities = self.arabizi.read(words.take(missing), self.candidates)
+        readings, probabilities = self.arabizi.read(words, missing, self.candidates)
         for places, weights in zip(readings.T, probabilities.T, strict=True):
             read = weights > 0
             vectors[missing[read]] += weights[read, None] * self.vectors(places[read])
@@ -61,10 +65,24 @@ class Lexicon:
         return _decode(places, self.codes, self.codebooks, self.norms)
 
     def project(self, places: NDArray[np.int32], weights: NDArray[np.float32]) -> NDArray[np.float32]:
-        """`vectors(places) @ weights`, without decoding the vectors."""
+        return self.projection(weights)(places)
+
+    def projection(self, weights: NDArray[np.float32]) -> Callable[[NDArray[np.int32]], NDArray[np.float32]]:
+        """A function that gives `vectors(places) @ weights` without decoding the vectors."""
         pieces, _, width = self.codebooks.shape
+        if weights.shape[1] > MOST_COLUMNS_BY_PIECE:
+            return lambda places: self.vectors(places) @ weights
         products = self.codebooks @ weights.reshape(pieces, width, -1).astype(np.float32)
-        return _add_pieces(places, self.codes, products, self.norms)
+        return lambda places: _add_pieces(places, self.codes, products, self.norms)
+
+    def commonest(self, among: NDArray[np.bool_], count: int) -> NDArray[np.int32]:
+        """The places, in order, of up to `count` of the words marked in `among`."""
+        places = np.flatnonzero(among).astype(np.int32)
+        if len(places) <= count:
+            return places
+        first_french = np.flatnonzero(~self.words.is_latin())[-1] + 1
+        ranks = np.where(places < first_french, places, (places - first_french) * WORDS_PER_FRENCH_WORD)
+        return np.sort(places[np.argsort(ranks, kind="stable")[:count]])
 
 
 @cache

@@ -15,7 +15,8 @@ from ghirbal.features.enrichment import StemClasses, commonest, latent_vectors, 
 from ghirbal.features.lexicon import packaged_lexicon
 from ghirbal.features.ngrams import ngram_hashes
 
-MOST_NGRAMS = 100_000
+# With many topics there are fewer n-grams, since each has a weight for each topic.
+MOST_NGRAMS, MOST_NGRAM_WEIGHTS = 100_000, 20_000_000
 # Beside the words of the texts that are fitted, this many of the pool's commonest get features.
 MOST_POOL_WORDS = 40_000
 # A word this far down the lexicon takes its related words at half weight, and a rarer one at more.
@@ -81,6 +82,7 @@ def build_word_space(
     ingredients: Ingredients,
     stop_words: WordList,
     weigh: Callable[[WordList], NDArray] | None = None,
+    n_topics: int = 1,
 ) -> WordSpace:
     """Learn features from all the texts of `pool`, for fitting its rows `fitted`.
 
@@ -106,7 +108,10 @@ def build_word_space(
         weights = weigh(texts.words)
         usable, per_text = weights > 0, per_text / max(per_text @ weights, 1e-9)
 
-    ngrams = _ngram_block(texts.words, usable, frequencies, len(pool), per_text, ingredients.ngrams)
+    most_ngrams = min(MOST_NGRAMS, MOST_NGRAM_WEIGHTS // n_topics)
+    ngrams = _ngram_block(
+        texts.words, usable, frequencies, len(pool), per_text, ingredients.ngrams, most_ngrams
+    )
     lexicon = packaged_lexicon()
     vectors = lexicon.embed(texts.words)
     vectors[~usable] = 0
@@ -138,13 +143,19 @@ def word_weights(squares: NDArray) -> NDArray:
 
 
 def _ngram_block(
-    words: WordList, usable: NDArray, frequencies: NDArray, n_texts: int, per_text: NDArray, share: float
+    words: WordList,
+    usable: NDArray,
+    frequencies: NDArray,
+    n_texts: int,
+    per_text: NDArray,
+    share: float,
+    most: int,
 ) -> NgramBlock:
     hashes, starts = ngram_hashes(words.letters, words.starts, usable)
     _, firsts, ids = index_words(hashes, 2)
     owners = np.repeat(np.arange(len(words)), np.diff(starts))
     counts = np.minimum(np.bincount(ids, frequencies[owners], len(firsts)), n_texts)
-    kept = commonest(counts, hashes[firsts], MOST_NGRAMS)
+    kept = commonest(counts, hashes[firsts], most)
     places = np.full(len(firsts), len(kept), np.int32)
     places[kept] = np.arange(len(kept))
     columns = places[ids]

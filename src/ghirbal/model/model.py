@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ghirbal.arabic.buffers import Run, Texts, text_runs
-from ghirbal.arabic.texts import read_run
+from ghirbal.arabic.texts import scan_run
 from ghirbal.arabic.words import WordBatch
 from ghirbal.atomic import atomic_write
 from ghirbal.errors import InputError
@@ -22,6 +22,7 @@ from ghirbal.model.explanation import Explanation, explain
 from ghirbal.model.parts import ModelParts
 from ghirbal.model.prediction import Prediction
 from ghirbal.model.several_topics import SeveralTopics
+from ghirbal.model.word_scores import WordScores
 from ghirbal.notebook import html_table
 from ghirbal.threads import map_in_threads
 
@@ -135,7 +136,11 @@ class Model(ModelParts):
         return html_table(f"Model ({self.method})", ["Topic", "Telling words"], self.telling_words().items())
 
     def _decide(self, run: Run, always: bool) -> Decisions:
-        return self.decider.decide(*self.scorer.score(read_run(run, self.alphabet)), always)
+        texts, scorer = scan_run(run, self.alphabet), self.scorer
+        scored = (
+            scorer.score_occurrences(texts) if type(scorer) is WordScores else scorer.score(texts.batch())
+        )
+        return self.decider.decide(*scored, always)
 
 
 def from_bytes(data: bytes) -> Model:

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 CERTAINTIES = ("sure", "unsure", "unknown")
 SURE, UNSURE, UNKNOWN = range(3)
 _CERTAINTY_NAMES = np.array(CERTAINTIES, object)
+# Up to this many, a Python loop is quicker than NumPy.
+FEW_ROWS = 16
 _BY_ROW = ("topic_ids", "confidence", "certainty_ids", "no_topic", "sets", "next_ids", "next_probabilities")
 
 
@@ -129,6 +131,8 @@ class Prediction:
         return html_table(repr(self).strip("<>"), list(columns), zip(*columns.values(), strict=True))
 
     def _named(self, ids: NDArray) -> list[Any]:
+        if len(ids) <= FEW_ROWS:
+            return [self.topics[one] if one >= 0 else None for one in ids.tolist()]
         return np.array([*self.topics, None], object)[ids].tolist()
 
     def _filled(self) -> list[str]:

@@ -1,6 +1,6 @@
 """Rows of topic scores, stored in one byte each."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -19,12 +19,20 @@ class ScoreTable:
     weights: NDArray[np.float16]
 
     @classmethod
-    def of(cls, scores: NDArray, weights: NDArray) -> "ScoreTable":
+    def of(cls, scores: NDArray, weights: NDArray, step: int = 1) -> "ScoreTable":
+        """Levels are multiples of `step`, except for "no topic" last, which can be far the largest."""
         peaks = np.abs(scores).max(axis=1, initial=0)
         levels = scores * (LEVELS / np.maximum(peaks, 1e-20))[:, None]
         largest = np.finfo(np.float16).max
         peaks, weights = (np.minimum(values, largest).astype(np.float16) for values in (peaks, weights))
+        if step > 1:
+            levels[:, :-1] = np.rint(levels[:, :-1] / step) * step
         return cls(np.rint(levels, out=levels).astype(np.int8), peaks, weights)
+
+    @classmethod
+    def joined(cls, tables: Sequence["ScoreTable"]) -> "ScoreTable":
+        parts = ((table.levels, table.peaks, table.weights) for table in tables)
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, NDArray], name: str, shape: tuple[int, int]) -> "ScoreTable":

@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from ghirbal.arabic.arabizi_kernels import may_be_arabizi
 from ghirbal.arabic.clitics import find_core
 from ghirbal.arabic.hashing import first_slot, slot_of
+from ghirbal.arabic.prefetching import prefetch
 from ghirbal.compiling import kernel, subroutine
 from ghirbal.features.ngrams import NGRAMS_PER_LETTER, write_ngrams
 
@@ -14,28 +15,30 @@ KNOWN_SHARE = 0.6
 # The places of words that the table lacks. Those from `LATIN` down are rows of their readings as Arabizi.
 NEW, LATIN = -1, -2
 SLOTS_PER_WORD = 8
+WORDS_AHEAD = 24
 NO_BIAS, NO_READINGS = np.zeros(0), (np.zeros((0, 0), np.int32), np.zeros((0, 0), np.float32))
 
 
 @kernel
 def place_words(
     letters: NDArray, starts: NDArray, wanted: NDArray, slots: NDArray, hashes: NDArray, *clitics: NDArray
-) -> tuple[NDArray[np.int32], bool]:
-    """The place of each word or of its core, or else `NEW` or `LATIN`; and whether any is `LATIN`."""
-    places, any_latin = np.empty(len(wanted), np.int32), False
+) -> tuple[NDArray[np.int32], int]:
+    """Each word's place, or its core's, or `NEW`, or one from `LATIN` down; and how many of those."""
+    places, n_latin = np.empty(len(wanted), np.int32), 0
     # With no branch in this loop, the processor fetches many slots at once.
     for word in range(len(wanted)):
         places[word] = slots[first_slot(wanted[word], len(slots))]
     for word in range(len(wanted)):
+        prefetch(hashes, places[min(word + WORDS_AHEAD, len(places) - 1)])
         if places[word] >= 0 and hashes[np.uint32(places[word])] == wanted[word]:
             continue
         place = slots[slot_of(wanted[word], slots, hashes)]
         if place < 0:
             place = find_core(letters, starts[word], starts[word + 1], slots, hashes, clitics)
         if place < 0 and may_be_arabizi(letters, starts[word], starts[word + 1]):
-            place, any_latin = LATIN, True
+            place, n_latin = LATIN - n_latin, n_latin + 1
         places[word] = place
-    return places, any_latin
+    return places, n_latin
 
 
 @kernel
@@ -75,6 +78,9 @@ def sum_words(
             total[column] = 0
         any_known = False
         for word in range(text_starts[text], text_starts[text + 1]):
+            ahead = places[min(word + WORDS_AHEAD, len(places) - 1)]
+            prefetch(levels, ahead)
+            prefetch(scales, ahead)
             if _is_repeat(hashes, word, text_starts[text], seen):
                 continue
             place = places[np.uint64(word)]
@@ -135,15 +141,17 @@ def _add_ngrams(total: NDArray, wanted: NDArray, count: int, unread: np.float32,
     That row has only a weight, which stands for what the model cannot read of the word.
     """
     slots, hashes, levels, scales = ngrams
+    for ngram in range(count):
+        prefetch(slots, first_slot(wanted[ngram], len(slots)))
+    for ngram in range(count):
+        place = slots[first_slot(wanted[ngram], len(slots))]
+        prefetch(hashes, place)
+        prefetch(levels, place)
+        prefetch(scales, place)
     found = 0
     for ngram in range(count):
         place = slots[slot_of(wanted[ngram], slots, hashes)]
         found += place >= 0
-        _add_row(
-            total,
-            levels,
-            scales,
-            place if place >= 0 else len(hashes),
-            np.float32(1) if place >= 0 else unread,
-        )
+        row, factor = (np.int64(place), np.float32(1)) if place >= 0 else (len(hashes), unread)
+        _add_row(total, levels, scales, row, factor)
     return found

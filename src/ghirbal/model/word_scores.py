@@ -129,11 +129,9 @@ class WordScores:
     def _sum(self, words: WordList, text_starts: NDArray, bias: NDArray) -> tuple[NDArray, NDArray]:
         (finding, scoring), readings = self._tables, NO_READINGS
         spellings = words.letters, words.starts, words.hashes
-        places, any_latin = place_words(*spellings, *finding)
-        if any_latin and self.arabizi:
-            latin = np.flatnonzero(places == LATIN)
-            distinct, rows = words.take(latin).distinct()
-            places[latin], readings = LATIN - rows, self.arabizi.read(distinct, self._candidates)
+        places, n_latin = place_words(*spellings, *finding)
+        if n_latin and self.arabizi:
+            readings = self.arabizi.read(words, (places <= LATIN).nonzero()[0], self._candidates)
         return sum_words(*spellings, text_starts, places, *readings, bias, *scoring)
 
     def _negated(self, texts: Occurrences) -> Changes | None:

@@ -47,7 +47,7 @@ def try_negation(
         return scorer, scores
     changes = np.zeros((len(examples), scores.shape[1]), scores.dtype)
     for kept, held in problem.splits():
-        plain = fold_into_words(problem, fit(kept), lexicon_words=FOLD_LEXICON_WORDS)
+        plain = fold_into_words(problem, fit(kept), most_words=FOLD_LEXICON_WORDS)
         texts = examples.batch.take(held)
         changes[held, : plain.n_topics] = _negating(plain, n_classes).score(texts)[0] - plain.score(texts)[0]
     negated = scores + changes[held_out]

@@ -83,7 +83,7 @@ def pose_problem(
         extra = extra[:0]
     ingredients = ingredients._replace(lsa=ingredients.lsa * (len(extra) > len(examples)))
     fitted = np.append(np.arange(len(examples)), extra)
-    space = build_word_space(pool, fitted, ingredients, ignored, weigh)
+    space = build_word_space(pool, fitted, ingredients, ignored, weigh, len(examples.topics))
     rows = space.rows()
     centre = rows.vectors.mean(axis=0, dtype=np.float64).astype(np.float32)
     centre *= len(fitted) >= FEWEST_TELLING_ROWS
