@@ -29,10 +29,8 @@ def map_in_threads(
         raise InputError(f"Cannot work with {threads} threads. Give 1 or more, or None for every core.")
     items = iter(items)
     firsts = list(islice(items, 2))
-    if len(firsts) == 1:
-        return [function(firsts[0])]
-    count = threads or usable_cores()
-    if count == 1 or not firsts:
+    count = 1 if len(firsts) < 2 else threads or usable_cores()
+    if count == 1:
         return list(map(function, chain(firsts, items)))
 
     numbered = enumerate(chain(firsts, items))

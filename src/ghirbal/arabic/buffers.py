@@ -34,13 +34,6 @@ class Run(NamedTuple):
 
 def text_runs(texts: Texts) -> Iterator[Run]:
     """The texts in order, in at least one run."""
-    if type(texts) is list and len(texts) == 1 and type(text := texts[0]) is str and len(text) <= RUN_LENGTH:
-        # A service calls with one text, and there every microsecond shows.
-        return iter((Run(_code_points(text), np.array((0, len(text)), np.int64)),))
-    return _runs(texts)
-
-
-def _runs(texts: Texts) -> Iterator[Run]:
     done = 0
     for whole in _buffers(texts):
         buffer, offsets = whole
@@ -51,6 +44,13 @@ def _runs(texts: Texts) -> Iterator[Run]:
             for first, last in _parts(offsets, RUN_LENGTH):
                 yield Run(buffer, offsets[first : last + 1])
         done += len(offsets) - 1
+
+
+def lone_run(texts: Texts) -> Run | None:
+    """The run of a list of one string. A service calls with those, and there every microsecond shows."""
+    if type(texts) is list and len(texts) == 1 and type(text := texts[0]) is str and len(text) <= RUN_LENGTH:
+        return Run(_code_points(text), np.array((0, len(text)), np.int64))
+    return None
 
 
 def _buffers(texts: Texts) -> Iterator[Run]:

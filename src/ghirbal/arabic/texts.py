@@ -9,6 +9,7 @@ from ghirbal.arabic.scanning import scan
 from ghirbal.arabic.words import Occurrences, WordBatch, WordList
 
 RUNS_JOINED_AT_ONCE = 32
+GROWTHS = (0.25, float(LONGEST_LIGATURE))
 NO_SPANS = np.empty((0, 2), np.int64)
 
 
@@ -52,9 +53,9 @@ def locate_run(run: Run, alphabet: Alphabet | None = None) -> tuple[WordList, ND
 def scan_run(run: Run, alphabet: Alphabet | None = None, spans: NDArray[np.int64] = NO_SPANS) -> Occurrences:
     table = alphabet or default_alphabet()
     # Room for the worst case, a text of nothing but the longest ligature, is seldom needed.
-    for growth in (0.25, float(LONGEST_LIGATURE)):
+    for growth in GROWTHS:
         fitted, letters, starts, hashes, text_starts = scan(
-            *run, table.entries, table.ligatures, table.skips_html, growth, spans
+            run.buffer, run.offsets, table.entries, table.ligatures, table.skips_html, growth, spans
         )
         if fitted:
             break

@@ -4,13 +4,14 @@ import io
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain, zip_longest
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ghirbal.arabic.buffers import Run, Texts, text_runs
+from ghirbal.arabic.buffers import Run, Texts, lone_run, text_runs
 from ghirbal.arabic.texts import scan_run
 from ghirbal.arabic.words import WordBatch
 from ghirbal.atomic import atomic_write
@@ -48,17 +49,10 @@ class Model(ModelParts):
         """
         if top < 1:
             raise InputError(f"Cannot give the top {top} topics. Give 1 or more.")
-
-        def answer(run: Run) -> Prediction:
-            decided = self._decide(run, always)
-            answers = Prediction(self.topics, *decided[:4], decided.chosen)
-            if top > 1:
-                answers.next_ids, answers.next_probabilities = _runners_up(
-                    decided.posteriors, answers, top - 1
-                )
-            return answers
-
-        prediction = Prediction.joined(map_in_threads(answer, text_runs(texts), threads))
+        if threads in (None, 1) and (run := lone_run(texts)):
+            return self._answer(run, always, top)
+        parts = map_in_threads(partial(self._answer, always=always, top=top), text_runs(texts), threads)
+        prediction = Prediction.joined(parts)
         if hasattr(texts, "iloc"):
             prediction.index = texts.index  # type: ignore[attr-defined]
         return prediction
@@ -134,6 +128,13 @@ class Model(ModelParts):
 
     def _repr_html_(self) -> str:
         return html_table(f"Model ({self.method})", ["Topic", "Telling words"], self.telling_words().items())
+
+    def _answer(self, run: Run, always: bool, top: int) -> Prediction:
+        topic_ids, confidence, certainty_ids, no_topic, posteriors, chosen = self._decide(run, always)
+        answers = Prediction(self.topics, topic_ids, confidence, certainty_ids, no_topic, chosen)
+        if top > 1:
+            answers.next_ids, answers.next_probabilities = _runners_up(posteriors, answers, top - 1)
+        return answers
 
     def _decide(self, run: Run, always: bool) -> Decisions:
         texts, scorer = scan_run(run, self.alphabet), self.scorer

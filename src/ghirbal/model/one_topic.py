@@ -2,7 +2,8 @@
 
 import math
 from dataclasses import dataclass, field, replace
-from typing import ClassVar, Self
+from functools import cached_property
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,21 +38,20 @@ class OneTopic(Decider):
             raise ValueError("its calibration has the wrong shape")
 
     def _decide(self, scores: NDArray, known: NDArray, always: bool) -> Decisions:
-        side = math.isqrt(len(self.mixing))
-        return Decisions(
-            *_decide(
-                scores,
-                known,
-                self.topic_of_column,
-                self.n_topics,
-                self.sharpness,
-                self.offsets,
-                self.mixing.reshape(side, side),
-                self.least_odds,
-                always,
-                self.refuses,
-                self.always_threshold if always else self.threshold,
-            )
+        threshold = self.always_threshold if always else self.threshold
+        return Decisions(*_decide(scores, known, always, threshold, *self._for_kernel))
+
+    @cached_property
+    def _for_kernel(self) -> tuple[Any, ...]:
+        mixing = self.mixing.reshape(2 * [math.isqrt(len(self.mixing))])
+        return (
+            self.topic_of_column,
+            self.n_topics,
+            self.sharpness,
+            self.offsets,
+            mixing,
+            self.least_odds,
+            self.refuses,
         )
 
     def reweighted(self, priors: NDArray, shares: NDArray) -> Self:
@@ -64,15 +64,15 @@ class OneTopic(Decider):
 def _decide(
     scores: NDArray,
     known: NDArray,
+    always: bool,
+    threshold: float,
     topic_of_column: NDArray,
     n_topics: int,
     sharpness: float,
     offsets: NDArray,
     mixing: NDArray,
     least_odds: float,
-    always: bool,
     refuses: bool,
-    threshold: float,
 ) -> tuple[NDArray, NDArray, NDArray, NDArray, NDArray]:
     n_texts, n_columns = scores.shape
     topic_ids, certainty_ids = np.empty(n_texts, np.int32), np.empty(n_texts, np.int8)
