@@ -156,7 +156,7 @@ def test_the_columns_are_shown_and_can_be_changed(start, visit):
     page = visit(start())
     rows = "text,reply,date\nفاز المنتخب في المباراة أمس,شكرا,2025-03-01 10:00+03:00\nارتفع سعر النفط,حسنا,\n"
     choose_file(page, "posts.csv", rows.encode())
-    expect(page.locator(".source")).to_contain_text("Text textDate date")
+    expect(page.locator(".source")).to_contain_text("Text: textDate: date")
     expect(page.locator(".chart-notes")).to_have_text(re.compile(r"in .\+03:00.*no date: 1"))
     page.get_by_role("button", name="Change").click()
     page.locator("[name=text]").select_option("reply")

@@ -13,13 +13,13 @@ from ghirbal.arabic.buffers import Texts
 from ghirbal.arabic.texts import read_words
 from ghirbal.labels import Labels
 from ghirbal.model.model import Model
-from ghirbal.training.assembly import without_promise
 from ghirbal.training.corrections import refine
 from ghirbal.training.folds import assign_folds
 from ghirbal.training.repeats import repeat_groups
 from ghirbal.training.train import train, train_on_guesses
 
 FOLDS = 4
+TEACHING_ROUNDS = 3
 
 Examples = Mapping[str, Label]
 Names = Mapping[str, str]
@@ -40,10 +40,7 @@ def retrain(start: Model, review: Review, posts: Sequence[str]) -> tuple[Model, 
 
     if review.basis == "keywords":
         start = _from_keywords(review.keywords, names, unlabelled)
-    start = reshaped(start, review.successors)
-    if guesses:
-        # Guesses can neither calibrate a model nor back a promise.
-        start = without_promise(_refined(replace(start, from_labels=True), guesses, names, unlabelled))
+    start = _taught(reshaped(start, review.successors), guesses, names, unlabelled)
 
     def correct(examples: Examples) -> Model:
         return _refined(start, examples, names, unlabelled) if examples else start
@@ -66,6 +63,21 @@ def _trained(
 ) -> Model:
     labels = _named(examples.values(), names, several=any(len(label) > 1 for label in examples.values()))
     return _keyed(learner(list(examples), labels, unlabelled=unlabelled), names)
+
+
+def _taught(start: Model, guesses: Examples, names: Names, unlabelled: Texts | None) -> Model:
+    """Learn only the guesses that it gets wrong: learning its own answers would make it sure of all."""
+    model = start
+    missed: dict[str, Label] = {}
+    for _ in range(TEACHING_ROUNDS):
+        given = zip(guesses.items(), answers(model, list(guesses)), strict=True)
+        more = {text: label for (text, label), answer in given if answer != label and text not in missed}
+        if not more:
+            break
+        missed |= more
+        # With no labels behind it, the model would be calibrated on these, and promise a precision.
+        model = _refined(replace(start, from_labels=True), missed, names, unlabelled)
+    return replace(model, from_labels=start.from_labels)
 
 
 def _refined(start: Model, examples: Examples, names: Names, unlabelled: Texts | None) -> Model:

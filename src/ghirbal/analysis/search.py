@@ -35,7 +35,8 @@ class Search:
     def spans(self, text: str, query: str) -> list[tuple[int, int]]:
         """Where a text has the query's words."""
         located = locate_words(text) if query else []
-        words, found = [word for word, _, _ in located], set()
+        words = [word for word, _, _ in located]
+        found: set[int] = set()
         for phrase in (phrase for term in self._terms(query) for phrase in term):
             for start in range(len(words) - len(phrase) + 1):
                 if all(words[start + step] in forms for step, forms in enumerate(phrase)):

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Body, Query
 
+from ghirbal.arabic.stemming import light_stem
 from ghirbal.web.answers import Answer
 from ghirbal.web.browsing import Count, Filters, Selection
 from ghirbal.web.editing import Editor
@@ -57,7 +58,10 @@ def reading_routes(workspace: Workspace) -> APIRouter:
         steps = [step for step in now.review.steps if step.kind != "skip"][: -STEPS_SHOWN - 1 : -1]
         return Answer(
             {
-                "telling_words": list(now.model.telling_words(TELLING_WORDS).items()),
+                "telling_words": [
+                    (key, _one_form_each(words)[:TELLING_WORDS])
+                    for key, words in now.model.telling_words(3 * TELLING_WORDS).items()
+                ],
                 "counts": list(now.timeline.counts_by_key().items()) if now.timeline else [],
                 "steps": [describe_step(now, step, tab) for step in steps],
             }
@@ -77,3 +81,14 @@ def reading_routes(workspace: Workspace) -> APIRouter:
         )
 
     return router
+
+
+def _one_form_each(words: list[str]) -> list[str]:
+    """
+    >>> _one_form_each(["لقاح", "اللقاحات", "جرعة"])
+    ['لقاح', 'جرعة']
+    """
+    firsts: dict[str, str] = {}
+    for word in words:
+        firsts.setdefault(light_stem(word), word)
+    return list(firsts.values())

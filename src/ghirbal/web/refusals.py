@@ -5,6 +5,7 @@ from typing import Any
 from ghirbal.errors import GhirbalError, InputError, LimitError
 
 MESSAGES = {
+    "all_reviewed": "Every post that this search finds is reviewed, and keeps the topic that it was given.",
     "bad_name": 'A topic cannot be named "{name}": "|" joins topics, and "no topic" means none.',
     "empty_post": "An empty post cannot be given a topic.",
     "last_topic": "A model needs at least one topic.",
@@ -42,7 +43,7 @@ class PageLimitError(RefusalError, LimitError):
 
 def as_data(message: Any) -> dict[str, Any]:
     """An error or a note, in English and as a kind with values if it has one."""
-    data = {"detail": str(message)}
+    data: dict[str, Any] = {"detail": str(message)}
     if hasattr(message, "kind"):
         data |= {"kind": message.kind, "values": getattr(message, "values", {})}
     if isinstance(message, GhirbalError) and hasattr(message, "sheets"):

@@ -1,12 +1,14 @@
 """A reviewer's changes to the topics, each checked and then recorded."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ghirbal.analysis.keyed_models import answers, with_topics
 from ghirbal.analysis.refusals import AnalysisError
+from ghirbal.analysis.review_log import Label
 from ghirbal.arabic.texts import tokenize
 from ghirbal.labels import name_key
 from ghirbal.model.model import Model
@@ -18,7 +20,7 @@ from ghirbal.web.refusals import RefusalError
 from ghirbal.web.snapshot import Snapshot
 
 # Enough to teach a topic, and few enough to retrain in seconds.
-MOST_GUESSES = 1_000
+MOST_EXAMPLES, MOST_OTHER_POSTS = 2_000, 4_000
 
 
 class TopicEditor(Editor):
@@ -86,7 +88,9 @@ class TopicEditor(Editor):
         with self.workspace.editing() as now:
             keys = keys_for(now, map(str, model.topics))
             names = {key: name for name, key in keys.items()}
-            self._record("start", discovery=with_topics(model, list(names)), basis="discovery", names=names)
+            self._record(
+                "start", discovery=with_topics(model, list(names)).to_bytes(), basis="discovery", names=names
+            )
 
     def split(self, key: str, count: int | None) -> None:
         timeline = self._settled().require_timeline()
@@ -94,29 +98,26 @@ class TopicEditor(Editor):
         model = _discovered(timeline.posts.texts.gather(rows), count)
         if len(model.topics) < 2:
             raise RefusalError("too_few_posts")
-        texts = timeline.posts.sample(MOST_GUESSES, rows)
+        texts = timeline.posts.sample(MOST_EXAMPLES, rows)
         with self.workspace.editing() as now:
             require_topics(now, [key])
             names = new_topics(now, map(str, model.topics))
             parts = answers(with_topics(model, list(names)), texts, always=True)
-            others = _other_topics(now, texts, key)
-            guesses = {
-                text: [*part, *kept] for text, part, kept in zip(texts, parts, others, strict=True) if part
-            }
-            self._record("split", topic=key, names=names, guesses=guesses)
+            examples = {text: part for text, part in zip(texts, parts, strict=True) if part}
+            self._record("split", topic=key, names=names, guesses=_guesses(now, examples, rows, replaced=key))
 
     def add_from_search(self, name: str, query: str, meaning: bool) -> None:
         timeline = self._settled().require_timeline()
         rows = Selection(timeline, Filters(query=query, meaning=meaning)).rows()
         if len(rows) == 0 or not query.strip():
             raise RefusalError("no_match")
-        texts = timeline.posts.sample(MOST_GUESSES, rows)
+        if timeline.reviewed[rows].all():
+            raise RefusalError("all_reviewed")
+        texts = timeline.posts.sample(MOST_EXAMPLES, rows[~timeline.reviewed[rows]])
         with self.workspace.editing() as now:
             require_free_name(now, name)
             names = new_topics(now, [name])
-            guesses = {
-                text: [*names, *kept] for text, kept in zip(texts, _other_topics(now, texts), strict=True)
-            }
+            guesses = _guesses(now, dict.fromkeys(texts, tuple(names)), rows)
             self._record("search", names=names, query=query, guesses=guesses)
 
     def _settled(self) -> Snapshot:
@@ -138,7 +139,15 @@ def _discovered(texts: Any, count: int | None) -> Model:
         raise RefusalError("too_few_posts") from error
 
 
-def _other_topics(now: Snapshot, texts: list[str], apart_from: str | None = None) -> Iterable[list[str]]:
-    """What each text keeps beside a new topic: nothing, unless a text can have several."""
-    labels = answers(now.model, texts) if now.model.several else [()] * len(texts)
-    return ([key for key in label if key != apart_from] for label in labels)
+def _guesses(now: Snapshot, examples: dict[str, Label], rows: NDArray, replaced: str = "") -> dict[str, Label]:
+    """The new topics' `examples`, and posts outside `rows` as they are sorted now.
+
+    Without those, a new topic would swallow its neighbours.
+    """
+    posts = now.require_timeline().posts
+    texts = [*posts.sample(MOST_OTHER_POSTS, np.delete(np.arange(len(posts)), rows)), *examples]
+    guesses = {}
+    for text, label in zip(texts, answers(now.model, texts), strict=True):
+        kept = [key for key in label if key != replaced and (now.model.several or text not in examples)]
+        guesses[text] = (*examples.get(text, ()), *kept)
+    return guesses

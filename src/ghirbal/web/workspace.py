@@ -61,12 +61,12 @@ class Workspace:
         with self._lock:
             yield self.current()
 
-    def record(self, tab: str, kind: str, discovery: Model | None = None, **details: Any) -> None:
+    def record(self, tab: str, kind: str, discovery: bytes | None = None, **details: Any) -> None:
         """Save a change. If it asks for another model, train that in the background."""
         with self.editing() as before:
             if bound_keys(self.changes, self._identity) is None:
                 self.database.add_change("", "bind", {"model": self._identity, "keys": self.keys})
-            self.database.add_change(tab, kind, details, discovery and discovery.to_bytes())
+            self.database.add_change(tab, kind, details, discovery)
             now = self.current()
             if now.is_behind and now.review.trainings != before.review.trainings and not self.is_retraining:
                 self.is_retraining, self.failure = True, None
@@ -146,7 +146,7 @@ class Workspace:
         )
         trained = next(filter(None, usable), self._untrained)
         model = self._reshape(trained.model, tuple(review.successors.items()))
-        names = review.topic_names(model.topics)
+        names = review.topic_names(map(str, model.topics))
         timeline = None
         if self._posts is not None:
             timeline = Timeline(self._sort(self._posts, model, self.always), list(names), review.labels)

@@ -19,7 +19,7 @@ export function chartCard(filter) {
     Object.entries(words.per),
   );
   const [since, until] = [dayInput("since", DAY_START), dayInput("until", DAY_END)];
-  const range = el("div.row.range", {}, steps, el("span.days", {}, since, "–", until));
+  const days = el("span.days", {}, since, "–", until);
   const plot = el("div.plot");
   const notes = el("p.row.quiet.chart-notes");
 
@@ -45,7 +45,7 @@ export function chartCard(filter) {
         text,
       );
     fill(kinds, Object.entries(words.charts).map(kind));
-    range.hidden = !volume;
+    steps.hidden = days.hidden = !volume;
     if (volume) {
       steps.value = volume.step;
       const shown = [filters.since ?? volume.edges[0], filters.until ?? lastDay(volume.edges.at(-1))];
@@ -85,7 +85,7 @@ export function chartCard(filter) {
   }
 
   return {
-    element: el("section.card.stack.chart", {}, el("div.row.spread", {}, kinds, range), plot, notes),
+    element: el("section.card.stack.chart", {}, el("div.row.range", {}, kinds, steps, days), plot, notes),
     draw,
   };
 }

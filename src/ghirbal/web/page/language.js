@@ -21,10 +21,18 @@ export const list = (items) => items.map(isolated).join(isArabic ? "، " : ", ")
 const whole = new Intl.NumberFormat("en", { style: "percent" });
 const fine = new Intl.NumberFormat("en", { style: "percent", maximumFractionDigits: 1 });
 
-/** Nothing short of all is shown as 100%. */
+/** Nothing short of all is shown as 100%. After an Arabic word, the sign would move to the left. */
 export function percent(share) {
-  if (share > 0.99 && share < 1) return fine.format(Math.min(share, 0.999));
-  return (share < 0.095 ? fine : whole).format(share);
+  const isNearlyAll = share > 0.99 && share < 1;
+  const figure = (isNearlyAll || share < 0.095 ? fine : whole).format(
+    isNearlyAll ? Math.min(share, 0.999) : share,
+  );
+  return isArabic ? `\u2066${figure}\u2069` : figure;
+}
+
+/** A model is never certain. */
+export function probability(share) {
+  return percent(Math.min(share, 0.99));
 }
 
 /** A name within a sentence, which may run in the other direction. */

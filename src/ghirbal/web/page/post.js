@@ -1,7 +1,7 @@
 // One post in the timeline, closed or opened to its reasons.
 
 import { button, el } from "./dom.js";
-import { date, list, percent, words } from "./language.js";
+import { date, list, probability, words } from "./language.js";
 import { postText } from "./text.js";
 import { topicLabel } from "./topic.js";
 import { statusBadge } from "./why.js";
@@ -9,7 +9,7 @@ import { statusBadge } from "./why.js";
 export function postDetails(post) {
   return [
     post.file_labels &&
-      el("span.quiet", {}, `${words.fileLabel}: ${list(post.file_labels) || words.noTopic}`),
+      el("span.quiet.file-label", {}, `${words.fileLabel}: ${list(post.file_labels) || words.noTopic}`),
     post.date && el("time.quiet", { dateTime: post.date }, date(post.date)),
   ];
 }
@@ -23,7 +23,7 @@ export function postCard(post, toggle, opened) {
     {},
     post.topics.map(topicLabel),
     ["unsure", "reviewed"].includes(post.status) && statusBadge(post.status),
-    hasConfidence && el("span.quiet.confidence", {}, percent(post.confidence)),
+    hasConfidence && el("span.quiet.confidence", {}, probability(post.confidence)),
     el("span.grow"),
     postDetails(post),
     button(".link.toggle", whyButton, opened ? words.close : words.why),

@@ -7,7 +7,6 @@ import { worded } from "./messages.js";
 import { whileBusy } from "./notices.js";
 import { post } from "./requests.js";
 import { refresh } from "./state.js";
-import { discover } from "./topic-dialogs.js";
 
 const ROLES = ["text", "date", "label"];
 const ENCODINGS = ["utf-8", "windows-1256", "utf-16-le", "utf-16-be", "iso-8859-6"];
@@ -18,8 +17,8 @@ const AUTOMATIC = "\0";
 // The bar and the chart say these in their own way.
 const SAID_ELSEWHERE = ["columns", "time_zones"];
 
-export function sourceBar(file) {
-  const fact = (label, value) => el("span", {}, el("span.quiet", {}, label), " ", el("bdi", {}, value));
+export function sourceBar(file, action) {
+  const fact = (label, value) => el("span", {}, el("span.quiet", {}, `${label}:`), " ", el("bdi", {}, value));
   const notes = file.notes.filter(({ kind }) => !SAID_ELSEWHERE.includes(kind));
   const reopen = (choices) => post("reopen", choices);
   const facts = el(
@@ -33,12 +32,7 @@ export function sourceBar(file) {
     button(".link", { onclick: () => askHowToRead(words.howToRead, file, reopen) }, words.change),
   );
   const said = notes.map((note) => el(note.is_warning ? "li.warning" : "li", {}, worded(note)));
-  return el(
-    "section.source",
-    {},
-    el("div", {}, facts, el("ul.row.quiet.notes", {}, said)),
-    button(".primary", { onclick: () => discover() }, words.discover),
-  );
+  return el("section.source", {}, el("div", {}, facts, el("ul.row.quiet.notes", {}, said)), action);
 }
 
 export function whileReading(read) {

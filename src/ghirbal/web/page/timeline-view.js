@@ -9,7 +9,7 @@ import { get } from "./requests.js";
 import { sourceBar } from "./source.js";
 import { act, state } from "./state.js";
 import { topicList } from "./topic-list.js";
-import { askToAddFromSearch } from "./topic-dialogs.js";
+import { askToAddFromSearch, discover } from "./topic-dialogs.js";
 import { topicName } from "./topic.js";
 
 const PAGE_SIZE = 40;
@@ -22,6 +22,7 @@ export function timelineView() {
   );
   const summary = el("div.row.summary");
   const drift = el("p.caution", { hidden: true }, words.farFromTraining);
+  const discovery = button(".primary", { onclick: () => discover(), hidden: true }, words.discover);
   const pager = el("div.row.pager");
   const search = el("input.grow", {
     type: "search",
@@ -73,6 +74,8 @@ export function timelineView() {
     fill(modes, option("meaning", false, words.byWords), option("meaning", true, words.byMeaning));
     const named = Object.entries(words.statuses).map(([status, text]) => option("status", status, text));
     fill(statuses, option("status", null, words.all), named);
+    // Once the topics are the user's own, this is left to the Topics view.
+    discovery.hidden = state.basis !== "model";
     drift.hidden = !state.is_far_from_training;
     topics.draw(found, filters);
     chart.draw(found, shares, filters);
@@ -128,7 +131,7 @@ export function timelineView() {
     element: el(
       "div.stack",
       {},
-      sourceBar(state.file),
+      sourceBar(state.file, discovery),
       drift,
       el("div.timeline", {}, topics.element, column),
     ),

@@ -27,5 +27,9 @@ export function topicColour(key) {
 }
 
 export function topicLabel(key) {
-  return el("span.topic", { "--colour": topicColour(key) }, el("bdi", {}, topicName(key)));
+  return el(
+    "span.topic",
+    { "--colour": topicColour(key) },
+    el("bdi", { title: topicName(key) }, topicName(key)),
+  );
 }

@@ -1,7 +1,7 @@
 // A text with the reasons for its topic.
 
 import { el } from "./dom.js";
-import { isolated, percent, words } from "./language.js";
+import { isolated, probability, words } from "./language.js";
 import { postText } from "./text.js";
 import { NO_TOPIC, topicColour, topicLabel, topicName } from "./topic.js";
 
@@ -29,7 +29,10 @@ export function whyView(why) {
     el("bdi.related", { title: words.broughtInBy(source) }, word),
   );
   const legend = [
-    shade(words.speaksFor(isolated(topicName(why.explained))), { share: largest / 2 }),
+    shade(
+      words.speaksFor(why.predicted === why.explained ? words.theTopic : isolated(topicName(why.explained))),
+      { share: largest / 2 },
+    ),
     shade(words.speaksAgainst, { share: -largest / 2 }),
   ];
   legend.forEach((sample) => sample.removeAttribute("title"));
@@ -41,13 +44,13 @@ export function whyView(why) {
       "dl",
       {},
       fact(words.modelSays, answer(why)),
-      why.runner_up !== null &&
-        fact(
-          why.no_topic ? words.nearest : words.runnerUp,
-          likelihood([why.runner_up], why.runner_up_confidence),
-        ),
-      related.length > 0 && fact(words.related, relatedWords),
-      fact(words.shading, legend),
+      runnerUp(why),
+      el(
+        "div.detail",
+        {},
+        related.length > 0 && fact(words.related, relatedWords),
+        fact(words.shading, legend),
+      ),
     ),
   );
 }
@@ -65,11 +68,18 @@ function answer({ no_topic, no_topic_probability, predicted, confidence, certain
   return [likelihood([predicted].flat(), confidence), statusBadge(certainty)];
 }
 
+function runnerUp({ no_topic, no_topic_probability, runner_up, runner_up_confidence }) {
+  if (!no_topic && no_topic_probability > runner_up_confidence)
+    return fact(words.runnerUp, likelihood([NO_TOPIC], no_topic_probability));
+  const term = no_topic ? words.nearest : words.runnerUp;
+  return runner_up !== null && fact(term, likelihood([runner_up], runner_up_confidence));
+}
+
 function fact(term, ...details) {
   return [el("dt", {}, term), el("dd.row", {}, details)];
 }
 
 function likelihood(keys, share) {
   const bar = el("span.meter", { "--colour": topicColour(keys[0]), "--share": share });
-  return [bar, el("span.figure", {}, percent(share)), keys.map(topicLabel)];
+  return [bar, el("span.figure", {}, probability(share)), keys.map(topicLabel)];
 }

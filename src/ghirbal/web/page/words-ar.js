@@ -103,6 +103,7 @@ export default {
   broughtInBy: (word) => `جاءت بها كلمة ${word}`,
   shading: "التظليل",
   speaksFor: (topic) => `تؤيد ${topic}`,
+  theTopic: "الموضوع",
   speaksAgainst: "تعارضه",
   nothingKnown: "بلا كلمة معروفة: لا يفهم النموذج شيئًا من هذا النص.",
   tryHint: "اكتب نصًا أو الصقه لترى موضوعه والكلمات التي دلّت عليه.",

@@ -101,6 +101,7 @@ export default {
   broughtInBy: (word) => `Brought in by ${word}`,
   shading: "Shading",
   speaksFor: (topic) => `for ${topic}`,
+  theTopic: "the topic",
   speaksAgainst: "against it",
   nothingKnown: "No known word: the model can read nothing in this text.",
   tryHint: "Type or paste a text to see its topic and the words behind it.",
@@ -117,7 +118,7 @@ export default {
   nothingToUndo: "There is nothing to undo.",
   history: "Recent steps",
   steps: {
-    labels: (first, others, all) => `Labelled ${all}`,
+    labels: (first, others, all) => `Labelled: ${all}`,
     unlabel: () => "Removed a correction",
     import: () => "Took the file's labels as corrections",
     skip: () => "Skipped",
