@@ -5,7 +5,19 @@ from typing import Any
 
 import numpy as np
 from shared_sets import read
-from timing import Bench, duration, heading, in_new_process, peak_memory, posts, rate, row, run_tables, times
+from timing import (
+    ARABIZI,
+    Bench,
+    duration,
+    heading,
+    in_new_process,
+    peak_memory,
+    posts,
+    rate,
+    row,
+    run_tables,
+    times,
+)
 
 import ghirbal
 
@@ -85,6 +97,7 @@ def inputs(bench: Bench) -> None:
     for name, given in {
         "100 texts": texts[:100],
         "Texts of 1,500 words": [" ".join(texts[at : at + 100]) for at in range(0, len(texts), 100)],
+        "Arabizi and French": read(bench.data / "narabizi/train.csv")[0] + read(bench.data / ARABIZI)[0],
         "Every word made up": [" ".join(made_up[at : at + 16]) for at in range(0, len(made_up), 16)],
     }.items():
         compare(name, given, given)

@@ -1,14 +1,7 @@
-"""Time `ghirbal serve` on loopback, under a bounded load from `wrk` in a second process.
+"""Time `ghirbal serve` on loopback: the service under a load from `wrk`, and the page's calls."""
 
-    python benchmarks/speed_service.py DATA [--seconds 10] [--model FILE]
-
-DATA holds unlabelled.txt.gz. Requests cycle through 100,000 different texts, which are also the open file.
-"""
-
-import argparse
 import json
 import re
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -16,16 +9,16 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from datetime import datetime, timedelta
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import httpx2
-import polars as pl
-from shared_sets import read_unlabelled
+from timing import GHIRBAL, QUERY, Bench, dated_posts, duration, heading, rate, row, run_tables
 
-POSTS = 100_000
+FEW_POSTS, POSTS = 1_000, 100_000
 CORRECTIONS = 200
+LOAD_SECONDS = 4
 
 WRK_SCRIPT = """
 local requests, sent = {}, 0
@@ -40,16 +33,15 @@ function request()
 end
 function done(summary, latency)
   local e = summary.errors
-  print(summary.requests / summary.duration * 1e6, latency:percentile(50) / 1e3, latency:percentile(99) / 1e3,
-        latency.max / 1e3, e.connect + e.read + e.write + e.status + e.timeout)
+  print(summary.requests / summary.duration * 1e6, latency:percentile(99) / 1e6,
+        e.connect + e.read + e.write + e.status + e.timeout)
 end
 """
 
 
 @contextmanager
-def server(folder: Path, model: Path | None) -> Iterator[httpx2.Client]:
-    command = [sys.executable, "-m", "ghirbal", "serve", "--port", "0"]
-    command += ["--model", str(model.resolve())] if model else []
+def server(folder: Path) -> Iterator[httpx2.Client]:
+    command = [*GHIRBAL, "serve", "--port", "0"]
     with subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE, encoding="utf-8") as process:
         try:
             said = ""
@@ -70,67 +62,71 @@ def write_bodies(folder: Path, texts: list[str], size: int) -> Path:
     return path
 
 
-def load(name: str, http: httpx2.Client, bodies: Path, connections: int, seconds: int) -> None:
+def load(name: str, http: httpx2.Client, bodies: Path, connections: int) -> None:
     script = bodies.with_name("post.lua")
-    script.write_text(WRK_SCRIPT)
-    command = ["wrk", "-t1", f"-c{connections}", f"-d{seconds}s", "--timeout=30s", "-s", str(script)]
+    script.write_text(WRK_SCRIPT, "utf-8")
+    command = ["wrk", "-t1", f"-c{connections}", f"-d{LOAD_SECONDS}s", "--timeout=30s", "-s", str(script)]
     output = subprocess.check_output([*command, str(http.base_url.join("/predict")), "--", str(bodies)])
-    rate, median, p99, longest, errors = map(float, output.splitlines()[-1].split())
-    print(
-        f"{name:<44}{rate * int(bodies.stem):>9,.0f} texts/s   median {median:.1f} ms   "
-        f"p99 {p99:.1f} ms   longest {longest:.0f} ms   errors {errors:.0f}"
-    )
+    requests, p99, errors = map(float, output.splitlines()[-1].split())
+    if errors:
+        sys.exit(f"{errors:.0f} requests failed.")
+    row(name, rate(requests * int(bodies.stem), 1), duration(p99))
 
 
-def timed(name: str, call: Callable[[], Any], repeats: int = 9) -> None:
-    times = []
-    for _ in range(repeats):
-        started = time.perf_counter()
-        call()
-        times.append((time.perf_counter() - started) * 1e3)
-    print(
-        f"{name:<44}{statistics.median(times):>9,.0f} ms"
-        + f"        longest {max(times):,.0f} ms" * (repeats > 1)
-    )
+class Page:
+    """The calls that the page makes."""
 
+    def __init__(self, http: httpx2.Client) -> None:
+        self.http = http
 
-def time_page(http: httpx2.Client, texts: list[str]) -> Callable[[], None]:
-    """Time the page's calls. Leaves corrections in place, and gives the call that retrains on them."""
+    def get(self, path: str, **query: Any) -> httpx2.Response:
+        return self.http.get(f"/api/{path}", params=query).raise_for_status()
 
-    def get(path: str, **query: Any) -> httpx2.Response:
-        return http.get(f"/api/{path}", params=query).raise_for_status()
+    def post(self, path: str, **body: Any) -> httpx2.Response:
+        return self.http.post(f"/api/{path}", json=body).raise_for_status()
 
-    def post(path: str, **body: Any) -> Any:
-        return http.post(f"/api/{path}", json=body).raise_for_status().json()
+    def open(self, content: bytes) -> None:
+        self.http.post("/api/file?name=posts.csv", content=content).raise_for_status()
 
-    def review_one() -> None:
-        first = post("queue", skipped=[])[0]
-        why = post("why", text=first["text"])
+    def review_one(self) -> None:
+        first = self.get("post", row=self.get("queue").json()["posts"][0]["row"]).json()
         # Every third answer goes to the runner-up, so that there is something to learn.
-        topic = why["predicted" if first["row"] % 3 else "runner_up"] or topics[0]
-        post("label", text=first["text"], topic=topic)
+        topic = first["why"]["explained" if first["row"] % 3 else "runner_up"]
+        self.post("label", text=first["text"], topics=[topic or "sports"])
 
-    def retrain() -> None:
-        post("retrain")
-        while (state := get("state").json())["retraining"]:
-            time.sleep(0.1)
-        if state["retraining_error"]:
-            raise RuntimeError(state["retraining_error"])
+    def train(self, path: str = "retrain") -> None:
+        self.post(path)
+        while (state := self.get("state").json())["training"] == "running":
+            time.sleep(0.05)
+        if state["training"]:
+            raise RuntimeError(state["failure"])
 
-    dates = [datetime(2025, 1, 1) + timedelta(minutes=row) for row in range(len(texts))]
-    content = pl.DataFrame({"date": dates, "text": texts}).write_csv().encode()
-    topics = [topic["key"] for topic in get("state").json()["topics"]]
-    upload = http.build_request("POST", "/api/file?name=posts.csv", content=content)
-    timed(f"Open {len(texts):,} posts", lambda: http.send(upload).raise_for_status(), 1)
-    timed("List all posts", lambda: get("posts"))
-    timed("List one topic", lambda: get("posts", topic=topics[0]))
-    timed("Search two words", lambda: get("posts", query="وزير الخارجية"))
-    timed("Review a post (queue, why and save)", review_one, CORRECTIONS)
-    timed(f"First retraining on {CORRECTIONS} corrections", retrain, 1)
-    timed("Later retraining", retrain, 1)
-    for extension in ("csv", "xlsx"):
-        timed(f"Download the sorted {extension}", lambda: get(f"download/sorted.{extension}"), 1)  # noqa: B023
-    return retrain
+
+def time_page(bench: Bench, page: Page, count: int) -> dict[str, float]:
+    content = dated_posts(bench.data, count).write_csv().encode()
+    return {
+        "Open the file": bench.seconds(lambda: page.open(content)),
+        "List one topic": bench.seconds(lambda: page.get("posts", topic="sports")),
+        "Search for two words": bench.seconds(lambda: page.get("posts", query="وزير الخارجية")),
+        "Find by meaning": bench.seconds(lambda: page.get("posts", query=QUERY, meaning=True)),
+        "Estimate the shares": bench.seconds(lambda: page.get("shares")),
+        "Review one post": replace(bench, repeats=CORRECTIONS).median_seconds(page.review_one),
+        f"Retrain on {CORRECTIONS} corrections": bench.seconds(page.train),
+        "Download as CSV": bench.seconds(lambda: page.get("download/sorted.csv")),
+        "Download as Excel": bench.seconds(lambda: page.get("download/sorted.xlsx")),
+        "Discover topics": bench.seconds(lambda: page.train("discover")),
+    }
+
+
+def page(bench: Bench) -> None:
+    columns = []
+    # The first round compiles. Each has a new server, so a figure includes loading what it needs.
+    for count in (FEW_POSTS, FEW_POSTS, POSTS):
+        with tempfile.TemporaryDirectory() as folder, server(Path(folder)) as http:
+            columns.append(time_page(bench, Page(http), count))
+    heading("The page", f"{FEW_POSTS:,} posts", f"{POSTS:,} posts")
+    for name in columns[0]:
+        row(name, *(duration(column[name]) for column in columns[1:]))
 
 
 @contextmanager
@@ -149,25 +145,21 @@ def repeating(action: Callable[[], None]) -> Iterator[None]:
         thread.join()
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--seconds", type=int, default=10, help="the length of each load")
-    parser.add_argument("--model", type=Path, help="instead of the built-in topics")
-    options = parser.parse_args()
-    texts = read_unlabelled(options.data)[:POSTS]
-
-    with tempfile.TemporaryDirectory() as folder, server(Path(folder), options.model) as http:
-        singles, thousands = (write_bodies(Path(folder), texts, size) for size in (1, 1000))
-        http.get("/health").raise_for_status()
-        load("One text a request, 16 connections", http, singles, 16, options.seconds)
-        print("    target: 2,000 texts/s, p99 under 25 ms")
-        load("1,000 texts a request, 1 connection", http, thousands, 1, options.seconds)
-        load("1,000 texts a request, 4 connections", http, thousands, 4, options.seconds)
-        print("    target: 100,000 texts/s")
-        with repeating(time_page(http, texts)):
-            load("One text, 16 connections, while retraining", http, singles, 16, options.seconds)
+def service(bench: Bench) -> None:
+    posts = dated_posts(bench.data, POSTS)
+    with tempfile.TemporaryDirectory() as folder, server(Path(folder)) as http:
+        singles, thousands = (write_bodies(Path(folder), posts["text"].to_list(), size) for size in (1, 1000))
+        http.post("/predict", json={"texts": posts["text"][:1000].to_list()}).raise_for_status()
+        heading("Requests", "Texts/s", "p99")
+        load("1,000 texts each, one connection", http, thousands, 1)
+        load("1,000 texts each, four connections", http, thousands, 4)
+        load("One text each, 16 connections", http, singles, 16)
+        (reviewer := Page(http)).open(posts.write_csv().encode())
+        for _ in range(CORRECTIONS):
+            reviewer.review_one()
+        with repeating(reviewer.train):
+            load("The same, during a retrain", http, singles, 16)
 
 
 if __name__ == "__main__":
-    main()
+    run_tables(__doc__, page, service)

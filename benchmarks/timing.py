@@ -22,6 +22,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from shared_sets import read
 
+ARABIZI = "narabizi/test.csv"
 QUERY = "صحة مرض علاج"
 GHIRBAL = [sys.executable, "-m", "ghirbal"]
 
@@ -38,8 +39,9 @@ print(time.perf_counter() - started, used.ru_utime + used.ru_stime, used.ru_maxr
 
 @cache
 def unseen_texts(data: Path) -> list[str]:
-    """Texts that neither the lexicon's corpus nor a training file holds."""
-    return [text for path in sorted(data.glob("*/test.csv")) for text in read(path)[0]]
+    """Texts in Arabic letters that the lexicon's corpus does not hold."""
+    paths = sorted(set(data.glob("*/test.csv")) - {data / ARABIZI})
+    return [text for path in paths for text in read(path)[0]]
 
 
 def posts(data: Path, count: int) -> list[str]:
