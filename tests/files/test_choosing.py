@@ -37,6 +37,7 @@ def table(columns):
         {"text": TEXTS, "quoted_text": LONGER, "notes": LONGER},
         {"id": "1234", "html": [f"<p>{text}</p>" for text in TEXTS], "plain": TEXTS},
         {"title": [text[:11] for text in TEXTS], "التفاصيل": TEXTS},
+        {"الاسم": NAMES, "ما رأيك في الخدمة الجديدة؟": TEXTS},
         {"المرسل": NAMES, "الموضوع": TEXTS},
         {"Review Title": NAMES, "Review Text": TEXTS, "Developer Reply Text": LONGER},
         {"text": [A, "تراجع سعر…", C, D], "full_text": ["", B, "", ""]},
@@ -82,6 +83,12 @@ def test_posts_in_latin_letters_beside_arabic_names(read):
         [{"id": 1, "versions": [{"at": 1}, {"words": text}]} for text in TEXTS],
         [{"text": text, "tokens": [{"text": word} for word in text.split()]} for text in TEXTS],
         [RECORDS[:2], RECORDS[2:]],
+        [[text, "أ"] for text in TEXTS],
+        {"values": [[1, text, "أ"] for text in TEXTS]},
+        [
+            {"text": text, "link": {"full_text": other}}
+            for text, other in zip(TEXTS, LONGER[::-1], strict=True)
+        ],
         {f"post-{record['id']}": record for record in RECORDS},
         [{"Item": {key: {"S": "x"} for key in "abcdefghi"} | {"words": {"S": text}}} for text in TEXTS],
     ],
@@ -141,6 +148,14 @@ def test_garbled_texts_are_repaired_and_counted(read, kind):
     assert (source.texts, source.said["repaired"]["count"]) == (TEXTS + sound, 4)
 
 
+@pytest.mark.parametrize(("written", "opened"), [("utf-8", "cp1256"), ("cp1256", "cp1252")])
+def test_texts_beyond_repair_are_refused(read, written, opened):
+    content = table({"text": [text.encode(written).decode(opened) for text in TEXTS]})
+    with pytest.raises(FileError, match="opened in the wrong encoding"):
+        read(content, "posts.csv")
+    assert len(read(content, "posts.csv", encoding="utf-8").texts) == 4
+
+
 @pytest.mark.parametrize("above", [1, 30])
 def test_rows_above_a_header_stay(read, workbook, above):
     rows = [*[(A, "أ")] * above, ("text", "label"), (B, "ب"), (C, "أ")]
@@ -157,6 +172,10 @@ def test_a_text_is_not_taken_for_the_header(read, lines):
 def test_a_guessed_header_is_quoted_and_can_be_overruled(read):
     assert read(f"hello\n{A}\n", "posts.csv").said["guessed_header"]["header"] == "hello"
     assert read(f"hello\n{A}\n", "posts.csv", no_header=True).texts == ["hello", A]
+
+
+def test_a_line_that_a_spreadsheet_quoted_whole(read):
+    assert read(f'id,text\n1,{A}\n"2,""{B}, {C}"""\n' + f"3,{D}\n" * 3, "posts.csv").texts[1] == f"{B}, {C}"
 
 
 def test_the_separator_can_be_named(read):

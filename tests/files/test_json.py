@@ -116,7 +116,7 @@ def test_half_an_emoji_and_nan(save, pairs):
         (lines(*RECORDS * 50) + '{"text": "نص",\n' + lines(*RECORDS), "line 101: the JSON is broken"),
         ('[\n{\n"text": "نص"\n"label": 1}]', "line 4: the JSON is broken"),
         (json.dumps(RECORDS)[:-1], "array is cut off"),
-        ("[1, 2]", "a number or a list where a record should be"),
+        ("[1, 2]", "a number where a record should be"),
         (lines({"text": "نص", "labels": [{"start": 0}]}), '"labels" .* holds lists'),
     ],
 )

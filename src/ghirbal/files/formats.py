@@ -45,7 +45,7 @@ def read_table(stream: Stream, request: Request) -> Table:
     refuse_other_format(head, request)
     if head.startswith(_OLD_OFFICE):
         return _read_workbook(_whole(chunks, request), request)
-    if _XML.match(head):
+    if _XML.match(head) or (stream.suffix in (".xml", ".rss", ".atom") and b"<" in head[:8]):
         items = feed_items(document := read_xml(chunks, request))
         return (
             read_json(iter([[document]]), request)

@@ -71,7 +71,3 @@ def _once_each(posts: list[Any], labels: Labels, unite: bool) -> tuple[list[int]
         kept.update(given or [(found[None], None)])
     rows = [kept[place] for place in sorted(kept)]
     return sorted(kept), replace(labels, rows=rows, several=any(row and len(row) > 1 for row in rows))
-
-
-def tidy_labels(labels: Any) -> list[Any]:
-    return Labels.of(list(labels), "none").tolist()

@@ -61,12 +61,14 @@ ERRORS = {
     "Copy it again, or remove that last line.",
     "mixed_encodings": "{file}, line {line}: this line is UTF-8 and others are not. "
     "Save the whole file in one encoding, or name one with --encoding.",
+    "garbled": 'The column "{column}" of {file} is garbled beyond repair, as in "{example}": the file was '
+    "opened in the wrong encoding and saved again. Use the original, or name --encoding to read it as it is.",
     "bad_separator": 'The separator "{separator}" is not one character, "tab" or "none".',
     "bad_row": "{file}, line {line}: the row has {cells} cells where the table has {width}. "
     "Repair that line; a cell with a separator or a line break in it needs quotes around it.",
     "broken_json": "{file}, line {line}: the JSON is broken or cut off ({reason}). "
     "Repair or remove that record.",
-    "not_records": '{file} has a number or a list where a record should be. Write each as {{"text": "..."}}.',
+    "not_records": '{file} has a number where a record should be. Write each as {{"text": "..."}}.',
     "arff_without_texts": "{file} is an ARFF file with no @data line, or with sparse rows of counts. "
     "Give the texts themselves.",
     "xml_entities": "{file} declares XML entities, which are never loaded. Remove its DOCTYPE.",

@@ -5,6 +5,7 @@ import re
 from contextlib import suppress
 
 import polars as pl
+from charset_normalizer.md import mess_ratio
 
 from ghirbal.files.sources.platforms import takeout_text
 
@@ -29,6 +30,12 @@ def repaired(column: pl.Series) -> tuple[pl.Series, int]:
     distinct = cells.unique()
     mended = cells.replace_strict(distinct, pl.Series([_repaired(cell) for cell in distinct]))
     return column.clone().scatter(places, mended), int((mended != cells).sum())
+
+
+def is_garbled(texts: list[str]) -> bool:
+    """Say whether texts are still mojibake after repair, as in code pages that ftfy does not know."""
+    sample = [text for text in dict.fromkeys(texts) if len(text) > 20][:30]
+    return len(sample) > 3 and sum(mess_ratio(text, 1) > 0.2 for text in sample) > 0.8 * len(sample)
 
 
 def _repaired(cell: str) -> str:

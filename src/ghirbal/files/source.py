@@ -8,7 +8,7 @@ from typing import IO
 import polars as pl
 
 from ghirbal.files.cells import as_text
-from ghirbal.files.choosing.columns import ColumnChooser
+from ghirbal.files.choosing.columns import Choice, ColumnChooser
 from ghirbal.files.choosing.fields import field_in
 from ghirbal.files.choosing.names import is_aside
 from ghirbal.files.containers.streams import Stream
@@ -28,9 +28,8 @@ class Source:
     """An open table. It streams, so its rows can be taken only once."""
 
     def __init__(self, table: Table, request: Request) -> None:
-        first, frames = peek(
-            with_same_columns(table.frames, request) if table.ragged else table.frames, pl.DataFrame()
-        )
+        frames = with_same_columns(table.frames, request) if table.ragged else table.frames
+        first, frames = peek(frames, pl.DataFrame())
         chooser = ColumnChooser(first, table, request)
         choice = chooser.choose()
         # A repost's text is taken first, but the column that gathers the texts should not bear its name.
@@ -59,17 +58,7 @@ class Source:
         """A workbook's sheets, or the files of a zip or folder; and those that the rows come from."""
         self.notes = request.notes.said
         """What was chosen, skipped or guessed. Counts are added after the last batch."""
-        roles = {"text": choice.texts[0], "labels": ", ".join(choice.labels), "dates": choice.date}
-        shown = {
-            role: f'"{name}"' if table.has_header else name.replace("_", " ")
-            for role, name in roles.items()
-            if name
-        }
-        chosen = "no header; " * (not table.has_header) + ", ".join(
-            f"{role} from {name}" for role, name in shown.items()
-        )
-        values = {"text": roles["text"], "label": roles["labels"] or None, "date": choice.date}
-        request.say("columns", chosen=chosen, has_header=table.has_header, **values)
+        _tell_of(choice, table.has_header, request)
 
     def batches(self) -> Iterator[pl.DataFrame]:
         """Yield the rows in order, in at least one frame. The text column holds strings."""
@@ -118,6 +107,18 @@ class Source:
         mended, count = repaired(column)
         self.request.notes.count("repaired", count, column=column.name)
         return mended
+
+
+def _tell_of(choice: Choice, has_header: bool, request: Request) -> None:
+    names = {"text": choice.texts[0], "label": ", ".join(choice.labels) or None, "date": choice.date}
+    chosen = ", ".join(
+        f'{role} from "{name}"' if has_header else f"{role} from {name.replace('_', ' ')}"
+        for role, name in zip(("text", "labels", "dates"), names.values(), strict=True)
+        if name
+    )
+    request.say(
+        "columns", chosen=chosen if has_header else f"no header; {chosen}", has_header=has_header, **names
+    )
 
 
 def _text_of(frame: pl.DataFrame, path: str) -> pl.Series:

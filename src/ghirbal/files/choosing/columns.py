@@ -9,6 +9,7 @@ from ghirbal.files.choosing.names import LABEL_NAMES, could_name_labels, name_ke
 from ghirbal.files.choosing.texts import likeliest_texts, text_sources
 from ghirbal.files.choosing.times import likeliest_date
 from ghirbal.files.messages import FileError
+from ghirbal.files.repairs import is_garbled
 from ghirbal.files.table import Request, Table
 
 
@@ -35,6 +36,12 @@ class ColumnChooser:
             raise self._refusal("same_column", column=texts[0])
         if texts[0] in self.fields.nested:
             raise self._refusal("nested_column", column=texts[0], role="text")
+        if (
+            not request.encoding
+            and texts[0] in self.fields
+            and is_garbled(cells := self.fields[texts[0]].cells)
+        ):
+            raise request.refusal("garbled", column=texts[0], example=cells[0][:30])
         date = (
             likeliest_date(self.fields, texts[0])
             if request.date is None

@@ -8,7 +8,14 @@ from itertools import zip_longest
 import polars as pl
 
 from ghirbal.files.choosing.contents import Contents, is_arabic, is_number, is_timestamp
-from ghirbal.files.choosing.names import LABEL_NAMES, TEXT_NAMES, is_usual_name, name_key, rank_name
+from ghirbal.files.choosing.names import (
+    LABEL_NAMES,
+    TEXT_NAMES,
+    is_usual_name,
+    name_key,
+    names_a_person,
+    rank_name,
+)
 from ghirbal.files.table import Request
 
 Row = Sequence[str | None]
@@ -180,6 +187,8 @@ def _is_unlike(row: Row, columns: list[Contents]) -> bool:
             votes += -2 if is_number(name) else 2
         elif name in column.cells and column.words <= 4:
             votes -= 2
+        elif names_a_person(name):
+            votes += 2
         elif column.like_labels and column.repeats:
             votes += 2 if column.numeric and not is_number(name) else 0
         elif column.words >= 2:
@@ -189,6 +198,8 @@ def _is_unlike(row: Row, columns: list[Contents]) -> bool:
 
 def _vote_above_texts(name: str, column: Contents) -> int:
     """A name is short and plain. It tells nothing where the texts below are often as short."""
+    if name.endswith(("?", "؟")):
+        return 0  # A form's question, or a post that asks one.
     if len(name.split()) > 2 or not re.fullmatch(r"\w[\w .:()/-]*", name):
         return -2
     alike = sum(len(cell.split()) <= 2 and is_arabic(cell) == is_arabic(name) for cell in column.cells)

@@ -69,6 +69,10 @@ def rank_name(name: str, ranks: dict[str, int]) -> int | None:
     return ranks.get(key, min((ranks[word] for word in key.split() if word in ranks), default=None))
 
 
+def names_a_person(name: str) -> bool:
+    return name_key(name) in _OF_PEOPLE
+
+
 def has_word(name: str, words: dict[str, int]) -> bool:
     return rank_name(name, words) is not None
 

@@ -78,6 +78,8 @@ def _list_path(path: Path) -> Path:
 
 def _rows_path(text: Path, places: list[tuple[int, ...]], alone: bool) -> Path:
     """The outermost list whose items have one text each. A file that is one document is no list."""
+    if text[-2:] == (EACH, EACH) or (text == (EACH,) and not alone):
+        return text[:-1]  # Each row is a list of its cells.
     rows = _list_path(text)
     while rows.count(EACH) > alone and len({place[: rows.count(EACH)] for place in places}) == len(places):
         rows = _list_path(rows[:-1])
@@ -107,13 +109,13 @@ def _tell(paths: list[Path], text: Path, fields: dict[Path, Contents], request: 
 
 def _records(paths: list[Path], request: Request, values: list[Any]) -> list[Record]:
     if paths == [()]:
-        return [value if isinstance(value, dict) else _bare_text(value, request) for value in values]
+        return [value if isinstance(value, dict) else _as_record(value, request) for value in values]
     records: list[Record] = []
     for value in values:
         before = len(records)
         for path in paths:
             for key, item in _items_at(value, path, path[-2] if len(paths) > 1 else None):
-                record = item if isinstance(item, dict) else _bare_text(item, request)
+                record = item if isinstance(item, dict) else _as_record(item, request)
                 records.append(record if key is None else {"key": key} | record)
         request.notes.count("not_posts", len(records) == before)
     return records
@@ -131,7 +133,9 @@ def _items_at(value: Any, path: Path, key: str | None) -> Iterator[tuple[str | N
             yield from _items_at(value[name], path[1:], name if path[0] == EACH else key)
 
 
-def _bare_text(value: Any, request: Request) -> Record:
+def _as_record(value: Any, request: Request) -> Record:
     if value is None or isinstance(value, str):
         return {"text": value}
+    if isinstance(value, list):
+        return {f"column_{place}": cell for place, cell in enumerate(value, 1)}
     raise request.refusal("not_records")

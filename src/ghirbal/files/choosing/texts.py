@@ -67,7 +67,7 @@ def text_sources(text: str, fields: Fields) -> list[str]:
         name
         for name in plain
         if max(text_tier(name), text_tier(text)) <= TEXT_RANK and text_tier(name) != text_tier(text)
-        if not is_aside(name) and fields[name].agrees_with(chosen) | (name in prose)
+        if not is_aside(name) and (fields[name].agrees_with(chosen) or (name in prose and "." not in name))
     ]
     apart = [
         name

@@ -77,8 +77,10 @@ class _Reader:
         """Forgive separators too many or too few at the end of a row, where no cell can have shifted."""
         width = self._layout.width
         # A spreadsheet that took the file for one column quotes each line that has a comma.
-        if len(cells) == 1 and len(inside := self._layout.dialect.split(cells[0] or "")) == width:
-            return inside
+        if len(cells) == 1 and cells[0]:
+            inside = [found for _, _, found in self._layout.dialect.records(f"{cells[0]}\n", width)]
+            if [width] == list(map(len, inside)):
+                return inside[0]
         if len(cells) > width:
             if count_filled(cells[width:]) == 0:
                 return cells[:width]

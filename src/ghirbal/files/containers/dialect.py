@@ -56,7 +56,7 @@ class Dialect:
         start = 0
         while start < len(text):
             end = text.index("\n", start) + 1
-            cells = self.split(text[start:end])
+            cells = self._split(text[start:end])
             if self.quoted and text.find('"', start, end) >= 0:
                 record = self._read_quoted(text, start, more and len(text) - start < MAX_ROW_BYTES)
                 if record is None:
@@ -66,7 +66,7 @@ class Dialect:
             yield start, end, cells
             start = end
 
-    def split(self, line: str) -> Cells:
+    def _split(self, line: str) -> Cells:
         return [cell or None for cell in line.rstrip("\r\n").split(self.separator or "\n")]
 
     def _read_quoted(self, text: str, position: int, more: bool) -> tuple[int, Cells] | None:
