@@ -17,11 +17,12 @@ SHORT_TEXT_WORDS = 5
 
 
 class Changes(NamedTuple):
-    """What some occurrences of words add along the axis, beyond their usual scores."""
+    """What some occurrences of words add along `axis`, beyond their usual scores."""
 
     texts: NDArray[np.int64]
     occurrences: NDArray[np.int64]
     amounts: NDArray[np.float64]
+    axis: NDArray[np.float64]
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +57,7 @@ class Negation:
         changed = np.flatnonzero(amounts)
         keys = words.hashes[changed] + owners[changed].astype(np.uint64)
         changed = changed[np.unique(keys, return_index=True)[1]]
-        return Changes(owners[changed], places.ravel()[changed], amounts[changed])
+        return Changes(owners[changed], places.ravel()[changed], amounts[changed], self.axis)
 
     def _verbs(self, words: WordList, scopes: Scopes, polarities: Callable[[WordList], NDArray]) -> NDArray:
         """The polarity of the verb inside each negator such as ماعجبنيش, and NaN for other negators."""

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ghirbal.arabic.words import WordIndex, WordList
 from ghirbal.model.score_table import ScoreTable
-from ghirbal.model.word_kernels import NEW, NO_BIAS, NO_READINGS, sum_words
+from ghirbal.model.word_kernels import NEW, NO_BIAS, NO_READINGS, NO_SCALINGS, sum_words
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +32,8 @@ class NgramScores:
         """Each word's summed scores, followed by its weight."""
         alone, places = np.arange(len(words) + 1, dtype=np.int64), np.full(len(words), NEW, np.int32)
         texts = words.letters, words.starts, words.hashes, alone
-        return sum_words(*texts, places, *NO_READINGS, NO_BIAS, *self.table.for_kernel, *self.for_kernel)[0]
+        tables = *self.table.for_kernel, *self.for_kernel
+        return sum_words(*texts, places, *NO_READINGS, NO_BIAS, NO_SCALINGS, *tables)[0]
 
     def ignoring_others(self) -> Self:
         """With no weight for the n-grams that it lacks."""

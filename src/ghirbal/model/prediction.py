@@ -1,5 +1,6 @@
 """A model's answers for a column of texts."""
 
+import gc
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -64,8 +65,8 @@ class Prediction:
         """A topic or None for each text; or, where a text can have several, a list of topics."""
         if self.sets is None:
             return self._named(self.topic_ids)
-        names, ends = self._named(self.sets.nonzero()[1]), self.sets.sum(axis=1).cumsum().tolist()
-        return [names[start:end] for start, end in zip([0, *ends], ends, strict=False)]
+        rows, ids = np.divmod(np.flatnonzero(self.sets), len(self.topics))
+        return _split(self._named(ids), np.bincount(rows, minlength=len(self)).cumsum().tolist())
 
     @cached_property
     def certainty(self) -> list[str]:
@@ -137,3 +138,14 @@ class Prediction:
 
     def _filled(self) -> list[str]:
         return [name for name in _BY_ROW if vars(self)[name] is not None]
+
+
+def _split(names: list[Any], ends: list[int]) -> list[Any]:
+    """The collector is paused: its search for cycles among so many new lists would take most of the time."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return [names[start:end] for start, end in zip([0, *ends], ends, strict=False)]
+    finally:
+        if collecting:
+            gc.enable()

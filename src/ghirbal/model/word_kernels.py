@@ -16,7 +16,8 @@ KNOWN_SHARE = 0.6
 NEW, LATIN = -1, -2
 SLOTS_PER_WORD = 8
 WORDS_AHEAD = 24
-NO_BIAS, NO_READINGS = np.zeros(0), (np.zeros((0, 0), np.int32), np.zeros((0, 0), np.float32))
+NO_BIAS = NO_SCALINGS = np.zeros(0)
+NO_READINGS = np.zeros((0, 0), np.int32), np.zeros((0, 0), np.float32)
 
 
 @kernel
@@ -51,6 +52,7 @@ def sum_words(
     readings: NDArray,
     probabilities: NDArray,
     bias: NDArray,
+    scalings: NDArray,
     levels: NDArray,
     scales: NDArray,
     *ngrams: NDArray,
@@ -58,6 +60,7 @@ def sum_words(
     """Each text's scores, which are the bias plus the sum over its distinct words divided by its length.
 
     Without a `bias`, each text's sums and then its squared length. Also whether it has a known word.
+    If `scalings` has room, it receives one over each text's length.
     """
     n_texts, width = len(text_starts) - 1, levels.shape[1]
     scores, known = np.empty((n_texts, width + (len(bias) == 0))), np.empty(n_texts, np.bool_)
@@ -85,7 +88,7 @@ def sum_words(
                 continue
             place = places[np.uint64(word)]
             if place >= 0:
-                _add_row(total, levels, scales, place, np.float32(1))
+                _add_row(total, levels, scales, np.int64(place), np.float32(1))
                 any_known |= scales[np.uint64(place), 1] > 0
                 continue
             for column in range(width + 1):
@@ -96,7 +99,7 @@ def sum_words(
                     row,
                     levels,
                     scales,
-                    readings[LATIN - place, reading],
+                    np.int64(readings[LATIN - place, reading]),
                     probabilities[LATIN - place, reading],
                 )
                 read += probabilities[LATIN - place, reading]
@@ -109,6 +112,8 @@ def sum_words(
         for column in range(scores.shape[1]):
             scores[text, column] = bias[column] + scale * total[column] if len(bias) else total[column]
         known[text] = any_known
+        if len(scalings):
+            scalings[text] = scale
     return scores, known
 
 

@@ -15,7 +15,7 @@ from ghirbal.model.ngram_scores import NgramScores
 from ghirbal.model.relations import Relations
 from ghirbal.model.score_table import ScoreTable
 from ghirbal.model.scorer import Shares
-from ghirbal.model.word_kernels import LATIN, NO_BIAS, NO_READINGS, place_words, sum_words
+from ghirbal.model.word_kernels import LATIN, NO_BIAS, NO_READINGS, NO_SCALINGS, place_words, sum_words
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,11 +52,13 @@ class WordScores:
         return self.score_occurrences(batch.occurrences())
 
     def score_occurrences(self, texts: Occurrences) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
-        scores, known = self._sum(*texts, self.bias)
-        if self.negation and (changes := self._negated(texts)):
-            lengths = np.sqrt(self._sum(*texts, NO_BIAS)[0][:, -1])
-            amounts = np.bincount(changes.texts, changes.amounts / lengths[changes.texts], len(scores))
-            scores += amounts[:, None] * self.negation.axis
+        changes = self._negated(texts)
+        if changes is None:
+            return self._sum(*texts, self.bias)
+        scores, known = self._sum(*texts, self.bias, scalings := np.empty(len(texts.text_starts) - 1))
+        scores += (np.bincount(changes.texts, changes.amounts, len(scores)) * scalings)[
+            :, None
+        ] * changes.axis
         return scores, known
 
     def shares(self, batch: WordBatch, topic: int) -> Shares:
@@ -70,8 +72,8 @@ class WordScores:
             own[word] -= added / length
         spellings = self.words.take([other for other, _, _ in related]).tolist()
         by_occurrence = (own / repeats)[batch.word_ids]
-        if self.negation and (changes := self._negated(batch.occurrences())):
-            by_occurrence[changes.occurrences] += changes.amounts * self.negation.axis[topic] / length
+        if changes := self._negated(batch.occurrences()):
+            by_occurrence[changes.occurrences] += changes.amounts * changes.axis[topic] / length
         return Shares(
             by_occurrence,
             [(word, source, share) for word, (_, source, share) in zip(spellings, related, strict=True)],
@@ -126,13 +128,15 @@ class WordScores:
         finding = self.index.slots, self.index.hashes, *self.clitics.tables
         return finding, (*self.table.for_kernel, *self.ngrams.for_kernel)
 
-    def _sum(self, words: WordList, text_starts: NDArray, bias: NDArray) -> tuple[NDArray, NDArray]:
+    def _sum(
+        self, words: WordList, text_starts: NDArray, bias: NDArray, scalings: NDArray = NO_SCALINGS
+    ) -> tuple[NDArray, NDArray]:
         (finding, scoring), readings = self._tables, NO_READINGS
         spellings = words.letters, words.starts, words.hashes
         places, n_latin = place_words(*spellings, *finding)
         if n_latin and self.arabizi:
             readings = self.arabizi.read(words, (places <= LATIN).nonzero()[0], self._candidates)
-        return sum_words(*spellings, text_starts, places, *readings, bias, *scoring)
+        return sum_words(*spellings, text_starts, places, *readings, bias, scalings, *scoring)
 
     def _negated(self, texts: Occurrences) -> Changes | None:
         if self.negation is None:
