@@ -133,10 +133,11 @@ def test_utf8_reads_like_strings(texts):
     assert words_of(read_words(pa.array(texts))) == words_of(read_words(texts))
 
 
-def test_a_polars_column_is_read_without_pyarrow(monkeypatch):
+@pytest.mark.parametrize("count", [0, 3, 500])
+def test_a_polars_column_is_read_without_pyarrow(monkeypatch, count):
     monkeypatch.delattr(pl.Series, "to_arrow")
-    assert words_of(read_words(pl.Series([None, "فاز"] * 500))) == [[], ["فاز"]] * 500
-    assert words_of(read_words(pl.Series([""] * 500))) == [[]] * 500
+    assert words_of(read_words(pl.Series([None, "فاز"] * count, dtype=str))) == [[], ["فاز"]] * count
+    assert words_of(read_words(pl.Series([""] * count, dtype=str))) == [[]] * count
 
 
 @pytest.mark.parametrize(

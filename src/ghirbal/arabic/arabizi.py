@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ghirbal.arabic.arabizi_kernels import READINGS, mark_prefixes, search_readings
+from ghirbal.arabic.arabizi_kernels import PREFIX_BITS, READINGS, mark_prefixes, search_readings
 from ghirbal.arabic.words import WordIndex, WordList
 
 RULE = re.compile(r"([a-z0-9^$]{1,6})>(\w{0,4}):(\d(?:\.\d+)?)")
@@ -32,7 +32,8 @@ class Candidates:
 
     def __init__(self, words: WordList, index: WordIndex) -> None:
         ranks = np.where(words.is_arabic(), np.arange(len(words)), LATIN_RANK)
-        prefixes, priors = mark_prefixes(words.letters, words.starts), 1 / (ranks + ZIPF_OFFSET)
+        prefixes, priors = np.zeros(PREFIX_BITS // 8, np.uint8), 1 / (ranks + ZIPF_OFFSET)
+        mark_prefixes(words.letters, words.starts, prefixes)
         self.for_kernel = index.slots, index.hashes, prefixes, priors.astype(np.float32)
         shape = MEMO_WORDS, READINGS
         self.memo = np.zeros(MEMO_WORDS, np.uint64), np.zeros(shape, np.int32), np.zeros(shape, np.float32)

@@ -19,16 +19,14 @@ UNKNOWN_COST, UNKNOWN_COST_PER_LETTER = 8.0, 1.2
 
 
 @kernel
-def mark_prefixes(letters: NDArray, starts: NDArray) -> NDArray[np.uint8]:
-    """A bit for the hash of every prefix of every word. A collision only makes a search longer."""
-    bits = np.zeros(PREFIX_BITS // 8, np.uint8)
+def mark_prefixes(letters: NDArray, starts: NDArray, bits: NDArray) -> None:
+    """Set a bit for the hash of every prefix of every word. A collision only makes a search longer."""
     for word in range(len(starts) - 1):
         state = SEED
         for place in range(starts[word], starts[word + 1] + 1):
             bit = np.int64(first_slot(state, PREFIX_BITS))
             bits[bit >> 3] |= 1 << (bit & 7)
             state = mix(state, letters[place]) if place < starts[word + 1] else state
-    return bits
 
 
 @kernel

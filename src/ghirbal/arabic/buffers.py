@@ -56,7 +56,7 @@ def lone_run(texts: Texts) -> Run | None:
 def _buffers(texts: Texts) -> Iterator[Run]:
     if not isinstance(texts, list):
         require_column(texts, "texts")
-        if _polars_should_join(texts):
+        if _library(texts) == "polars" and str(getattr(texts, "dtype", None)) == "String":
             yield from _from_polars(texts)
             return
         if (chunks := _arrow_strings(texts)) is not None:
@@ -84,16 +84,16 @@ def _library(texts: Any) -> str:
     return type(texts).__module__.partition(".")[0]
 
 
-def _polars_should_join(texts: Any) -> bool:
-    """Polars' engine costs more than it saves on a short column, and hangs in a forked worker."""
-    is_strings = _library(texts) == "polars" and str(texts.dtype) == "String"
-    return is_strings and len(texts) > FEWEST_POLARS_ROWS and parent_process() is None
-
-
 def _from_polars(texts: Any) -> Iterator[Run]:
-    """Polars keeps its strings scattered, so they are joined, a part at a time."""
+    """Polars keeps its strings scattered, so they are joined. Always as UTF-8, to compile one tokeniser."""
     import polars as pl
 
+    # Its engine costs more than it saves on a short column, and hangs in a forked worker.
+    if len(texts) <= FEWEST_POLARS_ROWS or parent_process() is not None:
+        for first in range(0, len(texts) or 1, STRINGS_AT_ONCE):
+            parts = [(text or "").encode() for text in texts.slice(first, STRINGS_AT_ONCE).to_list()]
+            yield Run(np.frombuffer(b"".join(parts), np.uint8), starts_from(list(map(len, parts))))
+        return
     texts = texts.fill_null("")
     offsets = starts_from(texts.str.len_bytes().to_numpy())
     for first, last in _parts(offsets, POLARS_BYTES_AT_ONCE):

@@ -52,7 +52,10 @@ def index_words(
     hashes: NDArray, slots_per_word: int
 ) -> tuple[NDArray[np.int32], NDArray[np.int64], NDArray[np.int32]]:
     """A hash table of first occurrences; those occurrences; and each word's rank among them."""
-    slots = np.full(slots_per_word * len(hashes) + 1, -1, np.int32)
+    slots = np.empty(slots_per_word * len(hashes) + 1, np.int32)
+    # Quicker to compile than `np.full`.
+    for free in range(len(slots)):
+        slots[free] = -1
     firsts = np.empty(len(hashes), np.int64)
     ranks = np.empty(len(hashes), np.int32)
     count = 0

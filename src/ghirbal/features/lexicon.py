@@ -65,7 +65,8 @@ class Lexicon:
         return _decode(places, self.codes, self.codebooks, self.norms)
 
     def project(self, places: NDArray[np.int32], weights: NDArray[np.float32]) -> NDArray[np.float32]:
-        return self.projection(weights)(places)
+        """`weights` is one direction, or a column for each."""
+        return self.projection(weights.reshape(len(weights), -1))(places)
 
     def projection(self, weights: NDArray[np.float32]) -> Callable[[NDArray[np.int32]], NDArray[np.float32]]:
         """A function that gives `vectors(places) @ weights` without decoding the vectors."""
