@@ -8,7 +8,7 @@ import re
 import resource
 import time
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -25,8 +25,7 @@ from sklearn.svm import LinearSVC
 import ghirbal
 from ghirbal.arabic.stop_words import default_stop_words
 from ghirbal.arabic.texts import read_words
-from ghirbal.model.model import Model
-from ghirbal.model.storage import from_bytes
+from ghirbal.model.model import Model, from_bytes
 from ghirbal.roughsets import dependency, quickreduct
 
 MARKS = re.compile("[\N{ARABIC FATHATAN}-\N{ARABIC SUKUN}\N{ARABIC TATWEEL}]")
@@ -34,6 +33,8 @@ WORD = re.compile("[\N{ARABIC LETTER HAMZA}-\N{ARABIC LETTER YEH}]+")
 FOLDED = str.maketrans("أإآىة", "ااايه")
 STOP_WORDS = frozenset(default_stop_words())
 PEER_TEXTS_AT_ONCE = 20_000
+# Given, since the tuned θ adds almost no term, and would leave trsm nothing to do.
+SETTINGS = {"theta": 300, "rank": 300}
 
 
 def timed(work: Callable[..., Any], *arguments: Any) -> tuple[float, Any]:
@@ -78,7 +79,7 @@ def upper_approximation(training_counts: sparse.csr_matrix, theta: int) -> Funct
 
 
 def fit_peer(method: str, chosen: dict[str, Any], texts: list[str], labels: list[str]) -> Pipeline:
-    """The θ or rank is the one that Ghirbal chose. Only prediction is timed, so the reduct is Ghirbal's."""
+    """Only prediction is timed, so the reduct is Ghirbal's."""
     counter = CountVectorizer(analyzer=analyser(cache(ISRIStemmer().stem)))
     counts = counter.fit_transform(texts)
     if method == "trsm":
@@ -102,7 +103,7 @@ def fresh(model: Model) -> Model:
 
 
 def time_method(method: str, texts: list[str], labels: list[str], unlabelled: list[str]) -> None:
-    training, model = timed(ghirbal.train, texts, labels, method)
+    training, model = timed(partial(ghirbal.train, **SETTINGS), texts, labels, method)
     print(f"\n{method}: trained in {training:.1f} s, {model.summary['chosen']}")
     peer = fit_peer(method, model.summary["chosen"], texts, labels)
     plain = timed(predict_with_peer, peer, unlabelled, ISRIStemmer().stem)[0]

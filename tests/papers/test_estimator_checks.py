@@ -61,6 +61,7 @@ class CounterOfRows(RowsAsTexts, TermCounter):
 
 ESTIMATORS = [
     ClassifierOfRows(),
+    ClassifierOfRows("tfidf", stemmer="none"),
     CounterOfRows("none"),
     TfidfWeighter(),
     UpperApproximation(),
