@@ -12,10 +12,10 @@ from shared_sets import FULL, SMALL, macro_f1, read
 import ghirbal
 from ghirbal.arabic.texts import read_words
 from ghirbal.features.word_space import Ingredients
+from ghirbal.training.assembly import calibrated_model
 from ghirbal.training.auto import fit_auto
 from ghirbal.training.examples import gather_examples
 from ghirbal.training.options import PAPER_METHODS, Options
-from ghirbal.training.train import calibrated_model
 
 # Each run is a folder, its training file, and whether its train.csv is given as unlabelled texts.
 GROUPS = {
@@ -68,26 +68,40 @@ def train(
     return calibrated_model(fit_auto(examples, Options(), pool, ingredients), examples, Options())
 
 
-def report(name: str, model: ghirbal.Model, folder: Path, mapping: dict | None = None) -> float:
+def report(name: str, model: ghirbal.Model, folder: Path, mapping: dict | None = None) -> tuple[float, float]:
     texts, labels = read(folder / "test.csv")
     result = model.predict(texts)
-    answers = [mapping.get(topic) for topic in result.labels] if mapping else result.labels
+
+    def mapped(result: ghirbal.Prediction) -> list:
+        return [mapping.get(topic) for topic in result.labels] if mapping else result.labels
+
+    answers = mapped(result)
     right, sure = np.array(answers) == labels, np.array(result.certainty) == "sure"
     precision = f"{100 * right[sure].mean():.1f}" if sure.any() else ""
-    score = macro_f1(labels, answers)
+    score, always = macro_f1(labels, answers), macro_f1(labels, mapped(model.predict(texts, always=True)))
     print(
-        f"| {name} | {score:.1f} | {100 * right.mean():.1f} | {100 * result.confidence.mean():.1f} "
+        f"| {name} | {score:.1f} | {always:.1f} "
+        f"| {100 * right.mean():.1f} | {100 * result.confidence.mean():.1f} "
         f"| {sure.sum():,} | {100 * sure.mean():.0f} | {precision} |",
         flush=True,
     )
-    return score
+    return score, always
+
+
+def report_several(folder: Path) -> None:
+    result = ghirbal.evaluate(*read(folder / "test.csv"), ghirbal.train(*read(folder / "train.csv")))
+    figures = {name: getattr(result, name) for name in ("macro_f1", "micro_f1", "jaccard")}
+    figures |= {"sure": result.certainty.sure_share, "their precision": result.certainty.sure_precision}
+    print(f"| {folder.name} | {' | '.join(f'{name} {100 * value:.1f}' for name, value in figures.items())} |")
 
 
 def group_mean(data: Path, runs: list, ingredients: Ingredients) -> float:
     scores = []
     for folder, *run in runs:
         texts, labels = read(data / folder / "test.csv")
-        scores.append(macro_f1(labels, train(ingredients, data / folder, *run).predict(texts).labels))
+        scores.append(
+            macro_f1(labels, train(ingredients, data / folder, *run).predict(texts, always=True).labels)
+        )
     return float(np.mean(scores))
 
 
@@ -99,20 +113,21 @@ def main() -> None:
     options = parser.parse_args()
     data = options.data
 
-    print("| Trained on | Macro-F1 | Accuracy | Mean confidence | Sure rows | Sure % | Precision |")
+    print("| Trained on | Macro-F1 | --always | Accuracy | Confidence | Sure rows | Sure % | Precision |")
     for group, runs in GROUPS.items():
         scores = []
         for folder, name, unlabelled in runs:
             pool = read(data / folder / "train.csv")[0] if unlabelled else None
             model = ghirbal.train(*read(data / folder / name), unlabelled=pool)
             scores.append(report(f"{folder}/{name}{' + unlabelled' * unlabelled}", model, data / folder))
-        print(f"| Mean, {group} | {np.mean(scores):.2f} |")
+        print(f"| Mean, {group} | {' | '.join(f'{mean:.2f}' for mean in np.mean(scores, axis=0))} |")
     for name, pool in (("keywords", None), ("keywords + unlabelled", read(data / "sanad/train.csv")[0])):
         model = ghirbal.train(SANAD_KEYWORDS.values(), SANAD_KEYWORDS.keys(), unlabelled=pool)
         report(f"sanad, {name}", model, data / "sanad")
     for folder, classes in BUILT_IN_TOPICS.items():
         mapping = {topic: label for label, topics in classes.items() for topic in topics}
         report(f"{folder}, built-in topics", ghirbal.load(), data / folder, mapping)
+    report_several(data / "emotions")
     for method in PAPER_METHODS if options.methods else ():
         for folder, name in SMALL:
             report(

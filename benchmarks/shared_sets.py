@@ -32,8 +32,10 @@ def read_unlabelled(data: Path) -> list[str]:
         return [line.rstrip("\n") for line in file]
 
 
-def macro_f1(labels: list[str], answers: list[str | None]) -> float:
-    """Out of 100, over the labels' own classes. Any other answer, or none, is a miss."""
+def macro_f1(labels: list[str], answers: list[str | None], topics: list | None = None) -> float:
+    """Out of 100, over `topics` or the labels' classes. Any other answer, or none, is a miss."""
     from sklearn.metrics import f1_score
 
-    return 100 * f1_score(labels, list(map(str, answers)), labels=sorted(set(labels)), average="macro")
+    return 100 * f1_score(
+        labels, list(map(str, answers)), labels=topics or sorted(set(labels)), average="macro"
+    )

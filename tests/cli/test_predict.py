@@ -10,6 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 
+import polars as pl
 import pytest
 
 from ghirbal.files import open_table, streams
@@ -124,3 +125,31 @@ def test_a_closed_pipe_ends_quietly(folder):
         said = process.stderr.read()
     assert b"Traceback" not in said
     assert b"Error" not in said
+
+
+def test_a_raw_stream_is_told_apart_and_always_and_top_change_the_answers(command, auto_model):
+    auto_model.save("news")
+    talk = [f"ههههه صباح الورد يا {name}" for name in ("غالي", "حبيبي", "قلبي")] * 12
+    Path("raw.txt").write_text("\n".join(["فاز المنتخب بالكأس", "...", *talk]), encoding="utf-8")
+    said = command("predict raw.txt --model news -o sorted.csv").err
+    assert "(36 of no topic, 1 with no known word)" in said
+    assert "train with --unlabelled raw.txt" in said
+    always = pl.read_csv(command("predict raw.txt --model news --always --top 2").out.encode())
+    assert always["predicted"].null_count() == 1
+    assert always.columns[-2:] == ["predicted_2", "confidence_2"]
+    assert "no topic fits" in command("explain هههههه --model news").out
+
+
+def test_several_topics_are_joined_in_a_cell(command, labelled_posts):
+    texts, labels = labelled_posts
+    rows = {"text": texts, "label": [f"{label},news" if label != "culture" else label for label in labels]}
+    pl.DataFrame(rows).vstack(
+        pl.DataFrame({"text": ["خبر عاجل", "هدف"], "label": ["news", "sports"]})
+    ).write_csv("several.csv")
+    command("train several.csv -o several")
+    assert (
+        pl.read_csv(command("predict several.csv --model several").out.encode())["predicted"][
+            labels.index("sports")
+        ]
+        == "news|sports"
+    )

@@ -64,3 +64,13 @@ def test_shuffled_labels_make_nothing_sure(labelled_posts, method):
 def test_an_answer_likelier_wrong_than_right_is_never_sure():
     scores = np.vstack([np.eye(4)] * 50 + [np.eye(4) * 0.01])
     assert calibrate(scores, scores.argmax(axis=1), 0.9, 4).threshold == 0.5
+
+
+@pytest.mark.parametrize("by_score", [False, True])
+def test_no_answer_is_under_a_third_as_probable_as_another(by_score):
+    random = np.random.default_rng(0)
+    scores = random.normal(size=(3000, 4))
+    truth = (2 * scores + [3, 0, 0, -3] + random.gumbel(size=scores.shape)).argmax(axis=1)
+    decided = calibrate(scores, truth, 0.9, 3, by_score).decide(scores, np.ones(3000, bool))
+    assert (3 * decided.confidence >= decided.posteriors.max(axis=1) - 1e-5).all()
+    assert (decided.topic_ids == scores.argmax(axis=1)).all() == by_score

@@ -63,7 +63,7 @@ def _describe(model: Model) -> dict[str, str]:
             f"about {promise.sure_share:.0%} of {covered}, "
             f"right at least {promise.precision * 100:g}% of the time"
         )
-        if promise.covers != "stream" and model.method == "auto" and model.decider.has_no_topic_column:
+        if promise.covers != "stream" and model.method == "auto" and model.priors[-1] > 0:
             described["Other texts"] = (
                 "not covered. For a promise about a raw stream, give it as --unlabelled"
             )
@@ -71,7 +71,7 @@ def _describe(model: Model) -> dict[str, str]:
 
 
 def _about_no_topic(model: Model) -> str:
-    if not model.decider.has_no_topic_column:
+    if model.priors[-1] == 0:
         return (
             "for a text that gets none of the topics"
             if model.several

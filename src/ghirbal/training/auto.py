@@ -22,8 +22,8 @@ from ghirbal.training.svm import USUAL_SHARPNESS, Linear, widened
 from ghirbal.training.trials import Trials
 from ghirbal.training.word_table import fold_into_words
 
-# Beside a stream, or rows of no topic, the background matters only for texts unlike any of those.
-WEIGHT_BESIDE_OWN_ROWS = 0.25
+# The more off-topic rows the user gives, labelled or in a stream, the less the background weighs.
+ROWS_WORTH_THE_BACKGROUND, LEAST_WEIGHT = 80, 0.25
 # A name that does not tell topics apart still tells its topic from the rest of a stream.
 LEAST_NAME_WEIGHT = 0.5
 
@@ -82,12 +82,16 @@ def _with_background(fitted: _Scored, problem: Problem, examples: Examples) -> _
     """Make the column of "no topic" from the background, or add that to the one that was fitted."""
     off_topic, n_topics = fit_off_topic(problem, examples.on_topic), len(examples.topics)
 
+    n_own_rows = (
+        len(examples) - len(examples.on_topic) + (fitted.stream_scores is not None) * len(problem.unlabelled)
+    )
+    weight = max(
+        LEAST_WEIGHT, OFF_TOPIC_WEIGHT * ROWS_WORTH_THE_BACKGROUND / (ROWS_WORTH_THE_BACKGROUND + n_own_rows)
+    )
+
     def added(scores: NDArray, margins: NDArray) -> NDArray:
-        if scores.shape[-1] > n_topics:
-            last = scores[..., -1:] + WEIGHT_BESIDE_OWN_ROWS * margins
-        else:
-            last = scores.mean(axis=-1, keepdims=True) + OFF_TOPIC_WEIGHT * margins
-        return np.concatenate([scores[..., :n_topics], last], axis=-1)
+        own = scores[..., -1:] if scores.shape[-1] > n_topics else scores.mean(axis=-1, keepdims=True)
+        return np.concatenate([scores[..., :n_topics], own + weight * margins], axis=-1)
 
     linear, held_out, scores, stream = fitted
     return _Scored(

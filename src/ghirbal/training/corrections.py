@@ -9,12 +9,14 @@ from numpy.typing import NDArray
 
 from ghirbal.arabic.buffers import Texts
 from ghirbal.arabic.texts import read_words
+from ghirbal.arabic.words import WordBatch
 from ghirbal.errors import InputError
 from ghirbal.features.word_space import Ingredients
-from ghirbal.labels import Labels
+from ghirbal.labels import NO_TOPIC_ID, Labels
 from ghirbal.model.model import Model
 from ghirbal.model.one_topic import OneTopic
 from ghirbal.model.word_scores import WordScores
+from ghirbal.training.anchors import find_anchors, made_up_texts
 from ghirbal.training.assembly import calibrated_model, with_spellings
 from ghirbal.training.calibration import backs_promise
 from ghirbal.training.examples import Examples, Fit, read_examples
@@ -27,7 +29,10 @@ from ghirbal.training.train import rereadable
 from ghirbal.training.word_table import fold_into_words
 
 # No bias is fitted: ten corrections to one topic say nothing of how common it is.
-SETTINGS = Settings(ridge=1.0, bias_weight=0.0, rest_balance=0.5)
+SETTINGS = Settings(ridge=0.7, bias_weight=0.0, own_balance=0.5)
+# An anchor starts at the SVM's margin, so that any move against it costs.
+ANCHOR_MARGIN = 1.0
+ROWS_FOR_A_NEW_TOPIC = 20
 
 
 def refine(
@@ -40,28 +45,37 @@ def refine(
     texts = rereadable(texts)
     examples = _read_corrections(model, texts, labels)
     pool = read_words([] if unlabelled is None else unlabelled, model.alphabet)
-    start = model if isinstance(model.scorer, WordScores) else distilled(model, examples.batch, pool)
-    start = with_room_for(examples, start)
+    model = model if isinstance(model.scorer, WordScores) else distilled(model, examples.batch, pool)
+    start = with_room_for(examples, model)
     prior, decider = start.scorer, start.decider
     assert isinstance(prior, WordScores)
 
     prior_scores = scores_by_class(widened(prior.score(examples.batch)[0], len(decider.offsets)), decider)
     n_classes = prior_scores.shape[1]
     class_of_column = decider.topic_of_column % n_classes
-    targets = examples.targets % n_classes
-    if model.several:
-        targets = np.column_stack([examples.members(), ~examples.members().any(axis=1)])[:, :n_classes]
-    # Each column's telling words are found among its own class's rows.
-    by_column = (targets if model.several else targets[:, None] == np.arange(n_classes))[:, class_of_column]
+    members = np.column_stack([examples.members(), examples.targets == NO_TOPIC_ID])[:, :n_classes]
     problem = pose_problem(
-        replace(examples, indicators=by_column),
-        pool,
+        # Each column's telling words are found among its own class's rows.
+        replace(examples, indicators=members[:, class_of_column]),
+        WordBatch.joined([made_up_texts(model), pool]),
         Ingredients(related_words=False, lsa=0),
         weigh=lambda words: prior.look_up(words)[0][:, -1],
     )
+    anchors = find_anchors(model, problem, n_classes)
+    # The few rows of a new topic have all of it to teach.
+    new = members[:, len(model.topics) : len(examples.topics)]
+    trust = np.maximum(new @ (ROWS_FOR_A_NEW_TOPIC / np.maximum(new.sum(axis=0), 1)), 1)
 
     def correction(rows: NDArray[np.int64]) -> Linear:
-        linear = fit_svm(problem.rows, rows, targets[rows], n_classes, SETTINGS, prior=prior_scores[rows])
+        linear = fit_svm(
+            problem.rows,
+            np.append(rows, anchors.rows),
+            np.vstack([members[rows], anchors.members]),
+            n_classes,
+            SETTINGS,
+            trust=np.append(trust[rows], anchors.trust),
+            prior=np.vstack([prior_scores[rows], np.where(anchors.members, ANCHOR_MARGIN, -ANCHOR_MARGIN)]),
+        )
         return linear if model.several else linear.centred()
 
     whole = correction(np.arange(len(examples))).mapped(lambda weights: weights[..., class_of_column])

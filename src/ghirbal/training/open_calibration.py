@@ -10,11 +10,18 @@ from scipy.special import expit, logit, softmax
 from ghirbal.labels import NO_TOPIC_ID
 from ghirbal.model.decider import NEVER_SURE
 from ghirbal.model.one_topic import OneTopic
+from ghirbal.model.several_topics import SILENCED
 from ghirbal.training.calibration import CLEAREST, LEAST_ODDS, backs_promise, decide_all, sure_threshold
 from ghirbal.training.stream import fit_mixture
 
 # Of texts like the labelled ones, at most this share gets no topic.
 MOST_REFUSED = 0.02
+# But a few stray labels must not let everyday talk in, and clean ones need not cost so much. So a doubtful
+# text is always refused from the first of these margins up, and never below the second.
+REFUSED_MARGIN, KEPT_MARGIN = 0.45, 0.15
+# If that would refuse this share of one topic, the topic is the labels' own "other", whatever its name.
+CATCH_ALL_SHARE = 0.4
+LEAST_OFF_TOPIC_SHARE = 0.01
 # With no stream to learn from, a neighbouring subject shows only as a lower confidence. So this share of the
 # texts like the labelled ones gives up being sure, unless their confidence is above `BEYOND_DOUBT`.
 DOUBTED_SHARE, BEYOND_DOUBT = 0.22, 0.98
@@ -39,15 +46,13 @@ def with_no_topic(
     if not on_topic.any():
         return with_offset(0.0), 0.5
     odds = _odds_of_no_topic(with_offset(0.0), scores)
-    # The margin is 0 where the background is as likely as the topics, for a text that is doubtful among them.
-    margins = closed.sharpness * (scores[:, -1] - scores[:, :-1].mean(axis=1))
-    even = np.quantile((margins - odds)[on_topic], 0.25)
-    offset = min(even, room_to_refuse(odds[on_topic]))
-    share = float(expit(offset - even))
+    offset, share = _offset_from_topics(odds[on_topic], scores[on_topic], targets[on_topic], closed.sharpness)
     if np.count_nonzero(~on_topic) >= FEWEST_ROWS_OF_NO_TOPIC:
         offset, share = brentq(lambda one: (expit(odds + one) - ~on_topic).sum(), -99, 99), np.mean(~on_topic)
 
     decider = with_offset(float(offset))
+    if share == 0:
+        return decider, 0.0
     decided = decide_all(decider, scores)
     threshold = doubt_threshold(decided.confidence[on_topic])
     if np.count_nonzero(~on_topic) >= FEWEST_ROWS_OF_NO_TOPIC:
@@ -56,6 +61,24 @@ def with_no_topic(
             decided.confidence[given], (decided.topic_ids == targets)[given], precision
         )
     return replace(decider, threshold=float(max(threshold, closed.threshold))), float(share)
+
+
+def _offset_from_topics(
+    odds: NDArray, scores: NDArray, targets: NDArray, sharpness: float
+) -> tuple[float, float]:
+    """The offset of "no topic", from rows on topic alone; and the share of off-topic texts that it implies."""
+    margins = sharpness * (scores[:, -1] - scores[:, :-1].mean(axis=1))
+    # What the topics set against the margin, for a very doubtful text and for a rather doubtful one.
+    weakest, weak = np.quantile(margins - odds, [0.05, 0.25])
+    lowest, highest = weakest - sharpness * np.array([REFUSED_MARGIN, KEPT_MARGIN])
+    refused = np.bincount(targets, odds + lowest > 0) / np.maximum(
+        np.bincount(targets), FEWEST_ROWS_OF_NO_TOPIC
+    )
+    if refused.max() > CATCH_ALL_SHARE:
+        return SILENCED, 0.0
+    offset = np.clip(room_to_refuse(odds), lowest, highest)
+    # The margin is 0 where the background is as likely as the topics.
+    return float(offset), max(float(expit(offset - weak)), LEAST_OFF_TOPIC_SHARE)
 
 
 def doubt_threshold(confidence: NDArray) -> float:

@@ -10,7 +10,7 @@ from scipy.special import expit, log_expit
 from ghirbal.labels import NO_TOPIC_ID
 from ghirbal.model.several_topics import SeveralTopics
 from ghirbal.training.calibration import CLEAREST, backs_promise, decide_all, sure_threshold
-from ghirbal.training.open_calibration import doubt_threshold, room_to_refuse
+from ghirbal.training.open_calibration import REFUSED_MARGIN, doubt_threshold, room_to_refuse
 
 USUAL_SLOPE, OFF_TOPIC_SLOPE = 3.0, 5.0
 # Priors, as the curvature that they add to the summed log loss.
@@ -30,7 +30,7 @@ def calibrate_several(scores: NDArray, members: NDArray[np.bool_], precision: fl
         columns, cutoffs = np.append(columns, np.int32(NO_TOPIC_ID)), np.append(cutoffs, 0.5)
         slopes, offsets = (
             np.append(slopes, OFF_TOPIC_SLOPE),
-            np.append(offsets, OFF_TOPIC_SLOPE * min(limit, 0)),
+            np.append(offsets, OFF_TOPIC_SLOPE * np.clip(limit, -REFUSED_MARGIN, 0)),
         )
     decider = SeveralTopics(
         topic_of_column=columns,

@@ -1,0 +1,182 @@
+import pickle
+from pathlib import Path
+
+import numpy as np
+import pytest
+from scipy.special import softmax
+
+import ghirbal
+from ghirbal import NO_TOPIC
+from ghirbal.training.stream import fit_mixture
+
+# Model-written, and unlike the phrases of the packaged background.
+CHATTER = [
+    "يا ناس والله مشتاق لكم كلكم",
+    "هههههههه موتني ضحك",
+    "صباحكم ورد وياسمين",
+    "ما عندي نفس لأي شي اليوم 😔",
+    "حبيبتي الله يخليك لي",
+    "ليش ما ترد علي يا أخي",
+    "قلبي معك يا صديقي",
+    "تعالوا نسهر الليلة",
+]
+
+
+@pytest.fixture(scope="module")
+def two_topics(labelled_posts):
+    rows = [row for row in zip(*labelled_posts, strict=True) if row[1] in ("sports", "health")]
+    return tuple(map(list, zip(*rows, strict=True)))
+
+
+@pytest.fixture(scope="module")
+def stream(labelled_posts):
+    """Distinct posts: each joins the halves of two posts of one subject. A fifth are on the two topics."""
+    random = np.random.default_rng(0)
+    by_label = {label: [] for label in labelled_posts[1]} | {"chatter": CHATTER}
+    for text, label in zip(*labelled_posts, strict=True):
+        by_label[label].append(text)
+    labels = random.choice([*by_label, "chatter", "chatter", "chatter"], 800).tolist()
+    pairs = [" ".join(random.choice(by_label[label], 2)).split() for label in labels]
+    texts = [" ".join(random.permutation(words)[:9]) for words in pairs]
+    return texts, np.array([label if label in ("sports", "health") else None for label in labels])
+
+
+def test_everyday_talk_gets_no_topic_and_always_gives_it_one(auto_model):
+    result = auto_model.predict([*CHATTER, "", "فاز المنتخب في المباراة"])
+    assert result.labels == [None] * 9 + ["sports"]
+    assert result.certainty[:9] == ["unknown"] * 9
+    assert result.no_topic.tolist() == [True] * 8 + [False, False]
+    assert not auto_model.probabilities(CHATTER).any()
+    assert None not in auto_model.predict(CHATTER, always=True).labels
+    assert auto_model.probabilities(CHATTER, always=True).sum(axis=1) == pytest.approx(1)
+
+
+def test_explain_tells_no_topic_from_no_known_word(auto_model):
+    refused, unread = auto_model.explain(CHATTER[0]), auto_model.explain("ظضغثقض")
+    assert (refused.predicted, refused.no_topic, refused.explained) == (None, True, refused.runner_up)
+    assert refused.no_topic_probability > 0.5
+    assert (unread.predicted, unread.no_topic, unread.explained) == (None, False, None)
+    assert auto_model.explain(CHATTER[0], always=True).predicted in auto_model.topics
+
+
+def test_a_few_stray_labels_do_not_let_talk_in(two_topics):
+    model = ghirbal.train(two_topics[0] + CHATTER[:3], two_topics[1] + ["sports", "health", "sports"])
+    assert model.predict(["صباح الخير", "هههههه", "وينكم يا جماعة"]).labels == [None] * 3
+
+
+def test_the_built_in_topics_and_keywords_refuse_too(keyword_rows):
+    for model in (ghirbal.load(), ghirbal.train(*keyword_rows)):
+        assert model.predict(["صباح الخير", "ههههههه", "سجل المهاجم هدفين في الدوري"]).labels == [
+            None,
+            None,
+            "sports",
+        ]
+
+
+@pytest.mark.parametrize("method", ["tfidf", "trsm"])
+def test_the_papers_methods_keep_their_decisions_and_are_not_sure_of_talk(labelled_posts, method):
+    model = pickle.loads(pickle.dumps(ghirbal.train(*labelled_posts, method, stemmer="light")))
+    texts = [f"{text} اليوم" for text in CHATTER] + labelled_posts[0]
+    result = model.predict(texts)
+    assert result.labels == model.predict(texts, always=True).labels
+    assert result.confidence[:8].max() < 0.5 < np.median(result.confidence[8:])
+
+
+def test_a_stream_teaches_which_subjects_are_not_the_topics(two_topics, stream):
+    texts, truth = stream
+    model = ghirbal.train(*two_topics, unlabelled=texts[:500])
+    result = model.predict(texts[500:])
+    answers, sure = np.array(result.labels), np.array(result.certainty) == "sure"
+    assert np.mean(answers == truth[500:]) > 0.9
+    assert np.mean((answers == truth[500:])[sure]) >= 0.9
+    assert sure.sum() > 0.5 * np.count_nonzero(truth[500:])
+    assert model.promise.covers == "stream"
+    assert model.priors[-1] == pytest.approx(1 - np.count_nonzero(truth) / len(truth), abs=0.08)
+
+
+def test_the_mixture_recovers_a_streams_shares_from_balanced_labels():
+    random = np.random.default_rng(0)
+    classes, targets = random.choice(3, 6000, p=[0.25, 0.05, 0.7]), np.arange(400) % 2
+    scores, stream = (np.eye(3)[rows] + random.normal(0, 0.35, (len(rows), 3)) for rows in (targets, classes))
+    sharpness, offsets = fit_mixture(scores, targets, stream, rest=2)
+    assert softmax(sharpness * stream + offsets, axis=1).mean(axis=0) == pytest.approx(
+        [0.25, 0.05, 0.7], abs=0.025
+    )
+
+
+def test_a_single_topic_is_enough(two_topics, stream):
+    sports = [text for text, label in zip(*two_topics, strict=True) if label == "sports"]
+    for texts in (sports, ["مباراة دوري لاعب منتخب"]):
+        for unlabelled in (None, stream[0]):
+            model = ghirbal.train(texts, ["sports"] * len(texts), unlabelled=unlabelled)
+            assert model.predict(["فاز الفريق في مباراة الدوري", CHATTER[0]]).labels == ["sports", None]
+    assert model.explain("فاز الفريق في مباراة الدوري").runner_up is None
+
+
+def test_a_rare_keyword_topic_stays_rare(stream):
+    outages = ["انقطاع الكهرباء عن الحي منذ الصباح", "الكهربا مقطوعة والتقنين زاد"]
+    keywords = ["كهرباء انقطاع الكهربا تقنين", "صباح الخير حب ناس يوم"], ["electricity", "other"]
+    labels = ghirbal.train(*keywords, unlabelled=outages + stream[0]).predict(outages + stream[0]).labels
+    assert labels[:2] == ["electricity"] * 2
+    assert labels.count("electricity") < 0.04 * len(labels)
+    assert None not in labels
+
+
+@pytest.mark.parametrize("rest", ["Other", "أخرى", "not_sports"])
+def test_labels_with_their_own_other_never_refuse(labelled_posts, rest):
+    texts, labels = labelled_posts
+    model = ghirbal.train(texts, [label if label == "sports" else rest for label in labels])
+    assert None not in model.predict(CHATTER).labels
+
+
+def test_a_class_of_everyday_talk_is_an_other_whatever_its_name(two_topics):
+    talk = [f"{one} {other}" for place, one in enumerate(CHATTER) for other in CHATTER[:place]]
+    model = ghirbal.train(two_topics[0] + talk, two_topics[1] + ["x"] * len(talk))
+    assert model.predict(["صباح الخير", "هههههه", "وينكم يا جماعة"]).labels == ["x"] * 3
+
+
+@pytest.mark.parametrize("names", [("positive", "negative"), (1, 0)])
+def test_sentiment_never_refuses_whatever_its_names(names):
+    things = ["الفندق", "المطعم", "الخدمة", "الغرفة", "التوصيل", "المنتج"]
+    verdicts = ["ممتاز", "رائع", "جميل جدا", "أعجبني"], ["سيء", "رديء", "مقرف جدا", "فاشل"]
+    rows = [
+        (f"كان {thing} {word}", name)
+        for words, name in zip(verdicts, names, strict=True)
+        for word in words
+        for thing in things
+    ]
+    model = ghirbal.train(*zip(*rows, strict=True))
+    assert None not in model.predict([*CHATTER, "اجتمع البرلمان لمناقشة الميزانية"]).labels
+
+
+def test_rows_of_no_topic_teach_it_and_take_little_else(auto_model, labelled_posts):
+    texts, labels = labelled_posts
+    adverts = [
+        f"اشترك في قناة {what} واربح جوائز فورية" for what in ("المباريات", "الأهداف", "الدوري", "الكرة")
+    ]
+    new = "اشترك في قناة المنتخب واربح جوائز"
+    assert auto_model.predict([new]).labels == ["sports"]
+    for model in (
+        ghirbal.refine(auto_model, adverts, [NO_TOPIC] * 4),
+        ghirbal.train(texts + adverts, labels + ["No topic"] * 4),
+    ):
+        assert model.topics == auto_model.topics
+        assert model.predict([new, *CHATTER[:3]]).labels == [None] * 4
+        assert np.mean(np.array(model.predict(texts).labels) == labels) > 0.95
+
+
+def test_a_model_of_format_1_can_be_taught_no_topic(labelled_posts):
+    old = ghirbal.load(Path(__file__).parents[1] / "fixtures/models-v1/auto.ghirbal")
+    assert None not in old.predict(CHATTER).labels
+    taught = pickle.loads(pickle.dumps(ghirbal.refine(old, CHATTER, [NO_TOPIC] * len(CHATTER))))
+    assert taught.predict(CHATTER).labels == [None] * len(CHATTER)
+    assert taught.predict(labelled_posts[0]).no_topic.mean() < 0.1
+
+
+def test_right_corrections_keep_the_promise_and_the_sure_rows(labelled_posts):
+    texts, labels = labelled_posts
+    model = ghirbal.train(texts[::2], labels[::2])
+    refined = ghirbal.refine(model, texts[1::4], labels[1::4])
+    before, after = (one.predict(texts[3::4]).certainty.count("sure") for one in (model, refined))
+    assert refined.promise == model.promise is not None
+    assert after >= before > 0
