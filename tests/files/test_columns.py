@@ -34,6 +34,7 @@ def table(save):
         ("comments,message,category", "NTL", "message", "category"),
         ("tweet_url,clean_tweet,summary_of,gold_label", "UTSL", "clean_tweet", "gold_label"),
         ("رقم,التغريده,الموضوع", "NTL", "التغريده", "الموضوع"),
+        ("text,category_name,sourceLabel", "TLL", "text", "category_name"),
         ("serial,words,lang", "NTM", "words", None),
         ("text,topic,sentiment", "TLL", "text", None),
         ("", "NLT", "text", "label"),

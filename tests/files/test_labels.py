@@ -90,6 +90,10 @@ def test_what_was_understood_can_be_overruled(save):
         read_labelled(save(FILES["columns.csv"]), label="sport,id")
 
 
+def test_a_topic_may_have_any_name(save):
+    assert read_labelled(save(f"text,account,language\n{A},1,0\n{B},0,1\n")).labels == ["account", "language"]
+
+
 def test_a_slip_in_a_topics_column_is_named(save):
     with pytest.raises(FileError, match=r'"health" .* also holds "11"'):
         read_labelled(save("text,sport,money,health\n" + f"{A},1,0,0\n{B},0,1,1\n" * 5 + f"{C},0,0,11\n"))

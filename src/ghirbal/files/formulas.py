@@ -16,11 +16,9 @@ def guarded(column: pl.Series) -> pl.Series:
 
 def unguarded(frame: pl.DataFrame) -> pl.DataFrame:
     names = _without_guard(pl.Series(frame.columns))
-    return pl.DataFrame(
-        dict(
-            zip(names if names.is_unique().all() else frame.columns, map(_without_guard, frame), strict=True)
-        )
-    )
+    if names.is_unique().all():
+        frame.columns = names.to_list()
+    return pl.DataFrame([_without_guard(column) for column in frame])
 
 
 def _without_guard(column: pl.Series) -> pl.Series:

@@ -22,8 +22,12 @@ def repaired(column: pl.Series) -> tuple[pl.Series, int]:
     >>> repaired(cells)[0].to_list()
     ['هدف', 'هدف', 'هدف', 'café']
     """
-    places = (~column.str.contains("[ء-ي]") | column.str.starts_with('{"t')).arg_true()
-    places = places.filter(column.gather(places).str.contains(_BEYOND_ASCII + r'|^\{"t'))
+    # Looking for one letter first is several times as fast as looking for any.
+    places = (~column.str.contains("ا", literal=True) | column.str.starts_with('{"t')).arg_true()
+    cells = column.gather(places)
+    places = places.filter(
+        cells.str.contains(_BEYOND_ASCII) & ~cells.str.contains("[ء-ي]") | cells.str.starts_with('{"t')
+    )
     if not len(places):
         return column, 0
     cells = column.gather(places)

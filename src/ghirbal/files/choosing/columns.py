@@ -5,7 +5,15 @@ from dataclasses import dataclass
 import polars as pl
 
 from ghirbal.files.choosing.fields import Fields, field_in
-from ghirbal.files.choosing.names import LABEL_NAMES, could_name_labels, name_key, rank_name
+from ghirbal.files.choosing.names import (
+    FLAGS,
+    LABEL_NAMES,
+    OTHERS_LABELS,
+    could_name_labels,
+    has_word,
+    name_key,
+    rank_name,
+)
 from ghirbal.files.choosing.texts import likeliest_texts, text_sources
 from ghirbal.files.choosing.times import likeliest_date
 from ghirbal.files.messages import FileError
@@ -36,17 +44,12 @@ class ColumnChooser:
             raise self._refusal("same_column", column=texts[0])
         if texts[0] in self.fields.nested:
             raise self._refusal("nested_column", column=texts[0], role="text")
-        if (
-            not request.encoding
-            and texts[0] in self.fields
-            and is_garbled(cells := self.fields[texts[0]].cells)
-        ):
-            raise request.refusal("garbled", column=texts[0], example=cells[0][:30])
-        date = (
-            likeliest_date(self.fields, texts[0])
-            if request.date is None
-            else self._asked(request.date, "date")
-        )
+        sample = self.fields[texts[0]].cells if texts[0] in self.fields else []
+        if not request.encoding and is_garbled(sample):
+            raise request.refusal("garbled", column=texts[0], example=sample[0][:30])
+        date = self._asked(request.date, "date")
+        if request.date is None:
+            date = likeliest_date(self.fields, texts[0])
         if not labels and (request.label != "" or request.need_label):
             labels = self._find_labels({*texts, date})
         return Choice(texts, labels, date)
@@ -91,7 +94,7 @@ class ColumnChooser:
         columns = [name for name in self._frame.columns if name not in taken]
         found = self._named_labels(columns) if self._table.has_header else []
         plain = [name for name in columns if name not in self.fields.nested and could_name_labels(name)]
-        marks = [] if self._table.platform else list(filter(self._marks_a_topic, plain))
+        marks = [] if self._table.platform else list(filter(self._marks_a_topic, columns))
         if len(marks) > 1 and self._table.has_header and {*found} <= {*marks} and "label" not in found:
             return marks
         found = found or self._labels_by_contents(plain)
@@ -104,25 +107,23 @@ class ColumnChooser:
     def _marks_a_topic(self, name: str) -> bool:
         field = self.fields[name]
         on_every_row = {*field.cells} == {"1"} and not self._frame[name].has_nulls()
-        return field.like_marks and not on_every_row
+        return field.like_marks and not on_every_row and not has_word(name, FLAGS)
 
     def _named_labels(self, columns: list[str]) -> list[str]:
         """Columns with a usual name, then nested fields with one, then names such as `gold_label`."""
         ranks = {}
         for name, field in self.fields.items():
             values = {*field.cells} - {"[]"}
-            varied = len(values) > 1 and field.like_labels and could_name_labels(name)
+            varied = len(values) > 1 and field.like_labels and not has_word(name, OTHERS_LABELS)
+            last_key = name_key(name.rpartition(".")[2])
             if name in columns and name_key(name) in LABEL_NAMES and (values or not field.cells):
                 ranks[name] = 0, not values, LABEL_NAMES[name_key(name)]
             elif name in columns and varied and (rank := rank_name(name, LABEL_NAMES)) is not None:
                 ranks[name] = 2, False, rank
-            elif (
-                varied
-                and not self._table.platform
-                and (key := name_key(name.rpartition(".")[2])) in LABEL_NAMES
-            ):
-                ranks[name] = 1, False, LABEL_NAMES[key]
-        return [name for name, rank in ranks.items() if rank == min(ranks.values())]
+            elif varied and last_key in LABEL_NAMES and not self._table.platform:
+                ranks[name] = 1, False, LABEL_NAMES[last_key]
+        best = min(ranks.values(), default=None)
+        return [name for name, rank in ranks.items() if rank == best]
 
     def _labels_by_contents(self, names: list[str]) -> list[str]:
         """Short values that repeat. Under a header, only where labels are needed or nothing else is there."""

@@ -47,8 +47,12 @@ _OF_PEOPLE = _ranks(
 )
 REPOST_WORDS = _ranks("retweet retweeted reblog repost reposted")
 _OF_OTHER_POSTS = REPOST_WORDS | _ranks("quote quoted parent reply replied")
-_NEVER_LABELS = _ranks("id lang language source file sheet key reviewed random predicted certainty اللغة")
-_FLAGS = _ranks("is has verified favorited truncated sensitive count likes retweets replies shares views")
+# Words in the names of columns that look like labels and are not.
+OTHERS_LABELS = _ranks("predicted source user author account")
+_DETAILS = _ranks("id lang language source file sheet key predicted certainty اللغة")
+FLAGS = _OF_OTHER_POSTS | _ranks(
+    "is has verified favorited truncated sensitive count likes retweets replies shares views reviewed random"
+)
 # Keys that only wrap a value, as in the App Store's {"content": {"label": "..."}}.
 _WRAPPERS = ("label", "value", "rendered")
 
@@ -89,4 +93,4 @@ def is_aside(name: str) -> bool:
 
 
 def could_name_labels(name: str) -> bool:
-    return not (is_aside(name) or has_word(name, _NEVER_LABELS) or has_word(name, _FLAGS))
+    return not (is_aside(name) or has_word(name, _DETAILS) or has_word(name, FLAGS))

@@ -29,13 +29,13 @@ class _Survey:
     merit: float
 
     def joins(self, other: "_Survey") -> bool:
-        kinds = [(one.table.platform, one.table.has_header, name_key(one.text)) for one in (self, other)]
+        kinds = {(one.table.platform, one.table.has_header, one.merit > 0) for one in (self, other)}
         mine, theirs = ({*map(name_key, one.schema)} for one in (self, other))
-        nested = (
-            self.table.has_header and min(len(mine), len(theirs)) > 1 and (mine < theirs or mine > theirs)
-        )
-        alike = mine == theirs or nested or (self.table.ragged and other.table.ragged)
-        return kinds[0] == kinds[1] and alike and (self.merit > 0) == (other.merit > 0)
+        # A sheet may have gained a column, and files of JSON seldom have quite the same keys.
+        widened = min(len(mine), len(theirs)) > 1 and (mine < theirs or mine > theirs)
+        nearly = (widened and self.table.has_header) or (self.table.ragged and other.table.ragged)
+        same_text = name_key(self.text) == name_key(other.text)
+        return len(kinds) == 1 and (mine == theirs or (nearly and same_text))
 
 
 def read_parts(parts: Mapping[str, Part], column: str, request: Request) -> Table:
@@ -75,27 +75,23 @@ def _best(parts: Mapping[str, Part], names: list[str], column: str, request: Req
         raise min(errors.values(), key=lambda error: error.kind == "empty")
     groups: dict[str, list[str]] = {}
     for name in sorted(surveys, key=lambda name: -surveys[name].merit):
-        groups.setdefault(
-            next((one for one in groups if surveys[one].joins(surveys[name])), name), []
-        ).append(name)
+        leader = next((one for one in groups if surveys[one].joins(surveys[name])), name)
+        groups.setdefault(leader, []).append(name)
     best = max(groups, key=lambda leader: sum(surveys[name].merit for name in groups[leader]))
     chosen = [name for name in surveys if name in groups[best]]
     for name, failure in errors.items():
-        if isinstance(failure, FileLimitError) or (
-            failure.kind not in _NOT_DAMAGE and _kind(name) == _kind(best)
-        ):
+        damaged_sibling = failure.kind not in _NOT_DAMAGE and _kind(name) == _kind(best)
+        if damaged_sibling or isinstance(failure, FileLimitError):
             raise failure
     request.say("parts", parts=chosen)
-    if left_out := [
-        name for name in names if name not in chosen and (name in surveys or errors[name].kind != "empty")
-    ]:
+    empty = {name for name, failure in errors.items() if failure.kind == "empty"}
+    if left_out := [name for name in names if name not in chosen and name not in empty]:
         request.say("parts_left_out", parts=left_out)
     if len(chosen) == 1:
         return replace(parts[best](request), sheets_read=chosen)
     table, schema = surveys[best].table, surveys[best].schema
-    frames = _joined(
-        {name: parts[name] for name in chosen}, list(schema), free_name(column, set(schema)), request
-    )
+    column = free_name(column, set(schema))
+    frames = _joined({name: parts[name] for name in chosen}, list(schema), column, request)
     ragged = table.ragged or any(surveys[name].schema != schema for name in chosen)
     return replace(table, frames=frames, ragged=ragged, sheets_read=chosen)
 
@@ -108,9 +104,11 @@ def _survey(name: str, part: Part, request: Request) -> _Survey:
     if not texts or texts[0] not in chooser.fields:
         raise request.refusal("no_column", asked="text", role="text", columns=list(chooser.fields))
     field = chooser.fields[texts[0]]
-    signs = [text_tier(texts[0]) <= POST_RANK, table.has_header, first.width > 1, field.arabic, field.arabic]
-    is_notes = first.width == 1 and not signs[0] and _NOTES.search(name)
-    merit = 0 if is_notes else (1 + field.variety) * max(len(first) / 200, 1) * 4 ** sum(signs)
+    named = text_tier(texts[0]) <= POST_RANK
+    is_notes = first.width == 1 and not named and _NOTES.search(name)
+    # The amount of text, four times as much for each sign of a table, and sixteen times if it is Arabic.
+    signs = named + table.has_header + (first.width > 1) + 2 * field.arabic
+    merit = 0 if is_notes else (1 + field.variety) * max(len(first) / 200, 1) * 4**signs
     return _Survey(replace(table, frames=iter([])), first.schema, texts[0], merit)
 
 

@@ -26,9 +26,9 @@ def likeliest_texts(fields: Fields, label: str | None = None) -> list[str]:
     plain = [name for name in fields if name != label and name not in fields.nested]
     names = [name for name in plain if _could_be_text(name, fields)]
     if not names:
-        return [name for name in plain if name_key(name) == "text" or len(fields) == 1][:1] or [
-            name for name in plain if text_tier(name) <= TITLE_RANK and not fields[name].numeric
-        ][:1]
+        # With no texts to judge, as in a file that is only a header, the name decides.
+        named = [name for name in plain if text_tier(name) <= TITLE_RANK and not fields[name].numeric]
+        return ([name for name in plain if name_key(name) == "text" or len(fields) == 1] or named)[:1]
 
     def prefer(test: Callable[[str], bool]) -> None:
         names[:] = list(filter(test, names)) or names
@@ -40,6 +40,7 @@ def likeliest_texts(fields: Fields, label: str | None = None) -> list[str]:
         least = min(map(rank, names))  # type: ignore[type-var]
         prefer(lambda name: rank(name) == least)
 
+    # Each test narrows the names, unless none would be left.
     prefer(lambda name: fields[name].is_prose or _is_short_post(name, fields))
     prefer(lambda name: not is_aside(name))
     prefer(lambda name: not any(_repeats_beside(name, other, fields) for other in names))
@@ -77,10 +78,9 @@ def text_sources(text: str, fields: Fields) -> list[str]:
     titles = [
         name for name in prose if TEXT_NAMES.get(name_key(name)) == TITLE_RANK and not fields[name].repeats
     ]
-    whole_first = sorted(reposts, key=lambda name: (text_tier(name), -len(name))) + sorted(
-        [text, *same_name], key=text_tier
-    )
-    return list(dict.fromkeys(whole_first + [name for name in apart + titles if not is_aside(name)]))
+    reposts.sort(key=lambda name: (text_tier(name), -len(name)))
+    fallbacks = [name for name in apart + titles if not is_aside(name)]
+    return list(dict.fromkeys([*reposts, *sorted([text, *same_name], key=text_tier), *fallbacks]))
 
 
 def _could_be_text(name: str, fields: Fields) -> bool:

@@ -86,11 +86,13 @@ class PostFinder:
 
 def _platform_of(value: Record) -> Platform | None:
     for paths, platform in [] if _FIRST_KEYS.isdisjoint(value) else _MARKS:
-        if paths[0][0] in value and all(
-            follow(value, path) if path[1:] else path[0] in value for path in paths
-        ):
+        if paths[0][0] in value and all(_has(value, keys) for keys in paths):
             return platform
     return None
+
+
+def _has(value: Record, keys: list[str]) -> bool:
+    return bool(follow(value, keys)) if keys[1:] else keys[0] in value
 
 
 def _has_own_text(value: Any) -> bool:
