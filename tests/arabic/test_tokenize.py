@@ -97,7 +97,7 @@ def test_a_place_covers_the_marks_of_its_word():
 
 def words_of(batch):
     words = np.array(batch.words.tolist(), object)[batch.word_ids]
-    return [part.tolist() for part in np.split(words, batch.text_starts[1:-1])]
+    return [part.tolist() for part in np.split(words, batch.text_starts[1:])[:-1]]
 
 
 @pytest.mark.parametrize(
