@@ -4,6 +4,7 @@ import decimal
 import errno
 import io
 import json
+import tempfile
 
 import numpy as np
 import openpyxl
@@ -156,3 +157,9 @@ def test_a_killed_runs_draft_is_cleared_and_a_living_runs_is_not(tmp_path):
         write_table(CELLS, tmp_path / "quick.csv")
         file.write(b"whole")
     assert sorted(path.name for path in tmp_path.iterdir()) == ["quick.csv", "slow.csv"]
+
+
+def test_a_workbook_bound_for_memory_stays_off_the_disk(monkeypatch):
+    monkeypatch.setattr(tempfile, "mkstemp", None)
+    write_stream([CELLS], file := io.BytesIO(), ".xlsx")
+    assert open_table(io.BytesIO(file.getvalue())).read().equals(CELLS)
