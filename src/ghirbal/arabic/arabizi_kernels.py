@@ -72,7 +72,7 @@ def _search(
     rules: tuple,
     work: tuple,
     memo: tuple,
-    slot: int,
+    slot: np.uint64,
 ) -> None:
     (slots, hashes, prefixes, priors), (_, _, typed, read, costs) = candidates, rules
     (numbers, states, totals), (_, places, likelihoods) = work, memo
@@ -150,7 +150,9 @@ def unknown_likelihood(length: int) -> float:
 
 
 @subroutine
-def _keep_likeliest(places: NDArray, likelihoods: NDArray, word: int, place: int, likelihood: float) -> None:
+def _keep_likeliest(
+    places: NDArray, likelihoods: NDArray, word: np.uint64, place: int, likelihood: float
+) -> None:
     least = 0
     for reading in range(READINGS):
         if places[word, reading] == place:

@@ -138,10 +138,10 @@ class Model(ModelParts):
 
     def _decide(self, run: Run, always: bool) -> Decisions:
         texts, scorer = scan_run(run, self.alphabet), self.scorer
-        scored = (
+        scores, known = (
             scorer.score_occurrences(texts) if type(scorer) is WordScores else scorer.score(texts.batch())
         )
-        return self.decider.decide(*scored, always)
+        return self.decider.decide(scores, known, always)
 
 
 def from_bytes(data: bytes) -> Model:

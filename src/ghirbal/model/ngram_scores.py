@@ -32,7 +32,7 @@ class NgramScores:
         """Each word's summed scores, followed by its weight."""
         alone, places = np.arange(len(words) + 1, dtype=np.int64), np.full(len(words), NEW, np.int32)
         texts = words.letters, words.starts, words.hashes, alone
-        tables = *self.table.for_kernel, *self.for_kernel
+        tables: tuple[NDArray, ...] = *self.table.for_kernel, *self.for_kernel
         return sum_words(*texts, places, *NO_READINGS, NO_BIAS, NO_SCALINGS, *tables)[0]
 
     def ignoring_others(self) -> Self:

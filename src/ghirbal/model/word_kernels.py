@@ -130,7 +130,7 @@ def _is_repeat(hashes: NDArray, word: int, first: int, seen: NDArray) -> bool:
 
 
 @subroutine
-def _add_row(total: NDArray, levels: NDArray, scales: NDArray, place: int, factor: np.float32) -> None:
+def _add_row(total: NDArray, levels: NDArray, scales: NDArray, place: np.int64, factor: np.float32) -> None:
     """Add `factor` times a row to the scores, and so its square times the row's weight to the last place."""
     row = np.uint64(place)
     step = factor * scales[row, 0]
@@ -157,6 +157,6 @@ def _add_ngrams(total: NDArray, wanted: NDArray, count: int, unread: np.float32,
     for ngram in range(count):
         place = slots[slot_of(wanted[ngram], slots, hashes)]
         found += place >= 0
-        row, factor = (np.int64(place), np.float32(1)) if place >= 0 else (len(hashes), unread)
+        row, factor = (np.int64(place), np.float32(1)) if place >= 0 else (np.int64(len(hashes)), unread)
         _add_row(total, levels, scales, row, factor)
     return found

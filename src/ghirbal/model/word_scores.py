@@ -56,10 +56,8 @@ class WordScores:
         if changes is None:
             return self._sum(*texts, self.bias)
         scores, known = self._sum(*texts, self.bias, scalings := np.empty(len(texts.text_starts) - 1))
-        scores += (np.bincount(changes.texts, changes.amounts, len(scores)) * scalings)[
-            :, None
-        ] * changes.axis
-        return scores, known
+        amounts = np.bincount(changes.texts, changes.amounts, len(scores)) * scalings
+        return scores + np.outer(amounts, changes.axis), known
 
     def shares(self, batch: WordBatch, topic: int) -> Shares:
         rows = self.look_up(batch.words)[0]
@@ -89,9 +87,8 @@ class WordScores:
     def state(self) -> tuple[dict[str, Any], dict[str, NDArray]]:
         settings: dict[str, Any] = {"prefixes": self.clitics.prefixes, "suffixes": self.clitics.suffixes}
         arrays: dict[str, NDArray] = {"bias": self.bias, "typical_words": self.typical_words}
-        arrays |= (
-            self.words.arrays() | self.relations.arrays() | self.table.arrays("word") | self.ngrams.arrays()
-        )
+        arrays |= self.words.arrays() | self.relations.arrays()
+        arrays |= self.table.arrays("word") | self.ngrams.arrays()
         if self.arabizi:
             settings["arabizi"], arrays["foreign"] = self.arabizi.state()
         if self.negation:
@@ -107,7 +104,7 @@ class WordScores:
         if typical.ndim != 2 or len(typical) != len(bias) or (typical >= len(words)).any():
             raise ValueError("its telling words point outside its table")
         arabizi, negation = settings.get("arabizi"), settings.get("negation")
-        return cls(
+        scorer = cls(
             words,
             ScoreTable.from_arrays(arrays, "word", (len(words), len(bias))),
             NgramScores.from_arrays(arrays, len(bias)),
@@ -118,6 +115,9 @@ class WordScores:
             Arabizi.from_state(arabizi, arrays["foreign"]) if arabizi else None,
             Negation.from_state(negation, len(bias)) if negation else None,
         )
+        # This builds the indexes and loads the compiled loops, which spares the first call.
+        scorer.look_up(WordList.of([]))
+        return scorer
 
     @cached_property
     def _candidates(self) -> Candidates:

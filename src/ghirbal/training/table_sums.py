@@ -10,6 +10,7 @@ from ghirbal.model.ngram_scores import NgramScores
 from ghirbal.model.score_table import ScoreTable
 from ghirbal.model.word_scores import WordScores
 from ghirbal.training.svm import widened
+from ghirbal.training.word_table import in_parts
 
 
 def added_tables(prior: WordScores, correction: WordScores) -> WordScores:
@@ -32,9 +33,10 @@ def added_tables(prior: WordScores, correction: WordScores) -> WordScores:
     )
     new_typical = correction.typical_words[prior.n_topics :, : prior.typical_words.shape[1]]
     new_typical = np.where(new_typical < 0, -1, WordIndex(words).find(correction.words)[new_typical])
+    parts = map(words.take, in_parts(np.arange(len(words)), n_topics))
     return WordScores(
         words,
-        added(prior.look_up(words)[0], correction.look_up(words)[0]),
+        ScoreTable.joined([added(prior.look_up(part)[0], correction.look_up(part)[0]) for part in parts]),
         NgramScores(hashes, added(*ngram_rows)),
         widened(prior.bias, n_topics) + correction.bias,
         replace(prior.relations, scores=widened(prior.relations.scores, n_topics)),

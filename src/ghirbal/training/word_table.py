@@ -1,6 +1,6 @@
 """Fold a linear model into one row of scores for each word."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,7 +22,7 @@ from ghirbal.training.typical_words import typical_words
 
 # Rarer words of the user's that the lexicon lacks are scored as new words.
 MOST_OWN_WORDS = 100_000
-SCORES_AT_ONCE = 500_000
+SCORES_AT_ONCE = 200_000
 # With many topics the table has fewer words, so that it holds no more scores than this.
 MOST_SCORES = 90_000_000
 # Past this many topics, scores are rounded to multiples of these levels, which halves the model's file.
@@ -66,13 +66,11 @@ def fold_into_words(
         weights = rows[:, -1] + word_weights((space.lexicon_scale * lexicon.norms[places]) ** 2)
         return ScoreTable.of(rows[:, :-1] + projection(places), weights, lexicon_step)
 
-    def in_parts(score: Callable[[NDArray], ScoreTable], chosen: NDArray) -> list[ScoreTable]:
-        return map_in_threads(
-            score, np.array_split(chosen, len(chosen) * (n_columns + 16) // SCORES_AT_ONCE + 1)
-        )
-
     silent = ScoreTable.of(np.zeros((len(stops), n_columns)), np.zeros(len(stops)))
-    table = ScoreTable.joined([*in_parts(score_own, own), silent, *in_parts(score_lexicon, rest)])
+    own_tables = map_in_threads(score_own, in_parts(own, n_columns))
+    table = ScoreTable.joined(
+        [*own_tables, silent, *map_in_threads(score_lexicon, in_parts(rest, n_columns))]
+    )
     return WordScores(
         WordList.joined([own_words, stops, lexicon.words.take(rest)]),
         table,
@@ -83,6 +81,11 @@ def fold_into_words(
         Clitics(),
         lexicon.arabizi,
     )
+
+
+def in_parts(rows: NDArray, n_columns: int) -> list[NDArray]:
+    """Parts whose scores take little memory before they are rounded to bytes."""
+    return np.array_split(rows, len(rows) * n_columns // SCORES_AT_ONCE + 1)
 
 
 def _relations(space: WordSpace, own: NDArray, lexicon_weights: NDArray) -> Relations:
