@@ -2,8 +2,9 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import log_expit
+from scipy.special import log_expit, logit
 
+from ghirbal.features.word_space import Rows
 from ghirbal.threads import map_in_threads
 from ghirbal.training.background import fit_off_topic
 from ghirbal.training.examples import Examples, Fit
@@ -16,6 +17,8 @@ from ghirbal.training.svm import Linear, Settings, fit_svm
 from ghirbal.training.word_table import fold_into_words
 
 CANDIDATES = [Settings(ridge, weight, own_balance=0.5) for ridge, weight in ((4, 1), (4, 0.4), (1.5, 0.4))]
+# An n-gram's share in a topic is smoothed by this many average rows, and its weight has this floor.
+SMOOTHING, LEAST_WEIGHT = 10, 0.2
 NAME_WEIGHTS = (0.0, 0.3, 0.8)
 
 
@@ -25,7 +28,7 @@ def fit_several(problem: Problem, examples: Examples, options: Options) -> Fit:
 
     def score(job: tuple[Settings, tuple[NDArray, NDArray]]) -> NDArray:
         settings, (kept, held) = job
-        return fit_svm(problem.rows, kept, members[kept], n_topics, settings).score(problem.rows.take(held))
+        return _fit_weighted(problem.rows, kept, members, settings).score(problem.rows.take(held))
 
     def loss(scores: NDArray) -> float:
         slopes, offsets = fit_sigmoids(scores, members[held_out])
@@ -41,7 +44,7 @@ def fit_several(problem: Problem, examples: Examples, options: Options) -> Fit:
     scores = by_settings[settings] + name_weight * by_name
 
     def fit(rows: NDArray) -> Linear:
-        return fit_svm(problem.rows, rows, members[rows], n_topics, settings).plus(names.times(name_weight))
+        return _fit_weighted(problem.rows, rows, members, settings).plus(names.times(name_weight))
 
     linear = fit(np.arange(len(members)))
     if not covers_any_text(examples):
@@ -54,3 +57,16 @@ def fit_several(problem: Problem, examples: Examples, options: Options) -> Fit:
         problem, scorer, fit, held_out, scores, lambda wide: loss(wide[:, :n_topics])
     )
     return Fit(scorer, held_out, scores, chosen | {"negation": scorer.negation is not None})
+
+
+def _fit_weighted(rows: Rows, chosen: NDArray, members: NDArray[np.bool_], settings: Settings) -> Linear:
+    """Weigh each n-gram by its highest log odds ratio for a topic first (Wang and Manning, 2012)."""
+    presence, truth = rows.ngrams[chosen].sign().T, members[chosen].astype(np.float32)
+    totals, usual = presence.sum(axis=1), (truth.sum(axis=0) + 0.5) / (len(truth) + 1)
+    ratios = logit((presence @ truth + SMOOTHING * usual) / (totals[:, None] + SMOOTHING)) - logit(usual)
+    weights = LEAST_WEIGHT + ratios.max(axis=1, initial=0)
+    weights /= np.sqrt(np.average(weights**2, weights=totals + 1e-9))
+    weighted = Rows(rows.ngrams.copy(), rows.vectors)
+    weighted.ngrams.data *= weights[weighted.ngrams.indices]
+    linear = fit_svm(weighted, chosen, members[chosen], members.shape[1], settings)
+    return linear._replace(ngrams=linear.ngrams * weights[:, None])
