@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,17 +10,16 @@ import numpy as np
 from ghirbal.analysis.accuracy import FEWEST_LABELS_FOR_AN_ESTIMATE, margin_of_error
 from ghirbal.analysis.keyed_models import answers, reshaped, with_topics
 from ghirbal.analysis.review_log import Label, Review
-from ghirbal.arabic.buffers import Texts
 from ghirbal.arabic.texts import read_words
 from ghirbal.labels import Labels
 from ghirbal.model.model import Model
 from ghirbal.training.corrections import refine
 from ghirbal.training.folds import assign_folds
+from ghirbal.training.new_topics import with_new_topics
 from ghirbal.training.repeats import repeat_groups
-from ghirbal.training.train import train, train_on_guesses
+from ghirbal.training.train import train
 
 FOLDS = 4
-TEACHING_ROUNDS = 3
 
 Examples = Mapping[str, Label]
 Names = Mapping[str, str]
@@ -27,25 +27,31 @@ Names = Mapping[str, str]
 
 def retrain(start: Model, review: Review, posts: Sequence[str]) -> tuple[Model, dict[str, Any]]:
     """Always from the start with every correction, so that an undone one leaves no trace."""
-    names = review.topic_names([*map(str, start.topics), *review.keywords])
+    guessed = {key for guesses in review.guesses for label in guesses.values() for key in label}
+    names = review.topic_names([*map(str, start.topics), *review.keywords, *sorted(guessed)])
     labels, unlabelled = _with_words(review.labels), posts or None
-    guesses = {text: label for text, label in _with_words(review.guesses).items() if text not in labels}
+
+    def with_its_topics(model: Model) -> Model:
+        for guesses in review.guesses:
+            model = _by_name(with_new_topics, model, guesses, names)
+        return reshaped(model, review.successors)
+
+    def corrected(model: Model, examples: Examples) -> Model:
+        return _by_name(partial(refine, unlabelled=unlabelled), model, examples, names)
+
+    def from_labels(examples: Examples) -> Model:
+        own = {text: label for text, label in examples.items() if guessed.isdisjoint(label)}
+        model = _trained(list(own), own.values(), names, [text for text in posts if text not in labels])
+        return corrected(
+            with_its_topics(model), {text: examples[text] for text in examples if text not in own}
+        )
+
     if review.basis == "labels":
-        others = [text for text in posts if text not in labels] or None
-
-        def learn(examples: Examples) -> Model:
-            return _trained(train_on_guesses if guesses else train, {**guesses, **examples}, names, others)
-
-        return learn(labels), _quality(None, learn, labels)
-
+        return from_labels(labels), _quality(None, from_labels, labels)
     if review.basis == "keywords":
-        start = _from_keywords(review.keywords, names, unlabelled)
-    start = _taught(reshaped(start, review.successors), guesses, names, unlabelled)
-
-    def correct(examples: Examples) -> Model:
-        return _refined(start, examples, names, unlabelled) if examples else start
-
-    return correct(labels), _quality(start, correct, labels)
+        start = _trained(list(review.keywords.values()), [(key,) for key in review.keywords], names, posts)
+    start = with_its_topics(start)
+    return corrected(start, labels), _quality(start, partial(corrected, start), labels)
 
 
 def _with_words(labels: Examples) -> dict[str, Label]:
@@ -53,38 +59,18 @@ def _with_words(labels: Examples) -> dict[str, Label]:
     return {text: label for (text, label), length in zip(labels.items(), lengths, strict=True) if length}
 
 
-def _from_keywords(keywords: Mapping[str, str], names: Names, unlabelled: Texts | None) -> Model:
-    labels = _named([(key,) for key in keywords], names, several=False)
-    return _keyed(train(list(keywords.values()), labels, unlabelled=unlabelled), names)
+def _trained(texts: list[str], labels: Collection[Label], names: Names, unlabelled: Sequence[str]) -> Model:
+    several = any(len(label) > 1 for label in labels)
+    return _keyed(train(texts, _named(labels, names, several), unlabelled=unlabelled or None), names)
 
 
-def _trained(
-    learner: Callable[..., Model], examples: Examples, names: Names, unlabelled: Texts | None
+def _by_name(
+    teach: Callable[[Model, list[str], Labels], Model], start: Model, examples: Examples, names: Names
 ) -> Model:
-    labels = _named(examples.values(), names, several=any(len(label) > 1 for label in examples.values()))
-    return _keyed(learner(list(examples), labels, unlabelled=unlabelled), names)
-
-
-def _taught(start: Model, guesses: Examples, names: Names, unlabelled: Texts | None) -> Model:
-    """Learn only the guesses that it gets wrong: learning its own answers would make it sure of all."""
-    model = start
-    missed: dict[str, Label] = {}
-    for _ in range(TEACHING_ROUNDS):
-        given = zip(guesses.items(), answers(model, list(guesses)), strict=True)
-        more = {text: label for (text, label), answer in given if answer != label and text not in missed}
-        if not more:
-            break
-        missed |= more
-        # With no labels behind it, the model would be calibrated on these, and promise a precision.
-        model = _refined(replace(start, from_labels=True), missed, names, unlabelled)
-    return replace(model, from_labels=start.from_labels)
-
-
-def _refined(start: Model, examples: Examples, names: Names, unlabelled: Texts | None) -> Model:
+    if not examples:
+        return start
     named = replace(with_topics(start, [names[str(key)] for key in start.topics]), arabic_names={})
-    return _keyed(
-        refine(named, list(examples), _named(examples.values(), names, start.several), unlabelled), names
-    )
+    return _keyed(teach(named, list(examples), _named(examples.values(), names, start.several)), names)
 
 
 def _named(labels: Collection[Label], names: Names, several: bool) -> Labels:

@@ -9,8 +9,8 @@ of keys, empty for "no topic". A change's details are an object with these field
     rename    names
     merge     topics [key], into
     remove    topic
-    search    names, and guesses {text: label} that teach the new topic
-    split     topic, names of its parts, guesses
+    search    names, and guesses {text: label} that teach the new topic; an empty label is not of it
+    split     topic, names of its parts, guesses, and heir: any part that keeps what the others do not take
     start     basis (see `Basis`), names, and for some bases keywords {key: words} or labels; with `keep`,
               no correction is set aside
     restore   nothing: the corrections that were set aside count again
@@ -52,7 +52,8 @@ class Review:
     imported: set[str] = field(default_factory=set)
     set_aside: dict[str, Label] = field(default_factory=dict)
     """Labels that were given among other topics than the present ones."""
-    guesses: dict[str, Label] = field(default_factory=dict)
+    guesses: list[dict[str, Label]] = field(default_factory=list)
+    """For each search or split in turn, the examples that teach its new topics."""
     successors: dict[str, str | None] = field(default_factory=dict)
     """The topic that took over from each merged one, and None for each removed one."""
     basis: Basis = "model"
@@ -115,7 +116,7 @@ class Review:
             case "remove":
                 self._replace([details["topic"]], None)
             case "split":
-                self._split(details["topic"], list(details["names"]))
+                self._split(details["topic"], details["names"], details["heir"])
             case "start":
                 self._start(change)
             case "restore":
@@ -124,7 +125,8 @@ class Review:
                 pass
             case _:
                 raise ValueError(f"change {change.id} is of an unknown kind")
-        self.guesses |= self._updated(details.get("guesses", {}))
+        if "guesses" in details:
+            self.guesses.append({text: tuple(keys) for text, keys in details["guesses"].items()})
         if change.kind != "undo":
             self.steps.append(change)
         if change.kind in NEED_TRAINING or details.get("retrain"):
@@ -149,19 +151,19 @@ class Review:
         self.keys = {key: None for key in self.keys if key not in keys}
         self.successors = {old: successor if new in keys else new for old, new in self.successors.items()}
         self.successors |= dict.fromkeys(keys, successor)
-        self.labels, self.guesses = self._updated(self.labels), self._updated(self.guesses)
+        self.labels = self._updated(self.labels)
 
-    def _split(self, key: str, parts: list[str]) -> None:
+    def _split(self, key: str, parts: Iterable[str], heir: str | None) -> None:
         # Its corrections do not say which part a post belongs to.
         self._put_aside([text for text, label in self.labels.items() if key in label])
         self._add(parts)
-        self._replace([key], parts[0])
+        self._replace([key], heir)
 
     def _start(self, change: Change) -> None:
         details, former = change.details, self.keys
         self.basis, self.basis_step, self.keywords = details["basis"], change.id, details.get("keywords", {})
         self.keys = dict.fromkeys(self.starting_keys if self.basis == "model" else details["names"])
-        self.guesses, self.successors = {}, {}
+        self.guesses, self.successors = [], {}
         if details.get("keep"):
             self._add(key for label in self.labels.values() for key in label)
         # "No topic" means none of the topics of its time.

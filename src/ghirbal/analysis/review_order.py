@@ -90,12 +90,10 @@ class Queue(NamedTuple):
 
 
 def usefulness(posteriors: NDArray, several: bool, lengths: NDArray, repeats: NDArray) -> NDArray[np.float64]:
-    """Doubtful, often repeated posts lead."""
-    if several:
-        doubt = np.minimum(posteriors, 1 - posteriors)[:, :-1].mean(axis=1)
-    else:
-        second, best = np.partition(posteriors, -2)[:, -2:].T
-        doubt = 1 - (best - second)
+    """Doubtful, often repeated posts lead. Chance has a part, or a batch would hold one kind of doubt."""
+    likeliest = np.maximum(posteriors, 1 - posteriors).min(axis=1) if several else posteriors.max(axis=1)
+    # A post with no known word is mostly in another language.
+    doubt = np.where(posteriors.any(axis=1), 1 - likeliest, 0)
     substance = np.minimum(lengths / _WORDS_OF_A_FULL_POST, 1)
     chance = np.random.default_rng(1).random(len(doubt))
     return doubt * substance * np.log1p(repeats) * chance

@@ -19,7 +19,6 @@ MESSAGES = {
     "nothing_to_undo": "There is nothing to undo.",
     "one_topic_each": "This model gives a post one topic.",
     "other_file": "Another file has been opened since.",
-    "still_training": "The model is still learning the last change to the topics. Try again when it has.",
     "too_few_posts": "No topics were found: the posts are too few, too alike, or only everyday talk.",
 }
 LIMITS = {

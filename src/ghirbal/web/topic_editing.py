@@ -17,7 +17,7 @@ from ghirbal.web.editing import Editor
 from ghirbal.web.file_labels import FileLabels
 from ghirbal.web.naming import keys_for, new_topics, require_free_name, require_topics, require_usable_name
 from ghirbal.web.refusals import RefusalError
-from ghirbal.web.snapshot import Snapshot
+from ghirbal.web.timeline import Timeline
 
 # Enough to teach a topic, and few enough to retrain in seconds.
 MOST_EXAMPLES, MOST_OTHER_POSTS = 2_000, 4_000
@@ -93,7 +93,7 @@ class TopicEditor(Editor):
             )
 
     def split(self, key: str, count: int | None) -> None:
-        timeline = self._settled().require_timeline()
+        timeline = self.workspace.current().require_timeline()
         rows = np.flatnonzero(timeline.has_topic(key))
         model = _discovered(timeline.posts.texts.gather(rows), count)
         if len(model.topics) < 2:
@@ -103,11 +103,17 @@ class TopicEditor(Editor):
             require_topics(now, [key])
             names = new_topics(now, map(str, model.topics))
             parts = answers(with_topics(model, list(names)), texts, always=True)
-            examples = {text: part for text, part in zip(texts, parts, strict=True) if part}
-            self._record("split", topic=key, names=names, guesses=_guesses(now, examples, rows, replaced=key))
+            # Where topics compete, the first part needs no examples: it keeps what the others do not take.
+            heir = None if now.model.several else next(iter(names))
+            examples = {
+                text: () if part == (heir,) else part for text, part in zip(texts, parts, strict=True)
+            }
+            self._record(
+                "split", topic=key, names=names, heir=heir, guesses=_others(timeline, rows) | examples
+            )
 
     def add_from_search(self, name: str, query: str, meaning: bool) -> None:
-        timeline = self._settled().require_timeline()
+        timeline = self.workspace.current().require_timeline()
         rows = Selection(timeline, Filters(query=query, meaning=meaning)).rows()
         if len(rows) == 0 or not query.strip():
             raise RefusalError("no_match")
@@ -117,14 +123,8 @@ class TopicEditor(Editor):
         with self.workspace.editing() as now:
             require_free_name(now, name)
             names = new_topics(now, [name])
-            guesses = _guesses(now, dict.fromkeys(texts, tuple(names)), rows)
+            guesses = _others(timeline, rows) | dict.fromkeys(texts, tuple(names))
             self._record("search", names=names, query=query, guesses=guesses)
-
-    def _settled(self) -> Snapshot:
-        now = self.workspace.current()
-        if self.workspace.is_retraining and now.review.keys.keys() != now.names.keys():
-            raise RefusalError("still_training")
-        return now
 
     def _record(self, kind: str, **details: Any) -> None:
         self.workspace.record(self.tab, kind, **details)
@@ -139,15 +139,7 @@ def _discovered(texts: Any, count: int | None) -> Model:
         raise RefusalError("too_few_posts") from error
 
 
-def _guesses(now: Snapshot, examples: dict[str, Label], rows: NDArray, replaced: str = "") -> dict[str, Label]:
-    """The new topics' `examples`, and posts outside `rows` as they are sorted now.
-
-    Without those, a new topic would swallow its neighbours.
-    """
-    posts = now.require_timeline().posts
-    texts = [*posts.sample(MOST_OTHER_POSTS, np.delete(np.arange(len(posts)), rows)), *examples]
-    guesses = {}
-    for text, label in zip(texts, answers(now.model, texts), strict=True):
-        kept = [key for key in label if key != replaced and (now.model.several or text not in examples)]
-        guesses[text] = (*examples.get(text, ()), *kept)
-    return guesses
+def _others(timeline: Timeline, rows: NDArray[np.int64]) -> dict[str, Label]:
+    """Posts that are not of a new topic. Without them, it would swallow its neighbours."""
+    posts = timeline.posts
+    return dict.fromkeys(posts.sample(MOST_OTHER_POSTS, np.delete(np.arange(len(posts)), rows)), ())

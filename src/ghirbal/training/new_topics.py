@@ -1,0 +1,51 @@
+"""Add topics to a model from machine-made examples, such as a search's results or clusters.
+
+`refine` would also fit the other topics to these rows, and grow sure of its own answers. Here their scores
+stay as they are, and each new column learns to beat the best of them on its examples alone.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ghirbal.arabic.texts import read_words
+from ghirbal.features.word_space import Ingredients
+from ghirbal.labels import Labels
+from ghirbal.model.model import Model
+from ghirbal.model.word_scores import WordScores
+from ghirbal.training.assembly import with_spellings
+from ghirbal.training.examples import read_examples
+from ghirbal.training.priors import class_shifts, distilled, with_room_for
+from ghirbal.training.problem import pose_problem
+from ghirbal.training.svm import Settings, fit_svm
+from ghirbal.training.table_sums import added_tables
+from ghirbal.training.word_table import fold_into_words
+
+SETTINGS = Settings(ridge=0.5, own_balance=0.5)
+
+
+def with_new_topics(model: Model, texts: list[str], labels: Labels) -> Model:
+    """`labels` name only new topics. A text with none of them is an example of what they are not."""
+    examples = read_examples(texts, labels, model.alphabet).among(model.topics)
+    if len(examples.on_topic) == 0:
+        return model
+    if not isinstance(model.scorer, WordScores):
+        model = distilled(model, examples.batch, read_words([], model.alphabet))
+    roomy, old = with_room_for(examples.take(examples.on_topic), model), model.scorer
+    assert isinstance(old, WordScores)
+    members = examples.members()[:, len(model.topics) :]
+    old_columns = (0, 0), (old.n_topics, 0)
+
+    shifts = class_shifts(roomy.decider)
+    lead = np.tile(shifts[old.n_topics :], (len(examples), 1))
+    if not model.several:
+        lead -= (old.score(examples.batch)[0] + shifts[: old.n_topics]).max(axis=1, keepdims=True)
+    problem = pose_problem(
+        replace(examples, indicators=np.pad(members, old_columns)),
+        read_words([], model.alphabet),
+        Ingredients(related_words=False, lsa=0),
+        weigh=lambda words: old.look_up(words)[0][:, -1],
+    )
+    linear = fit_svm(problem.rows, np.arange(len(examples)), members, members.shape[1], SETTINGS, prior=lead)
+    padded = linear.mapped(lambda weights: np.pad(weights, old_columns[-weights.ndim :]))
+    return with_spellings(replace(roomy, scorer=added_tables(old, fold_into_words(problem, padded))), texts)
