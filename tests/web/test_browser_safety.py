@@ -88,11 +88,13 @@ def test_undo_takes_back_the_last_step_of_any_kind_and_shows_it(tab, visit):
     page.keyboard.press("Shift+R")
     expect(page.locator("#notices")).to_have_text("Retrained.")
     page.keyboard.press("z")
-    expect(page.locator("#notices")).to_have_text("Undone: Retrained")
+    expect(page.locator("#notices")).to_contain_text("Undone: Retrained")
     assert list(tab.reviewed()) == [first]
     page.keyboard.press("z")
     expect(on_show(page)).to_have_text(first)
     assert tab.reviewed() == {}
+    page.keyboard.press("Shift+Z")
+    expect(page.locator(".tallies b").first).to_have_text("1")
 
 
 def test_a_topic_key_acts_on_the_post_in_view(tab, visit):

@@ -165,6 +165,33 @@ def test_a_version_1_database_opens_whole(start, tmp_path):
     assert start(database=tmp_path / "review-v1.db").get("state")["labels"] == 3
 
 
+def test_a_version_2_database_opens_whole(start, tmp_path):
+    """Every later release must pass this with the file as it is."""
+    tab = start(database=Path(shutil.copy(FIXTURES / "review-v2.db", tmp_path)))
+    state = tab.get("state")
+    assert tab.names() == ["كرة", "money", "coffee", "oil", "gas"]
+    assert (state["basis"], state["training"], state["not_learnt"], state["set_aside"]) == (
+        "discovery",
+        None,
+        1,
+        2,
+    )
+    assert tab.download("labels.csv").decode("utf-8-sig").splitlines() == [
+        "text,label,reviewed",
+        "لقاح جديد,health,true",
+        "سعر برميل النفط,energy,true",
+        "فاز الفريق في المباراة,كرة,true",
+        "صباح الخير,no topic,true",
+        "رواية جديدة,no topic,true",
+        "رفع البنك سعر الفائدة,money,true",
+        "مقهى النادي,كرة|coffee,true",
+    ]
+    expected = {"مباراة الفريق": "كرة", "أسهم البورصة": "money", "فنجان قهوة": "coffee", "أنبوب الغاز": "gas"}
+    assert tab.predict(*expected) == list(expected.values())
+    tab.retrain()
+    assert tab.predict(*expected) == list(expected.values())
+
+
 def test_a_version_1_retraining_of_the_starting_model_is_kept(start, tmp_path):
     path = Path(shutil.copy(FIXTURES / "review-v1.db", tmp_path))
     run_sql(path, "DELETE FROM changes WHERE kind = 'keywords'")
@@ -173,14 +200,14 @@ def test_a_version_1_retraining_of_the_starting_model_is_kept(start, tmp_path):
     assert start(database=path).get("state")["training"] == "outdated"
 
 
-def test_a_version_1_database_that_cannot_be_written_still_opens(start, monkeypatch):
+def test_a_version_1_database_that_cannot_be_written_still_opens(start, monkeypatch, tmp_path):
     connect = sqlite3.connect
 
     def read_only(path, *rest, **options):
         return connect(path if path == ":memory:" else f"{path.as_uri()}?mode=ro", *rest, uri=True, **options)
 
     monkeypatch.setattr(sqlite3, "connect", read_only)
-    tab = start(database=FIXTURES / "review-v1.db")
+    tab = start(database=Path(shutil.copy(FIXTURES / "review-v1.db", tmp_path)))
     assert tab.get("state")["labels"] == 4
     assert "Nothing was saved" in tab.attempt("add", name="mine").json()["detail"]
 

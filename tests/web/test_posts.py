@@ -158,7 +158,7 @@ def test_a_topic_keeps_its_name_through_downloads_and_training(tab, tmp_path, ex
     tab.post("keywords", topics=[{"name": name, "words": f"كلمة{place}"} for place, name in enumerate(names)])
     topics = tab.settled()["topics"]
     assert [(topic["name"], topic["arabic"]) for topic in topics] == [(name, None) for name in names]
-    assert tab.model().topics == names
+    assert tab.model().topics == sorted(names)
     for post, topic in zip(tab.posts(), [*topics, None], strict=False):
         tab.label(post["text"], *[topic["key"]] if topic else [])
     (path := tmp_path / f"labels.{extension}").write_bytes(tab.download(path.name))

@@ -68,6 +68,18 @@ def test_undoing_a_retraining_brings_back_the_model_before_it(tab):
         )
 
 
+def test_an_undo_can_be_taken_back_until_the_next_step(tab):
+    tab.label(COFFEE[0], "crime")
+    tab.post("remove", key="travel")
+    before = tab.retrain()
+    for action in ["undo"] * 3 + ["redo"] * 3:
+        after = tab.post(action)
+    assert [after[name] == before[name] for name in ("topics", "model_id", "labels")] == [True] * 3
+    tab.post("undo")
+    tab.post("add", name="mine")
+    assert tab.attempt("redo").json()["kind"] == "nothing_to_redo"
+
+
 def test_the_whole_files_accuracy_comes_from_the_random_posts_alone(start, labelled, model):
     tab = start()
     tab.upload("posts.txt", "\n".join(labelled).encode())

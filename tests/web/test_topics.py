@@ -117,7 +117,26 @@ def test_a_split_divides_one_topic_and_leaves_the_rest(start, labelled, auto_mod
 def test_a_search_becomes_a_topic(posts):
     found = {post["row"] for post in posts.posts(query="سعر")}
     assert posts.attempt("add-from-search", name="none", query="قققق").json()["kind"] == "no_match"
+    before = posts.posts()
     posts.post("add-from-search", name="prices", query="سعر")
     assert posts.settled()["labels"] == 0
     given = {post["row"] for post in posts.posts(topic="prices")}
     assert found <= given and 0 < len(given) < len(found) + 10
+    kept = [(old, new) for old, new in zip(before, posts.posts(), strict=True) if new["row"] not in given]
+    assert sum((old["topics"], old["status"]) != (new["topics"], new["status"]) for old, new in kept) <= 4
+
+
+def test_a_new_topic_outlasts_corrections_and_merges_on_a_model_of_the_files_labels(start, labelled):
+    tab = start()
+    tab.upload(
+        "labelled.csv",
+        csv_of({text: label if "سعر" not in text else None for text, label in labelled.items()}),
+    )
+    tab.post("file-labels", afresh=True)
+    tab.post("add-from-search", name="prices", query='"سعر"')
+    tab.settled()
+    found = [post["text"] for post in tab.posts(query='"سعر"')]
+    tab.label(found[0], "prices")
+    tab.post("merge", key="prices", into="sports")
+    tab.retrain()
+    assert tab.predict(*found) == ["sports"] * len(found)

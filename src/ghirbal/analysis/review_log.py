@@ -16,6 +16,7 @@ of keys, empty for "no topic". A change's details are an object with these field
     restore   nothing: the corrections that were set aside count again
     retrain   nothing
     undo      step, the id of an earlier change; `retrain` if a model had already learnt from it
+    redo      step, the id of an undo that it cancels
     bind      model (its identity) and keys, one for each of that starting model's topics
 """
 
@@ -63,15 +64,18 @@ class Review:
     """Texts, by browser tab."""
     steps: list[Change] = field(default_factory=list)
     """The changes that stand and can be undone."""
+    undos: list[Change] = field(default_factory=list)
+    """Those since the last standing step, which can be redone."""
     trainings: list[int] = field(default_factory=list)
     """The ids of the standing changes that ask for a new model."""
 
     @classmethod
     def replay(cls, changes: Sequence[Change], starting_keys: Sequence[str]) -> "Review":
         review = cls(starting_keys, dict.fromkeys(starting_keys))
-        undone = {change.details["step"] for change in changes if change.kind == "undo"}
+        undone = {change.details["step"] for change in changes if change.kind == "redo"}
+        undone |= {one.details["step"] for one in changes if one.kind == "undo" and one.id not in undone}
         for change in changes:
-            if change.id not in undone and change.kind != "bind":
+            if change.id not in undone and change.kind not in ("bind", "redo"):
                 review._apply(change)
         # Undoing an earlier retraining would change nothing.
         review.steps = [
@@ -127,8 +131,11 @@ class Review:
                 raise ValueError(f"change {change.id} is of an unknown kind")
         if "guesses" in details:
             self.guesses.append({text: tuple(keys) for text, keys in details["guesses"].items()})
-        if change.kind != "undo":
+        if change.kind == "undo":
+            self.undos.append(change)
+        else:
             self.steps.append(change)
+            self.undos.clear()
         if change.kind in NEED_TRAINING or details.get("retrain"):
             self.trainings.append(change.id)
 

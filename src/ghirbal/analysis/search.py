@@ -1,7 +1,6 @@
 """Find texts by their words, whatever the spelling."""
 
 import re
-from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -28,9 +27,7 @@ class Search:
 
     def __init__(self, texts: pl.Series, batch: WordBatch) -> None:
         self._texts, self._batch, self._index = texts, batch, WordIndex(batch.words)
-        # The page asks again after every change.
-        self.find = lru_cache(4)(self._find)
-        self._terms = lru_cache(4)(self._parse)
+        self._last_parsed: tuple[str, list[Term]] = ("", [])
 
     def spans(self, text: str, query: str) -> list[tuple[int, int]]:
         """Where a text has the query's words."""
@@ -43,7 +40,7 @@ class Search:
                     found.update(range(start, start + len(phrase)))
         return [located[place][1:] for place in sorted(found)]
 
-    def _find(self, query: str) -> NDArray[np.bool_]:
+    def find(self, query: str) -> NDArray[np.bool_]:
         found = np.ones(len(self._batch), np.bool_)
         for term in self._terms(query):
             has_it = np.zeros_like(found)
@@ -54,6 +51,11 @@ class Search:
             found &= self._texts.str.contains_any([literal], ascii_case_insensitive=True).to_numpy()
         found.flags.writeable = False
         return found
+
+    def _terms(self, query: str) -> list[Term]:
+        if (parsed := self._last_parsed)[0] != query:
+            self._last_parsed = parsed = query, self._parse(query)
+        return parsed[1]
 
     def _parse(self, query: str) -> list[Term]:
         quoted = [tokenize(phrase) for phrase in _QUOTED.findall(query)]

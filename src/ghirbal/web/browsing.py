@@ -42,7 +42,7 @@ class Selection:
             self._order = posts.by_meaning(filters.query)
             self._found = np.bincount(self._order, minlength=len(posts)) > 0
         else:
-            self._found = posts.search.find(filters.query)
+            self._found = posts.by_words(filters.query)
         if posts.dates is not None and (filters.since or filters.until):
             dates = posts.dates.is_between(filters.since or datetime.min, filters.until or datetime.max)
             self._found = self._found & dates.fill_null(False).to_numpy()
@@ -73,6 +73,14 @@ class Selection:
 
     def shares(self) -> dict[str, Any]:
         """Of the posts within the search and the dates. A filter on the answers would bias them."""
+        filters, sorting = self.filters, self.timeline.sorting
+        asked = filters.query, filters.meaning, filters.since, filters.until, filters.step
+        # They take a while, and the page asks again whenever a post is opened or corrected.
+        if (last := sorting.last_shares)[0] != asked:
+            sorting.last_shares = last = asked, self._estimate_shares()
+        return last[1]
+
+    def _estimate_shares(self) -> dict[str, Any]:
         from ghirbal.analysis.shares import shares_of_posteriors
 
         sorting, periods = self.timeline.sorting, self.periods

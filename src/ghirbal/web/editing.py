@@ -64,6 +64,12 @@ class Editor:
             self.workspace.record(self.tab, "undo", step=step.id, retrain=is_learnt)
             return step
 
+    def redo(self) -> None:
+        with self.workspace.editing() as now:
+            if not now.review.undos:
+                raise RefusalError("nothing_to_redo")
+            self.workspace.record(self.tab, "redo", step=now.review.undos[-1].id)
+
 
 def _identity(text: str) -> str:
     if identity := identities(pl.Series([text]))[0]:

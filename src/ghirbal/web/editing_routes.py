@@ -66,6 +66,11 @@ def editing_routes(workspace: Workspace) -> APIRouter:
         row = now.timeline.posts.row_of(described["text"]) if now.timeline and described["text"] else None
         return state(editor, described | {"row": row})
 
+    @router.post("/redo")
+    def redo(editor: Editor) -> Answer:
+        editor.redo()
+        return state(editor)
+
     @router.post("/add")
     def add(editor: Editor, name: Given[Name]) -> Answer:
         editor.add(name)

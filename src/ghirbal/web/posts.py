@@ -5,7 +5,7 @@ import os
 import secrets
 from collections.abc import Iterable, Mapping
 from datetime import datetime
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from ghirbal.analysis.copies import originals
+from ghirbal.analysis.refusals import AnalysisError
 from ghirbal.analysis.review_order import random_rows
 from ghirbal.analysis.search import Search
 from ghirbal.arabic.texts import read_words
@@ -70,8 +71,10 @@ class Posts:
         rows = [] if self.file_labels is None else self.file_labels.rows
         self.labelled_rows = len(rows) - rows.count(None)
         self.notes = [*self.source.notes, *self._own_notes]
-        self.periods = lru_cache(4)(self._periods)
-        self.by_meaning = lru_cache(4)(self._by_meaning)
+        # The page asks again after every change. Bound methods here would keep a closed file in memory.
+        self.by_words = lru_cache(4)(self.search.find)
+        self.by_meaning = lru_cache(4)(partial(_by_meaning, self.texts))
+        self.periods = lru_cache(4)(partial(_periods, self.dates))
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -105,16 +108,6 @@ class Posts:
     def random_rows(self) -> NDArray[np.int64]:
         return random_rows(self.batch)
 
-    def _periods(self, step: Step | None, since: datetime | None, until: datetime | None) -> Periods | None:
-        return None if self.dates is None else Periods(self.dates, step, since, until)
-
-    def _by_meaning(self, query: str) -> NDArray[np.int64]:
-        """The rows that are about the query, best first."""
-        from ghirbal.analysis.finding import find
-
-        has_words = len(read_words([query]).word_ids) > 0
-        return find(query, self.texts).rows if has_words else np.zeros(0, np.int64)
-
     def _read_dates(self) -> pl.Series | None:
         if self.source.date_column is None:
             return None
@@ -131,6 +124,22 @@ class Posts:
             # Labels that nobody asked for must not keep the posts from opening.
             self._own_notes.append(error)
             return None
+
+
+def _periods(
+    dates: pl.Series | None, step: Step | None, since: datetime | None, until: datetime | None
+) -> Periods | None:
+    return None if dates is None else Periods(dates, step, since, until)
+
+
+def _by_meaning(texts: pl.Series, query: str) -> NDArray[np.int64]:
+    """The rows that are about the query, best first."""
+    from ghirbal.analysis.finding import find
+
+    try:
+        return find(query, texts).rows
+    except AnalysisError:
+        return np.zeros(0, np.int64)
 
 
 def _read(source: Source) -> pl.DataFrame:

@@ -16,6 +16,7 @@ MESSAGES = {
     "no_new_labels": "{file} has no labels that differ from your corrections.",
     "no_posts": "{file} has no posts in it.",
     "no_such_topic": "That topic is gone. Another tab may have merged or removed it.",
+    "nothing_to_redo": "There is nothing to redo.",
     "nothing_to_undo": "There is nothing to undo.",
     "one_topic_each": "This model gives a post one topic.",
     "other_file": "Another file has been opened since.",

@@ -31,6 +31,8 @@ class Sorting:
         labels, places = distinct_answers(self.prediction, model.several)
         is_unread = (self.prediction.certainty_ids == UNKNOWN) & ~self.prediction.no_topic
         self.labels, self.label_ids = [*labels, (UNREAD_KEY,)], np.where(is_unread, len(labels), places)
+        self.last_shares: tuple[Any, dict[str, Any]] = None, {}
+        """The shares last estimated from these answers, after the filters that they were for."""
 
     @cached_property
     def posteriors(self) -> NDArray[np.float64]:

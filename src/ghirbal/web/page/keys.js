@@ -7,7 +7,7 @@ export function shortcutOf(event) {
   const isTyping = event.target.closest("input, textarea, select") || document.querySelector("dialog[open]");
   if (isTyping || event.altKey || event.repeat) return null;
   const key = keyOf(event);
-  if (event.ctrlKey || event.metaKey) return key === "Z" && !event.shiftKey ? key : null;
+  if ((event.ctrlKey || event.metaKey) && key !== "Z") return null;
   if (key === "Enter" && event.target.closest("button, a, summary")) return null;
   return event.shiftKey && /^[A-Z]$/.test(key) ? `Shift+${key}` : key;
 }

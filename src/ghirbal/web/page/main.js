@@ -8,13 +8,14 @@ import { showError } from "./notices.js";
 import { announceTraining } from "./quality.js";
 import { reviewView } from "./review-view.js";
 import { act, follow, state } from "./state.js";
-import { undo } from "./steps.js";
+import { redo, undo } from "./steps.js";
 import { timelineView } from "./timeline-view.js";
 import { topicsView } from "./topics-view.js";
 import { tryView } from "./try-view.js";
 
 const VIEWS = { timeline: timelineView, review: reviewView, topics: topicsView, try: tryView };
 const NEED_A_FILE = ["timeline", "review"];
+const SHORTCUTS = { Z: () => act(undo), "Shift+Z": () => act(redo) };
 const root = document.documentElement;
 const main = document.querySelector("main");
 
@@ -72,7 +73,7 @@ function switchTheme() {
 
 function onKey(event) {
   const shortcut = view && shortcutOf(event);
-  const action = shortcut && (view.actionFor(shortcut) ?? (shortcut === "Z" && (() => act(undo))));
+  const action = shortcut && (view.actionFor(shortcut) ?? SHORTCUTS[shortcut]);
   if (!action) return;
   event.preventDefault();
   action();

@@ -21,8 +21,9 @@ export function dismiss(slot) {
   shown.delete(slot);
 }
 
-export function toast(content) {
+export function toast(content, action) {
   const note = notice("toast", content);
+  if (action) note.append(action);
   setTimeout(() => note.remove(), SECONDS_ON_SHOW * 1000);
 }
 

@@ -1,6 +1,6 @@
 // The steps of a review in words, and undoing them.
 
-import { el } from "./dom.js";
+import { button, el } from "./dom.js";
 import { isolated, list, words } from "./language.js";
 import { toast } from "./notices.js";
 import { change, state } from "./state.js";
@@ -20,7 +20,12 @@ export function stepView({ kind, text, topics }) {
 export async function undo(step = null, reveal = () => {}) {
   if (step === null && !state.can_undo) return toast(words.nothingToUndo);
   await change("undo", { step }, (undone) => {
-    toast([el("b", {}, words.undone), " ", stepView(undone)]);
+    const again = button(".link", { onclick: redo }, words.redo);
+    toast([el("b", {}, words.undone), " ", stepView(undone)], again);
     if (undone.row !== null) reveal(undone.row);
   });
+}
+
+export function redo() {
+  return change("redo", {}, () => toast(words.redone));
 }

@@ -58,7 +58,8 @@ export function timelineView() {
     changeFilters(changed);
     if ("query" in changed) search.value = changed.query;
     posts.close();
-    await update();
+    column.ariaBusy = "true";
+    await update().finally(() => (column.ariaBusy = null));
     if ("offset" in changed) {
       summary.scrollIntoView();
       posts.focusFirst();

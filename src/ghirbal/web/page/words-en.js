@@ -88,6 +88,7 @@ export default {
   sharesNote: "The bands are 90% intervals.",
   caveats: {
     no_labels: "They leave out the model's own bias, since it was not checked against labelled posts.",
+    overlap: "The model often confuses its topics, so real changes may be larger than those shown.",
     near_subjects: "Posts on a nearby subject may count towards a topic.",
     several: "A post can have several topics, so shares need not add up to 100%.",
   },
@@ -115,6 +116,8 @@ export default {
   skip: "Skip",
   undo: "Undo",
   undone: "Undone:",
+  redo: "Redo",
+  redone: "Redone.",
   nothingToUndo: "There is nothing to undo.",
   history: "Recent steps",
   steps: {
