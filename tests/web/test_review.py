@@ -94,7 +94,10 @@ def test_the_whole_files_accuracy_comes_from_the_random_posts_alone(start, label
     assert estimate["posts"] >= len(drawn)
     assert estimate["accuracy"] == pytest.approx(len(drawn) / estimate["posts"])
     assert estimate["low"] > 0.2
-    assert tab.retrain()["file_accuracy"]["posts"] == estimate["posts"]
+    state = tab.retrain()
+    assert state["file_accuracy"]["posts"] == estimate["posts"]
+    # Posts picked for being hard back no promise.
+    assert state["promised_precision"] is None
 
 
 def test_each_tab_undoes_its_own_changes(tab):

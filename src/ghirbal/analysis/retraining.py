@@ -37,6 +37,10 @@ def retrain(start: Model, review: Review, posts: Sequence[str]) -> tuple[Model, 
         return reshaped(model, review.successors)
 
     def corrected(model: Model, examples: Examples) -> Model:
+        # Review picks the hardest posts. Calibrated on those, as a model with no labels behind it would be,
+        # it would be sure of nothing.
+        if examples and len(review.imported.intersection(examples)) < len(examples) / 2:
+            model = replace(model, from_labels=True)
         return _by_name(partial(refine, unlabelled=unlabelled), model, examples, names)
 
     def from_labels(examples: Examples) -> Model:

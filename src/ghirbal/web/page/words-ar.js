@@ -123,7 +123,7 @@ export default {
   nothingToUndo: "لا شيء للتراجع عنه.",
   history: "آخر الخطوات",
   steps: {
-    labels: (first, others, all) => `التصنيف: ${all}`,
+    labels: (first, others, all) => `تصنيف منشور في ${all}`,
     unlabel: () => "إزالة تصحيح",
     import: () => "اعتماد تصنيفات الملف تصحيحاتٍ",
     skip: () => "تخطّي منشور",

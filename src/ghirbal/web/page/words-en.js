@@ -121,7 +121,7 @@ export default {
   nothingToUndo: "There is nothing to undo.",
   history: "Recent steps",
   steps: {
-    labels: (first, others, all) => `Labelled: ${all}`,
+    labels: (first, others, all) => `Labelled as ${all}`,
     unlabel: () => "Removed a correction",
     import: () => "Took the file's labels as corrections",
     skip: () => "Skipped",
