@@ -64,13 +64,11 @@ def sum_words(
     """
     n_texts, width = len(text_starts) - 1, levels.shape[1]
     scores, known = np.empty((n_texts, width + (len(bias) == 0))), np.empty(n_texts, np.bool_)
-    most_words = longest_word = 0
+    most_words = 0
     for text in range(n_texts):
         most_words = max(most_words, text_starts[text + 1] - text_starts[text])
-    for word in range(len(places)):
-        longest_word = max(longest_word, starts[word + 1] - starts[word])
     total, row = np.empty(width + 1, np.float32), np.empty(width + 1, np.float32)
-    scratch = np.empty(NGRAMS_PER_LETTER * longest_word, np.uint64)
+    scratch = np.empty(NGRAMS_PER_LETTER * len(letters), np.uint64)
     # A hash table of occurrences. Those of earlier texts count as free slots.
     seen = np.empty(SLOTS_PER_WORD * most_words + 1, np.int32)
     for slot in range(len(seen)):

@@ -26,6 +26,8 @@ USUAL_WORDS = 2_000
 STRONG_SHARE = 0.5
 # Plain negations are too rare in real posts for the folds to show their gain. They can show harm.
 LEEWAY = 1.08
+# Several labels are seldom a plain for or against, so there the folds must show a gain.
+LEEWAY_FOR_SEVERAL = 0.99
 # The folds' tables need little more than the training texts' own words.
 FOLD_LEXICON_WORDS = 20_000
 
@@ -51,7 +53,7 @@ def try_negation(
         texts = examples.batch.take(held)
         changes[held, : plain.n_topics] = _negating(plain, n_classes).score(texts)[0] - plain.score(texts)[0]
     negated = scores + changes[held_out]
-    if loss(negated) > LEEWAY * loss(scores):
+    if loss(negated) > (LEEWAY if examples.indicators is None else LEEWAY_FOR_SEVERAL) * loss(scores):
         return scorer, scores
     return _negating(scorer, n_classes), negated
 
