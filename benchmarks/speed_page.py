@@ -12,7 +12,7 @@ from pathlib import Path
 
 HERE = Path(__file__).parent
 PAGE = HERE.parent / "docs/speed.md"
-BENCHMARKS = ["speed", "speed_analysis", "speed_command", "speed_service", "speed_spark"]
+BENCHMARKS = ["speed", "speed_analysis", "speed_command", "speed_papers", "speed_service", "speed_spark"]
 TABLE = re.compile(r"^(\|[^|]*\|).*\n(?:\|.*\n)+", re.MULTILINE)
 
 
