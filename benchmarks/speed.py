@@ -116,6 +116,11 @@ def first_peer_training(bench: Bench, file: str) -> tuple[str, str]:
     return duration(bench.seconds(lambda: char_svm_pipeline().fit(*labelled))), peak_memory()
 
 
+def first_comparison(bench: Bench) -> tuple[str, str]:
+    headlines = [column[:1200] for column in read(bench.data / "ant/train.csv")]
+    return duration(bench.seconds(lambda: ghirbal.compare(*headlines))), peak_memory()
+
+
 def training(bench: Bench) -> None:
     small, large = "sanad/train-450.csv", "sanad/train.csv"
     ghirbal.train(*read(bench.data / small), unlabelled=posts(bench.data, 1000))  # First use compiles.
@@ -127,6 +132,7 @@ def training(bench: Bench) -> None:
         "21,559 texts, 77 topics": (first_training, "arbanking77/train.csv"),
         "42,114 texts, 7 topics": (first_training, large),
         "The same by a char n-gram SVM, one fit with no tuning": (first_peer_training, large),
+        "`compare`: every method, 10 folds, 1,200 texts": (first_comparison,),
     }.items():
         row(name, *in_new_process(call[0], bench, *call[1:]))
 
