@@ -13,7 +13,8 @@ from types import SimpleNamespace
 import polars as pl
 import pytest
 
-from ghirbal.files import open_table, streams
+from ghirbal.files import open_table
+from ghirbal.files.containers import streams
 
 ANSWERS = ["predicted", "confidence", "certainty"]
 COMMAND = [sys.executable, "-c", "from ghirbal.cli.app import main; main()", "predict", "--model", "model"]

@@ -78,11 +78,13 @@ def run(
             tally.show(stderr)
         say(f"Wrote {tally.rows:,} {'row' if tally.rows == 1 else 'rows'} to {output}{_unknowns(tally)}.")
     if is_far_from_training(model, tally.rows - tally.unreadable, tally.no_topic, tally.sure):
-        say(
-            f"{source.name} is far from the texts that the model was trained on, so its promise "
-            f"about sure rows does not cover it. To make it hold, train with --unlabelled {quoted(file)}",
-            "yellow",
+        advice = "To check it, label some of its rows and run evaluate with this --model."
+        if model.method == "auto" and model.priors[-1] > 0:
+            advice = f"To make it hold, train with --unlabelled {quoted(file)}"
+        far = (
+            f"{source.name} is far from the training texts, so the promise about sure rows does not cover it."
         )
+        say(f"{far} {advice}", "yellow")
 
 
 def _unknowns(tally: Tally) -> str:

@@ -16,9 +16,10 @@ from ghirbal.model.parts import HeldOut, Promise
 from ghirbal.model.prediction import SURE, Prediction
 from ghirbal.training.calibration import CLEAREST, backs_promise, calibrate, decide_all, with_thresholds
 from ghirbal.training.examples import Examples, Fit
-from ghirbal.training.open_calibration import calibrate_for_stream, with_no_topic
+from ghirbal.training.open_calibration import with_no_topic
 from ghirbal.training.options import Options
 from ghirbal.training.several_calibration import calibrate_several
+from ghirbal.training.stream_calibration import calibrate_for_stream
 
 NO_PROMISE = "No precision is promised: too few held-out labels back it. Only the clearest rows are sure."
 # With many topics, fewer held-out rows are kept in the model.
@@ -91,8 +92,9 @@ def _fit_decider(fit: Fit, scores: NDArray, held: Examples, options: Options) ->
     """The decider, and the mix for which it is calibrated."""
     n_topics, targets = len(held.topics), held.targets
     if held.indicators is not None:
-        several = calibrate_several(scores, held.indicators, options.precision)
-        return several, decide_all(several, scores).posteriors.mean(axis=0)
+        several = calibrate_several(scores, held.indicators, options.precision, fit.stream_scores)
+        covered = scores if fit.stream_scores is None else fit.stream_scores
+        return several, decide_all(several, covered).posteriors.mean(axis=0)
     if fit.stream_scores is not None and len(held):
         decider = calibrate_for_stream(scores, targets, fit.stream_scores, options.precision, fit.catch_all)
         return decider, decide_all(decider, fit.stream_scores).posteriors.mean(axis=0)

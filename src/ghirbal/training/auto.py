@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ghirbal.arabic.words import WordBatch, WordIndex
 from ghirbal.features.privacy import long_numbers
 from ghirbal.features.word_space import Ingredients
-from ghirbal.training.background import OFF_TOPIC_WEIGHT, fit_off_topic
+from ghirbal.training.background import background_weight, fit_off_topic
 from ghirbal.training.examples import Examples, Fit
 from ghirbal.training.keyword_lists import is_keyword_list
 from ghirbal.training.keywords import are_keywords, fit_keywords
@@ -22,8 +22,6 @@ from ghirbal.training.svm import USUAL_SHARPNESS, Linear, widened
 from ghirbal.training.trials import Trials
 from ghirbal.training.word_table import fold_into_words
 
-# The more off-topic rows the user gives, labelled or in a stream, the less the background weighs.
-ROWS_WORTH_THE_BACKGROUND, LEAST_WEIGHT = 80, 0.25
 # A name that does not tell topics apart still tells its topic from the rest of a stream.
 LEAST_NAME_WEIGHT = 0.5
 
@@ -58,8 +56,9 @@ def fit_auto(
     recipe, scores = trials.choose(ingredients.topic_names)
     self_training = ingredients.self_training and len(problem.unlabelled) >= FEWEST_STREAM_ROWS
     if self_training and rest is not None:
-        recipe = recipe._replace(self_training=True)
-        names = trials.names.times(max(recipe.name_weight, LEAST_NAME_WEIGHT) * ingredients.topic_names)
+        name_weight = max(recipe.name_weight, LEAST_NAME_WEIGHT) * ingredients.topic_names
+        chosen = {"name weight": name_weight, "self-training": True}
+        names = trials.names.times(name_weight)
         linear, scores = fit_stream(
             problem, n_columns, rest, names.mapped(lambda part: widened(part, n_columns))
         )
@@ -67,6 +66,7 @@ def fit_auto(
     else:
         if self_training:
             recipe, scores = trials.try_self_training(recipe, scores)
+        chosen = recipe.described()
         linear, shifts = trials.fit(np.arange(len(examples)), recipe), trials.topic_shifts(scores)
         fitted = _Scored(linear._replace(bias=linear.bias + shifts), trials.held_out, scores + shifts)
     if not covered:
@@ -74,7 +74,7 @@ def fit_auto(
 
     scorer = fold_into_words(problem, fitted.linear.centred(), options.stop_words)
     scorer, scores = trials.try_negation(scorer, recipe, fitted.held_out, fitted.scores)
-    chosen = recipe.described() | {"negation": scorer.negation is not None}
+    chosen |= {"negation": scorer.negation is not None}
     return Fit(scorer, fitted.held_out, scores, chosen, USUAL_SHARPNESS, fitted.stream_scores, catch_all)
 
 
@@ -82,12 +82,8 @@ def _with_background(fitted: _Scored, problem: Problem, examples: Examples) -> _
     """Make the column of "no topic" from the background, or add that to the one that was fitted."""
     off_topic, n_topics = fit_off_topic(problem, examples.on_topic), len(examples.topics)
 
-    n_own_rows = (
-        len(examples) - len(examples.on_topic) + (fitted.stream_scores is not None) * len(problem.unlabelled)
-    )
-    weight = max(
-        LEAST_WEIGHT, OFF_TOPIC_WEIGHT * ROWS_WORTH_THE_BACKGROUND / (ROWS_WORTH_THE_BACKGROUND + n_own_rows)
-    )
+    n_stream = 0 if fitted.stream_scores is None else len(fitted.stream_scores)
+    weight = background_weight(len(examples) - len(examples.on_topic) + n_stream)
 
     def added(scores: NDArray, margins: NDArray) -> NDArray:
         own = scores[..., -1:] if scores.shape[-1] > n_topics else scores.mean(axis=-1, keepdims=True)

@@ -29,6 +29,8 @@ ON_TOPIC_QUANTILE = 0.2
 RIDGE, ROWS_FOR_FULL_RIDGE = 0.5, 200
 # What the margin weighs in the score of "no topic", beside the lead of the best topic.
 OFF_TOPIC_WEIGHT = 1.2
+# The more off-topic rows the user gives, labelled or in a stream, the less the background weighs.
+ROWS_WORTH_THE_BACKGROUND, LEAST_BACKGROUND_WEIGHT = 80, 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,6 +81,11 @@ class OffTopic(NamedTuple):
     """Of one column."""
     margins: NDArray[np.float32]
     """For each of the problem's rows, from a fit without it."""
+
+
+def background_weight(n_own_rows: int) -> float:
+    share = ROWS_WORTH_THE_BACKGROUND / (ROWS_WORTH_THE_BACKGROUND + n_own_rows)
+    return max(OFF_TOPIC_WEIGHT * share, LEAST_BACKGROUND_WEIGHT)
 
 
 def fit_off_topic(problem: Problem, rows: NDArray[np.int64], targets: NDArray | None = None) -> OffTopic:

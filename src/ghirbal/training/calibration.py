@@ -122,8 +122,10 @@ def sure_threshold(
     expected = np.cumsum(weights * ranked) / totals >= precision
     share_right = np.minimum(np.cumsum(weights * right[order]) / totals, 1)
     holds = ends_tie & expected & (_lower_bound(share_right * answered, answered) >= precision)
+    if not holds.any():
+        return NEVER_SURE
     # Many clear rows can carry a few doubtful ones, but an answer likelier wrong than right is not sure.
-    return max(float(ranked[holds][-1]), min(precision, 0.5)) if holds.any() else NEVER_SURE
+    return max(0.0 if holds[-1] else float(ranked[holds][-1]), min(precision, 0.5))
 
 
 def _lower_bound(right: NDArray, total: NDArray) -> NDArray:

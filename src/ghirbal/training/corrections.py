@@ -33,6 +33,7 @@ SETTINGS = Settings(ridge=0.7, bias_weight=0.0, own_balance=0.5)
 # An anchor starts at the SVM's margin, so that any move against it costs.
 ANCHOR_MARGIN = 1.0
 ROWS_FOR_A_NEW_TOPIC = 20
+LEAST_SURE_SHARE = 0.2
 
 
 def refine(
@@ -100,7 +101,10 @@ def refine(
         ]
         held_out = np.concatenate([held for _, held in splits])
         fit = Fit(scorer, held_out, np.vstack(scores), summary["chosen"], USUAL_SHARPNESS, may_mix=False)
-        refined = _recalibrated(refined, calibrated_model(fit, examples, Options()))
+        checked = calibrated_model(fit, examples, Options())
+        # A reviewer corrects the hardest posts, and a promise about those alone may leave nothing sure.
+        if checked.promise and checked.promise.sure_share >= LEAST_SURE_SHARE:
+            refined = _recalibrated(refined, checked)
     return with_spellings(refined, texts)
 
 

@@ -5,14 +5,12 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import brentq
-from scipy.special import expit, logit, softmax
+from scipy.special import expit, logit
 
 from ghirbal.labels import NO_TOPIC_ID
-from ghirbal.model.decider import NEVER_SURE
 from ghirbal.model.one_topic import OneTopic
 from ghirbal.model.several_topics import SILENCED
-from ghirbal.training.calibration import CLEAREST, LEAST_ODDS, backs_promise, decide_all, sure_threshold
-from ghirbal.training.stream import fit_mixture
+from ghirbal.training.calibration import decide_all, sure_threshold
 
 # Of texts like the labelled ones, at most this share gets no topic.
 MOST_REFUSED = 0.02
@@ -26,10 +24,6 @@ LEAST_OFF_TOPIC_SHARE = 0.01
 # texts like the labelled ones gives up being sure, unless their confidence is above `BEYOND_DOUBT`.
 DOUBTED_SHARE, BEYOND_DOUBT = 0.22, 0.98
 FEWEST_ROWS_OF_NO_TOPIC = 20
-# Off-topic texts that look just like a topic cannot be counted, so those that can stand for this many each.
-OFF_TOPIC_MARGIN = 8.0
-# For the same reason, a topic's estimated share is an upper bound. This much of its log odds is taken back.
-OVERLAP, OVERLAP_FOR_ONE_ROW = 0.2, 6.0
 TINY = 1e-12
 
 
@@ -45,7 +39,7 @@ def with_no_topic(
     on_topic = targets != NO_TOPIC_ID
     if not on_topic.any():
         return with_offset(0.0), 0.5
-    odds = _odds_of_no_topic(with_offset(0.0), scores)
+    odds = odds_of_no_topic(with_offset(0.0), scores)
     offset, share = _offset_from_topics(odds[on_topic], scores[on_topic], targets[on_topic], closed.sharpness)
     if np.count_nonzero(~on_topic) >= FEWEST_ROWS_OF_NO_TOPIC:
         offset, share = brentq(lambda one: (expit(odds + one) - ~on_topic).sum(), -99, 99), np.mean(~on_topic)
@@ -66,7 +60,7 @@ def with_no_topic(
 def _offset_from_topics(
     odds: NDArray, scores: NDArray, targets: NDArray, sharpness: float
 ) -> tuple[float, float]:
-    """The offset of "no topic", from rows on topic alone; and the share of off-topic texts that it implies."""
+    """The offset of "no topic", from rows on topic alone; and the off-topic share that it implies."""
     margins = sharpness * (scores[:, -1] - scores[:, :-1].mean(axis=1))
     # What the topics set against the margin, for a very doubtful text and for a rather doubtful one.
     weakest, weak = np.quantile(margins - odds, [0.05, 0.25])
@@ -86,52 +80,7 @@ def doubt_threshold(confidence: NDArray) -> float:
     return min(float(np.quantile(confidence, DOUBTED_SHARE)), BEYOND_DOUBT)
 
 
-def calibrate_for_stream(
-    scores: NDArray, targets: NDArray, stream: NDArray, precision: float, catch_all: int | None
-) -> OneTopic:
-    """A decider whose probabilities, and whose `sure`, are true of the stream."""
-    n_columns = scores.shape[1]
-    columns, rest = np.arange(n_columns, dtype=np.int32), n_columns - 1 if catch_all is None else catch_all
-    columns[rest] = NO_TOPIC_ID if catch_all is None else catch_all
-    sharpness, offsets = fit_mixture(scores, targets % n_columns, stream, rest)
-    off_topic_share = softmax(sharpness * stream + offsets, axis=1)[:, rest].mean()
-    doubts = OVERLAP + OVERLAP_FOR_ONE_ROW / np.sqrt(
-        np.bincount(targets % n_columns, minlength=n_columns) + 1
-    )
-    offsets -= off_topic_share * doubts * (np.arange(n_columns) != rest)
-    decider = OneTopic(topic_of_column=columns, sharpness=sharpness, offsets=offsets, least_odds=LEAST_ODDS)
-
-    on_topic, posteriors = targets != NO_TOPIC_ID, decide_all(decider, stream).posteriors
-    if catch_all is None:
-        # The stream may hold nothing off topic, and tomorrow's posts still may.
-        room = max(0.0, room_to_refuse(_odds_of_no_topic(decider, scores[on_topic])))
-        decider = replace(decider, offsets=offsets + room * (columns == NO_TOPIC_ID))
-    among_topics = max(precision, CLEAREST)
-    if backs_promise(int(on_topic.sum()), decider.n_topics, precision):
-        decided = decide_all(decider, scores[on_topic], always=True)
-        # Each row counts as much as its topic does in the stream.
-        weights = (
-            posteriors.sum(axis=0)[targets[on_topic]] / np.bincount(targets[on_topic])[targets[on_topic]]
-        )
-        among_topics = sure_threshold(
-            decided.confidence, decided.topic_ids == targets[on_topic], precision, weights
-        )
-
-    decided = decide_all(decider, stream)
-    given = (decided.topic_ids != NO_TOPIC_ID) & (decided.topic_ids != catch_all)
-    confidence = decided.confidence[given]
-    errors = (
-        1
-        - posteriors[given, decided.topic_ids[given]]
-        + (OFF_TOPIC_MARGIN - 1) * posteriors[given, columns[rest]]
-    )
-    order = np.argsort(-confidence, kind="stable")
-    holds = np.cumsum(errors[order]) <= (1 - precision) * np.arange(1, len(order) + 1)
-    threshold = float(confidence[order][holds][-1]) if holds.any() else NEVER_SURE
-    return replace(decider, threshold=max(threshold, among_topics), always_threshold=among_topics)
-
-
-def _odds_of_no_topic(decider: OneTopic, scores: NDArray) -> NDArray[np.float64]:
+def odds_of_no_topic(decider: OneTopic, scores: NDArray) -> NDArray[np.float64]:
     return logit(np.clip(decide_all(decider, scores).posteriors[:, -1], TINY, 1 - TINY))
 
 

@@ -11,6 +11,7 @@ from ghirbal.features.enrichment import one_hot
 from ghirbal.labels import Topic
 from ghirbal.training.background import Background
 from ghirbal.training.examples import Examples
+from ghirbal.training.negation import BLAME, PRAISE
 
 CATCH_ALL_NAMES = """other, others, other topic, other topics, misc, miscellaneous, none, na, unknown,
 general, generic, various, rest, irrelevant, unrelated, off topic, offtopic, out of scope, oos,
@@ -23,8 +24,6 @@ NEGATIONS = "not non no غير ليس"
 VERDICT_NAMES = """positive, negative, neutral, pos, neg, positif, négatif, neutre, إيجابي, إيجابية, سلبي,
 سلبية, محايد, حيادي, spam, ham, offensive, sarcastic, joy, anger, sadness, فرح, غضب, حزن, msa, dialect, فصحى,
 عامية"""
-PRAISE = "ممتاز رائع جميل حلو أحب سعيد شكرا أفضل مبروك روعة great love happy"
-BLAME = "سيء فاشل قبيح زفت أكره حزين للأسف أسوأ مقرف غبي terrible hate sad"
 # The cosine between the way that classes differ most and the way that praise differs from blame.
 SENTIMENT_LIKENESS = 0.35
 

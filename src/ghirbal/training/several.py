@@ -6,13 +6,14 @@ from scipy.special import log_expit, logit
 
 from ghirbal.features.word_space import Rows
 from ghirbal.threads import map_in_threads
-from ghirbal.training.background import fit_off_topic
+from ghirbal.training.background import LEAST_BACKGROUND_WEIGHT, OffTopic, fit_off_topic
 from ghirbal.training.examples import Examples, Fit
 from ghirbal.training.negation import try_negation
 from ghirbal.training.open_set import covers_any_text
 from ghirbal.training.options import Options
 from ghirbal.training.problem import Problem
 from ghirbal.training.several_calibration import fit_sigmoids
+from ghirbal.training.stream import FEWEST_STREAM_ROWS, fit_stream
 from ghirbal.training.svm import Linear, Settings, fit_svm
 from ghirbal.training.word_table import fold_into_words
 
@@ -46,9 +47,13 @@ def fit_several(problem: Problem, examples: Examples, options: Options) -> Fit:
     def fit(rows: NDArray) -> Linear:
         return _fit_weighted(problem.rows, rows, members, settings).plus(names.times(name_weight))
 
-    linear = fit(np.arange(len(members)))
+    linear, stream_scores = fit(np.arange(len(members))), None
     if not covers_any_text(examples):
         off_topic = fit_off_topic(problem, examples.on_topic)
+        if len(problem.unlabelled) >= FEWEST_STREAM_ROWS:
+            off_topic = _with_stream(off_topic, problem, n_topics)
+            of_topics = linear.score(problem.rows.take(problem.unlabelled))
+            stream_scores = np.column_stack([of_topics, off_topic.margins[problem.unlabelled]])
         linear = linear.mapped(lambda *parts: np.concatenate(parts, axis=-1), off_topic.linear)
         scores = np.column_stack([scores, off_topic.margins[held_out]])
     chosen = {"ridge": settings.ridge, "lexicon weight": settings.lexicon_weight, "name weight": name_weight}
@@ -56,7 +61,25 @@ def fit_several(problem: Problem, examples: Examples, options: Options) -> Fit:
     scorer, scores = try_negation(
         problem, scorer, fit, held_out, scores, lambda wide: loss(wide[:, :n_topics])
     )
-    return Fit(scorer, held_out, scores, chosen | {"negation": scorer.negation is not None})
+    return Fit(
+        scorer,
+        held_out,
+        scores,
+        chosen | {"negation": scorer.negation is not None},
+        stream_scores=stream_scores,
+    )
+
+
+def _with_stream(background: OffTopic, problem: Problem, n_topics: int) -> OffTopic:
+    """Learn from the stream which texts have none of the topics. Each row stands for its rarest topic."""
+    linear, scores = fit_stream(problem, n_topics + 1, n_topics, problem.project(np.zeros((n_topics + 1, 1))))
+
+    def margin(columns: NDArray, usual: NDArray) -> NDArray:
+        return columns[..., -1:] + LEAST_BACKGROUND_WEIGHT * usual
+
+    return OffTopic(
+        linear.mapped(margin, background.linear), margin(scores, background.margins[:, None])[:, 0]
+    )
 
 
 def _fit_weighted(rows: Rows, chosen: NDArray, members: NDArray[np.bool_], settings: Settings) -> Linear:

@@ -11,6 +11,7 @@ from ghirbal.labels import NO_TOPIC_ID
 from ghirbal.model.several_topics import SeveralTopics
 from ghirbal.training.calibration import CLEAREST, backs_promise, decide_all, sure_threshold
 from ghirbal.training.open_calibration import REFUSED_MARGIN, doubt_threshold, room_to_refuse
+from ghirbal.training.stream_calibration import cautious_mixture, stream_threshold
 
 USUAL_SLOPE, OFF_TOPIC_SLOPE = 3.0, 5.0
 # Priors, as the curvature that they add to the summed log loss.
@@ -19,19 +20,18 @@ SLOPE_PRIOR, OFFSET_PRIOR = 1.0, 0.3
 SELDOM_EMPTY = 0.05
 
 
-def calibrate_several(scores: NDArray, members: NDArray[np.bool_], precision: float) -> SeveralTopics:
-    """`scores` may have one more column than `members`, for how far off topic a text is."""
+def calibrate_several(
+    scores: NDArray, members: NDArray[np.bool_], precision: float, stream: NDArray | None = None
+) -> SeveralTopics:
+    """`scores`, like those of the `stream`, may have a last column for how far off topic a text is."""
     n_topics, on_topic = members.shape[1], members.any(axis=1)
     columns = np.arange(n_topics, dtype=np.int32)
     slopes, offsets = fit_sigmoids(scores[:, :n_topics], members)
     cutoffs = _cutoffs(expit(slopes * scores[:, :n_topics] + offsets), members)
     if gated := scores.shape[1] > n_topics:
-        limit = room_to_refuse(scores[on_topic, -1]) if on_topic.any() else 0
+        slope, offset = _off_topic_sigmoid(scores[on_topic, -1], None if stream is None else stream[:, -1])
         columns, cutoffs = np.append(columns, np.int32(NO_TOPIC_ID)), np.append(cutoffs, 0.5)
-        slopes, offsets = (
-            np.append(slopes, OFF_TOPIC_SLOPE),
-            np.append(offsets, OFF_TOPIC_SLOPE * np.clip(limit, -REFUSED_MARGIN, 0)),
-        )
+        slopes, offsets = np.append(slopes, slope), np.append(offsets, offset)
     decider = SeveralTopics(
         topic_of_column=columns,
         slopes=slopes,
@@ -49,9 +49,28 @@ def calibrate_several(scores: NDArray, members: NDArray[np.bool_], precision: fl
         assert decided.chosen is not None
         right = (decided.chosen & members[rows]).sum(axis=1)[given] / decided.chosen.sum(axis=1)[given]
         found = sure_threshold(decided.confidence[given], right, precision)
-        return max(found, doubt_threshold(decided.confidence[on_topic])) if gated and not always else found
+        if always or not gated:
+            return found
+        if stream is None:
+            return max(found, doubt_threshold(decided.confidence[on_topic]))
+        decided = decide_all(decider, stream)
+        confidence, off_topic = (
+            values[decided.topic_ids != NO_TOPIC_ID]
+            for values in (decided.confidence, decided.posteriors[:, -1])
+        )
+        return max(found, stream_threshold(confidence, confidence, off_topic, precision))
 
     return replace(decider, threshold=threshold(always=False), always_threshold=threshold(always=True))
+
+
+def _off_topic_sigmoid(margins: NDArray, stream: NDArray | None) -> tuple[float, float]:
+    """The slope and offset of "no topic", from the margins of rows on topic and of any stream."""
+    room = float(np.clip(room_to_refuse(margins), -REFUSED_MARGIN, 0)) if len(margins) else 0.0
+    if stream is None:
+        return OFF_TOPIC_SLOPE, OFF_TOPIC_SLOPE * room
+    labelled, stream = (np.column_stack([-part, part]) for part in (margins, stream))
+    sharpness, (on_topic, rest) = cautious_mixture(labelled, np.zeros(len(margins), np.int64), stream, rest=1)
+    return 2 * sharpness, max(rest - on_topic, 2 * sharpness * room)
 
 
 def fit_sigmoids(scores: NDArray, members: NDArray[np.bool_]) -> tuple[NDArray, NDArray]:
