@@ -1,58 +1,42 @@
-"""Time the papers' methods: QuickReduct, and prediction beside the same steps in NLTK and scikit-learn.
+"""Time the papers' methods: QuickReduct, and prediction beside the same steps in NLTK and scikit-learn."""
 
-python benchmarks/speed_papers.py DATA_FOLDER
-"""
-
-import argparse
 import re
-import resource
-import time
 from collections.abc import Callable
 from functools import cache, partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from nltk.stem.isri import ISRIStemmer
 from scipy import sparse
-from shared_sets import read, read_unlabelled
+from shared_sets import read
 from sklearn.decomposition import TruncatedSVD
 from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import FunctionTransformer, Normalizer, normalize
 from sklearn.svm import LinearSVC
+from timing import Bench, duration, heading, in_new_process, peak_memory, posts, rate, row, run_tables, times
 
 import ghirbal
 from ghirbal.arabic.stop_words import default_stop_words
 from ghirbal.arabic.texts import read_words
 from ghirbal.model.model import Model, from_bytes
-from ghirbal.roughsets import dependency, quickreduct
+from ghirbal.roughsets import quickreduct
 
 MARKS = re.compile("[\N{ARABIC FATHATAN}-\N{ARABIC SUKUN}\N{ARABIC TATWEEL}]")
 WORD = re.compile("[\N{ARABIC LETTER HAMZA}-\N{ARABIC LETTER YEH}]+")
 FOLDED = str.maketrans("أإآىة", "ااايه")
 STOP_WORDS = frozenset(default_stop_words())
-PEER_TEXTS_AT_ONCE = 20_000
+TEXTS, PEER_TEXTS_AT_ONCE = 100_000, 20_000
 # Given, since the tuned θ adds almost no term, and would leave trsm nothing to do.
 SETTINGS = {"theta": 300, "rank": 300}
 
 
-def timed(work: Callable[..., Any], *arguments: Any) -> tuple[float, Any]:
-    start = time.perf_counter()
-    result = work(*arguments)
-    return time.perf_counter() - start, result
-
-
-def time_quickreduct(texts: list[str], labels: list[str]) -> None:
+def time_quickreduct(bench: Bench) -> tuple[str, ...]:
+    texts, labels = read(bench.data / "sanad/train.csv")
     table = read_words(texts).counts() > 0
     quickreduct(table[:100], labels[:100])
-    seconds, reduct = timed(quickreduct, table, labels)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    print(
-        f"QuickReduct: {len(reduct):,} of {table.shape[1]:,} words in {table.shape[0]:,} texts, "
-        f"{seconds:.1f} s, {peak:.0f} MiB for the whole process; "
-        f"γ(R) = {dependency(table, labels, reduct):.4f}, γ(C) = {dependency(table, labels):.4f}"
-    )
+    seconds = bench.seconds(lambda: quickreduct(table, labels))
+    return f"{table.shape[1]:,} words of {table.shape[0]:,} texts", duration(seconds), peak_memory()
 
 
 def analyser(stem: Callable[[str], str]) -> Callable[[str], list[str]]:
@@ -102,32 +86,28 @@ def fresh(model: Model) -> Model:
     return from_bytes(model.to_bytes())
 
 
-def time_method(method: str, texts: list[str], labels: list[str], unlabelled: list[str]) -> None:
-    training, model = timed(partial(ghirbal.train, **SETTINGS), texts, labels, method)
-    print(f"\n{method}: trained in {training:.1f} s, {model.summary['chosen']}")
-    peer = fit_peer(method, model.summary["chosen"], texts, labels)
-    plain = timed(predict_with_peer, peer, unlabelled, ISRIStemmer().stem)[0]
-    times = {
-        "NLTK and scikit-learn": plain,
-        "the same, stems cached": timed(predict_with_peer, peer, unlabelled, cache(ISRIStemmer().stem))[0],
-        "Ghirbal, one thread": timed(fresh(model).predict, unlabelled, 1)[0],
-        "Ghirbal, every core": timed(fresh(model).predict, unlabelled)[0],
-    }
-    for name, seconds in times.items():
-        print(f"  {name:24} {len(unlabelled) / seconds:9,.0f} texts/s {plain / seconds:6.1f}×")
+def time_method(bench: Bench, method: str) -> None:
+    labelled, texts = read(bench.data / "sanad/train.csv"), posts(bench.data, TEXTS)
+    model = ghirbal.train(*labelled, method, **SETTINGS)
+    model.predict(texts[:100])
+    peer = fit_peer(method, model.summary["chosen"], *labelled)
+    stemmers = (ISRIStemmer().stem, cache(ISRIStemmer().stem))
+    plain, cached = (bench.seconds(partial(predict_with_peer, peer, texts, stem)) for stem in stemmers)
+    ours = (bench.seconds(partial(fresh(model).predict, texts, threads)) for threads in (1, 2))
+    cells = (f"{rate(TEXTS, seconds)} ({times(plain / seconds)})" for seconds in ours)
+    row(f"`{method}`", rate(TEXTS, plain), rate(TEXTS, cached), *cells)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="holds sanad/train.csv and unlabelled.txt.gz")
-    data = parser.parse_args().data
-    texts, labels = read(data / "sanad" / "train.csv")
-    # First, while the process's peak memory is still QuickReduct's.
-    time_quickreduct(texts, labels)
-    unlabelled = read_unlabelled(data)
+def methods(bench: Bench) -> None:
+    heading("Texts/s", "Peer", "Peer with stems cached", "Ghirbal, one thread", "Ghirbal, two threads")
     for method in ("trsm", "rsar-lsa"):
-        time_method(method, texts, labels, unlabelled)
+        time_method(bench, method)
+
+
+def reduct(bench: Bench) -> None:
+    heading("QuickReduct", "Time", "Peak memory")
+    row(*in_new_process(time_quickreduct, bench))
 
 
 if __name__ == "__main__":
-    main()
+    run_tables(__doc__, methods, reduct)
