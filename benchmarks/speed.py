@@ -90,6 +90,7 @@ def inputs(bench: Bench) -> None:
 
     heading("Other inputs, two threads", "Texts/s", "Times fastText")
     texts = posts(bench.data, TEXTS)
+    compare("A list, after the first call", texts, texts)
     compare("A NumPy column", np.array(texts, object), texts)
     for name, column in {"A pandas": pd.Series, "A Polars": pl.Series, "An Arrow": pa.array}.items():
         compare(f"{name} column", column(texts), texts)
