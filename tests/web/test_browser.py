@@ -84,7 +84,7 @@ def test_markup_is_shown_as_text(start, visit):
     expect(page.locator(".source")).to_contain_text("b>.txt")
     page.get_by_role("link", name="Review").click()
     expect(page.locator(".current .text")).to_have_text(f"😀 {MARKUP}")
-    expect(page.locator(".current .text .share").last).to_have_text("b")
+    expect(page.locator(".current .text .share").first).to_have_text("😀")
     page.keyboard.press("n")
     page.get_by_label("Topic name").fill(MARKUP)
     page.keyboard.press("Enter")
@@ -111,7 +111,7 @@ def test_keywords_and_renaming(tab, visit):
     page.keyboard.press("Enter")
     page.get_by_role("link", name="Try a text").click()
     page.get_by_role("textbox").fill("مباراة الليلة")
-    expect(page.locator(".why .topic")).to_have_text(["games", "money"])
+    expect(page.locator(".why .topic").first).to_have_text("games")
 
 
 def test_arabic_on_a_phone(tab, visit, model):

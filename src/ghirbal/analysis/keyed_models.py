@@ -7,7 +7,7 @@ from itertools import compress
 import numpy as np
 from numpy.typing import NDArray
 
-from ghirbal.analysis.review_log import Label
+from ghirbal.analysis.review_changes import Label
 from ghirbal.arabic.buffers import Texts
 from ghirbal.labels import Topic
 from ghirbal.model.model import Model

@@ -9,7 +9,8 @@ import numpy as np
 
 from ghirbal.analysis.accuracy import FEWEST_LABELS_FOR_AN_ESTIMATE, margin_of_error
 from ghirbal.analysis.keyed_models import answers, reshaped, with_topics
-from ghirbal.analysis.review_log import Label, Review
+from ghirbal.analysis.review_changes import Label
+from ghirbal.analysis.review_log import Review
 from ghirbal.arabic.texts import read_words
 from ghirbal.labels import Labels
 from ghirbal.model.model import Model
@@ -37,8 +38,8 @@ def retrain(start: Model, review: Review, posts: Sequence[str]) -> tuple[Model, 
         return reshaped(model, review.successors)
 
     def corrected(model: Model, examples: Examples) -> Model:
-        # Review picks the hardest posts. Calibrated on those, as a model with no labels behind it would be,
-        # it would be sure of nothing.
+        # A model with no labels behind it would be calibrated on these. But review picks the hardest posts,
+        # which would skew both what is sure and the estimated shares.
         if examples and len(review.imported.intersection(examples)) < len(examples) / 2:
             model = replace(model, from_labels=True)
         return _by_name(partial(refine, unlabelled=unlabelled), model, examples, names)

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ghirbal.analysis.review_log import Change
+from ghirbal.analysis.review_changes import Change
 from ghirbal.analysis.review_migration import migrate
 from ghirbal.errors import InputError, OutputError
 

@@ -4,7 +4,8 @@ import hashlib
 import json
 from collections.abc import Sequence
 
-from ghirbal.analysis.review_log import Change, Review, unused_name
+from ghirbal.analysis.review_changes import Change
+from ghirbal.analysis.review_log import Review, unused_name
 from ghirbal.model.model import Model
 
 

@@ -8,11 +8,10 @@ import polars as pl
 
 from ghirbal.analysis.review_order import review_order
 from ghirbal.cli.options.reading import Reading
-from ghirbal.cli.outputs import check_output
+from ghirbal.cli.table_output import table_output
 from ghirbal.cli.terminal import printable, progress, say, stdout, table
 from ghirbal.files import open_table, with_predictions, write_table
 from ghirbal.files.table import BATCH_ROWS, free_name
-from ghirbal.files.writing import writer_for
 from ghirbal.model.storage import load
 
 ROWS_SHOWN, EXAMPLE_LENGTH = 10, 200
@@ -21,11 +20,7 @@ ROWS_SHOWN, EXAMPLE_LENGTH = 10, 200
 def run(
     file: str, reading: Reading, model_path: Path | None, output: Path | None, top: int | None, always: bool
 ) -> None:
-    if output is not None and str(output) in ("-", "/dev/stdout"):
-        output = None
-    if output is not None:
-        check_output(output, file, model_path)
-        writer_for(output)  # Refuses an unknown format before any work.
+    output = table_output(output, file, model_path)
     model, source = load(model_path), open_table(file, **reading.given())
     with progress(f"Ordering {source.name}"):
         frame = source.read()

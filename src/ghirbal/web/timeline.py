@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ghirbal.analysis.keyed_models import distinct_answers
-from ghirbal.analysis.review_log import Label
+from ghirbal.analysis.review_changes import Label
 from ghirbal.analysis.review_order import Queue
 from ghirbal.labels import SEPARATOR
 from ghirbal.model.drift import is_far_from_training

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ghirbal.analysis.keyed_models import answers, with_topics
 from ghirbal.analysis.refusals import AnalysisError
-from ghirbal.analysis.review_log import Label
+from ghirbal.analysis.review_changes import Label
 from ghirbal.arabic.texts import tokenize
 from ghirbal.labels import name_key
 from ghirbal.model.model import Model

@@ -8,8 +8,9 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from ghirbal.analysis.keyed_models import reshaped, with_topics
+from ghirbal.analysis.review_changes import Change
 from ghirbal.analysis.review_database import Retraining, ReviewDatabase
-from ghirbal.analysis.review_log import Change, Review
+from ghirbal.analysis.review_log import Review
 from ghirbal.analysis.review_migration import FORMER_IDENTITY
 from ghirbal.analysis.starting_model import bound_keys, identity, matched_keys
 from ghirbal.errors import GhirbalError, InputError, ModelFileError

@@ -1,0 +1,16 @@
+"""Where a command's table goes."""
+
+import os
+from pathlib import Path
+
+from ghirbal.cli.outputs import check_output
+from ghirbal.files.writing import writer_for
+
+
+def table_output(output: Path | None, *inputs: str | os.PathLike[str] | None) -> Path | None:
+    """None for standard output. A place or a format that cannot be written is refused before any work."""
+    if output is None or str(output) in ("-", "/dev/stdout"):
+        return None
+    check_output(output, *inputs)
+    writer_for(output)
+    return output
