@@ -5,11 +5,11 @@ from numpy.typing import NDArray
 
 FEWEST_SEEDS, POSTS_PER_SEED = 5, 600
 # The cut lies between the mean score above it and the background's: that of a row a few times as far down.
-MATCH_WEIGHT, BACKGROUND_WEIGHT, MARGIN = 0.275, 0.45, 0.555
-BACKGROUND_PER_MATCH, NEAREST_BACKGROUND, FARTHEST_BACKGROUND = 2.5, 22, 0.75
+MATCH_WEIGHT, BACKGROUND_WEIGHT, MARGIN = 0.31, 0.61, 0.425
+BACKGROUND_PER_MATCH, NEAREST_BACKGROUND, FARTHEST_BACKGROUND = 2.4, 140, 0.75
 MOST_STEPS = 100
 # Whatever a file holds, something in it is nearest. Matches must also be like the query in themselves.
-LEAST_MEAN_LIKENESS = 0.41
+LEAST_MEAN_LIKENESS = 0.375
 
 
 def cut_off(scores: NDArray[np.floating]) -> float:

@@ -52,9 +52,9 @@ class Search:
         likeness, has_near_word = (scores[name].to_numpy()[:above] for name in ("likeness", "has_near_word"))
         kept = still_on_subject(likeness, has_near_word, subject.least_near_share)
         if kept < above:
-            cut = score[kept] + CONFIDENCE_SCALE / (kept + 1)
+            cut = score[kept - 1] if kept else score[0] + CONFIDENCE_SCALE
         confidence = np.maximum(_logistic((score - cut) / CONFIDENCE_SCALE), 0.5 * quotes)
-        matches = (np.arange(len(score)) < kept) | quotes
+        matches = (score >= cut) | quotes
 
         chosen = np.argsort(-confidence, kind="stable")[: self._top or int(matches.sum())]
         rows = scores["row"].to_numpy()[chosen]

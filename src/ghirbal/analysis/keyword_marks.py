@@ -40,7 +40,7 @@ class KeywordMarks:
             int(bits @ chosen) for chosen in (bits > 0, query.is_head, is_new)
         )
         ranks = [self.index.find(words).min() for words in forms] or [0]
-        self.rarity = float(np.interp(np.log1p(np.mean(ranks)), np.log([COMMON_RANK, RARE_RANK]), [0, 1]))
+        self.rarity = float(np.interp(np.log1p(ranks).mean(), np.log([COMMON_RANK, RARE_RANK]), [0, 1]))
 
     def have_head(self, marks: NDArray[np.uint16]) -> NDArray[np.bool_]:
         return marks & self._heads > 0

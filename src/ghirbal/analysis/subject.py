@@ -24,8 +24,11 @@ FEWEST_NEAREST, MOST_NEAREST, POSTS_PER_NEAREST = 8, 40, 150
 # A query leans on the built-in topics as far as it is about one: not at all at the first correlation.
 NARROW, BROAD = 0.53, 0.8
 BUILT_IN_WEIGHT, BUILT_IN_FEEDBACK_WEIGHT = 0.17, 0.68
-# The share of matches that must have a keyword or a near word: for any query, a narrow one, and rare words.
-NEAR_SHARE, MORE_IF_NARROW, MORE_IF_RARE = 0.15, 0.25, 0.3
+# The share of matches that must have a keyword or a near word, by that correlation; and more for rare words.
+CORRELATIONS, NEAR_SHARES, MORE_IF_RARE = (0.55, 0.68), (0.33, 0.075), 0.65
+MOST_NEAR_SHARE = 0.9
+# Such words also raise a score, by this times that share.
+NEAR_BONUS = 1.2
 
 
 class Scores(NamedTuple):
@@ -49,11 +52,12 @@ class Subject:
         usual = unit(texts.mean(axis=0))
         if not len(query.keywords):
             asked = unit(asked - EXAMPLE_CENTRING * (asked @ usual) * usual)
-        breadth = max(meanings.correlation(asked, _by_built_in(meanings, asked)) - NARROW, 0) / (
-            BROAD - NARROW
+        correlation = meanings.correlation(asked, _by_built_in(meanings, asked))
+        breadth = max(correlation - NARROW, 0) / (BROAD - NARROW)
+        share = (
+            float(np.interp(correlation, CORRELATIONS, NEAR_SHARES)) + MORE_IF_RARE * self._keywords.rarity
         )
-        more = MORE_IF_NARROW * max(1 - breadth, 0) + MORE_IF_RARE * self._keywords.rarity
-        self.least_near_share = NEAR_SHARE + more if len(query.keywords) else 0.0
+        self.least_near_share = min(share, MOST_NEAR_SHARE) if len(query.keywords) else 0.0
 
         fitted = _with_feedback(meanings, asked, breadth, texts, self._bonus(self._sum(sample)[1]))
         places = self._keywords.places
@@ -84,7 +88,10 @@ class Subject:
         )
 
     def _bonus(self, marks: NDArray[np.uint16]) -> NDArray[np.float32]:
-        return np.float32(KEYWORD_BONUS) * self._keywords.have_head(marks)
+        near = np.float32(NEAR_BONUS * self.least_near_share)
+        return near * self._keywords.have_near_word(marks) + np.float32(
+            KEYWORD_BONUS
+        ) * self._keywords.have_head(marks)
 
     def _sum(self, texts: WordBatch) -> tuple[NDArray[np.float32], NDArray[np.uint16]]:
         places = self._clitics.find(texts.words, self._keywords.index)
