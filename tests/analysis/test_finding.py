@@ -66,6 +66,15 @@ def test_a_name_does_not_spread_to_its_whole_subject(labelled_posts):
     assert len(found) < 8
 
 
+def test_a_subject_that_fills_the_file_is_returned_whole(labelled_posts):
+    health = [text for text, label in zip(*labelled_posts, strict=True) if label == "health"]
+    assert len(ghirbal.find("صحة مرض علاج", health)) > 0.85 * len(health)
+
+
+def test_a_broad_word_finds_posts_that_never_use_it(labelled_posts):
+    assert f1(ghirbal.find("رياضة", labelled_posts[0]), labelled_posts[1], "sports") > 0.6
+
+
 def test_a_feeling_can_be_looked_for(labelled_posts):
     assert 150 in ghirbal.find("حزن", [*labelled_posts[0], "قلبي حزين والدموع لا تتوقف"]).rows
 
@@ -80,7 +89,7 @@ def test_batches_make_no_difference(labelled_posts, top):
 @pytest.mark.parametrize("share", [0.003, 0.05, 0.4])
 def test_the_cut_off_parts_two_groups_of_any_sizes(share):
     random, count = np.random.default_rng(0), int(share * 10_000)
-    scores = np.append(random.normal(2.8, 0.5, count), random.normal(0, 0.3, 10_000 - count))
+    scores = np.append(random.normal(2, 0.5, count), random.normal(0, 0.3, 10_000 - count))
     assert (scores >= cut_off(scores)).sum() == pytest.approx(count, rel=0.1)
 
 

@@ -3,6 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from ghirbal.analysis.subject import Scores
+
 FEWEST_SEEDS, POSTS_PER_SEED = 5, 600
 # The cut lies between the mean score above it and the background's: that of a row a few times as far down.
 MATCH_WEIGHT, BACKGROUND_WEIGHT, MARGIN = 0.31, 0.61, 0.425
@@ -10,9 +12,11 @@ BACKGROUND_PER_MATCH, NEAREST_BACKGROUND, FARTHEST_BACKGROUND = 2.4, 140, 0.75
 MOST_STEPS = 100
 # Whatever a file holds, something in it is nearest. Matches must also be like the query in themselves.
 LEAST_MEAN_LIKENESS = 0.375
+# A score this far above the cut-off has odds of e to 1. A row that is no match has this confidence at most.
+SCALE, ALMOST = 0.4, 0.49
 
 
-def cut_off(scores: NDArray[np.floating]) -> float:
+def cut_off(scores: NDArray[np.floating], has_background: bool = True) -> float:
     """Iterative selection (Ridler and Calvard, 1978), from the top so that a narrow subject stays so."""
     ranked = -np.sort(-scores[np.isfinite(scores)].astype(np.float64))
     sums, cut = np.cumsum(ranked), np.inf
@@ -20,7 +24,7 @@ def cut_off(scores: NDArray[np.floating]) -> float:
     for _ in range(MOST_STEPS if count else 0):
         rest = ranked[count:]
         depth = min(max(BACKGROUND_PER_MATCH * count, NEAREST_BACKGROUND), FARTHEST_BACKGROUND * len(rest))
-        background = rest[int(depth)] if len(rest) else 0.0
+        background = rest[int(depth)] if len(rest) and has_background else 0.0
         cut = MATCH_WEIGHT * sums[count - 1] / count + BACKGROUND_WEIGHT * background + MARGIN
         count, before = max(int(np.searchsorted(-ranked, -cut)), 1), count
         if count == before:
@@ -28,8 +32,20 @@ def cut_off(scores: NDArray[np.floating]) -> float:
     return float(cut)
 
 
-def still_on_subject(likeness: NDArray, has_near_word: NDArray[np.bool_], least_near_share: float) -> int:
-    """How many of these ranked rows to keep. Feedback can drift, as from one footballer to all football."""
-    counts = np.arange(1, len(likeness) + 1)
-    alike = np.cumsum(likeness, dtype=np.float64) >= LEAST_MEAN_LIKENESS * counts
-    return int(counts[alike & (np.cumsum(has_near_word) >= least_near_share * counts)].max(initial=0))
+def judge(scores: Scores, cut: float, least_near_share: float) -> tuple[NDArray[np.bool_], NDArray[np.float64]]:
+    """Which rows match, and each one's confidence. They come best first, with all that reach `cut`."""
+    score, above = scores.score, scores.score >= cut
+    alike = _leading(score, scores.likeness[above], LEAST_MEAN_LIKENESS)
+    # Feedback can drift, as from one footballer to all football. From there on, rows need a near word.
+    on_subject = _leading(score, scores.has_near_word[alike], least_near_share)
+    matches = on_subject | (alike & scores.has_near_word) | scores.quotes_query
+
+    odds = (score.astype(np.float64) - score[above & ~alike].max(initial=cut)) / SCALE
+    confidence = (1 + np.tanh(odds / 2)) / 2
+    return matches, np.where(matches, np.maximum(confidence, 0.5), np.minimum(confidence, ALMOST)).round(6)
+
+
+def _leading(scores: NDArray, values: NDArray, least_mean: float) -> NDArray[np.bool_]:
+    """The longest run of first rows whose `values` reach a mean, and the rows that tie with its last."""
+    enough = np.cumsum(values, dtype=np.float64) >= least_mean * np.arange(1, len(values) + 1)
+    return scores >= scores[: len(values)][enough].min(initial=np.inf)

@@ -6,17 +6,15 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from ghirbal.analysis.cut_off import cut_off, still_on_subject
+from ghirbal.analysis.cut_off import cut_off, judge
 from ghirbal.analysis.found import Found
 from ghirbal.analysis.query import Query
 from ghirbal.analysis.refusals import refusal
 from ghirbal.analysis.sampling import as_column, detached, draw_sample
-from ghirbal.analysis.subject import Subject
+from ghirbal.analysis.subject import Scores, Subject
 from ghirbal.arabic.buffers import Texts
 
 SAMPLE_SIZE = 12_000
-# A score this far above the cut-off has odds of e to 1.
-CONFIDENCE_SCALE = 0.4
 
 
 def find(query: str | Iterable[str], texts: Texts, top: int | None = None) -> Found:
@@ -44,53 +42,28 @@ class Search:
         if not len(sample.texts):
             raise refusal("no_posts")
         subject = Subject(self._query, sample.words)
-        cut = cut_off(subject.score_words(sample.words).score)
+        cut = cut_off(subject.score_words(sample.words).score, not subject.fills_file)
 
-        table, scores = self._candidates(frames(), column, subject, cut)
-        score, quotes = scores["score"].to_numpy(), scores["quotes_query"].to_numpy()
-        above = int(np.count_nonzero(score >= cut))
-        likeness, has_near_word = (scores[name].to_numpy()[:above] for name in ("likeness", "has_near_word"))
-        kept = still_on_subject(likeness, has_near_word, subject.least_near_share)
-        if kept < above:
-            cut = score[kept - 1] if kept else score[0] + CONFIDENCE_SCALE
-        confidence = np.maximum(_logistic((score - cut) / CONFIDENCE_SCALE), 0.5 * quotes)
-        matches = (score >= cut) | quotes
-
-        chosen = np.argsort(-confidence, kind="stable")[: self._top or int(matches.sum())]
-        rows = scores["row"].to_numpy()[chosen]
-        return Found(
-            table[chosen], column, rows, confidence[chosen].round(6), int(matches[chosen].sum()), sample
-        )
+        table, rows, scores = self._candidates(frames(), column, subject, cut)
+        order = np.argsort(-scores.score, kind="stable")
+        matches, confidence = judge(scores.take(order), cut, subject.least_near_share)
+        best = np.argsort(-confidence, kind="stable")[: self._top or int(matches.sum())]
+        chosen = order[best]
+        return Found(table[chosen], column, rows[chosen], confidence[best], int(matches[best].sum()), sample)
 
     def _candidates(
         self, frames: Iterable[pl.DataFrame], column: str, subject: Subject, cut: float
-    ) -> tuple[pl.DataFrame, pl.DataFrame]:
-        """The rows that may be returned and their scores, best first."""
-        tables: list[pl.DataFrame] = []
-        parts: list[pl.DataFrame] = []
-        done = 0
+    ) -> tuple[pl.DataFrame, NDArray[np.int64], Scores]:
+        """The rows that may be returned, their places and their scores."""
+        tables, rows, parts, done = [], [], [], 0
+        lowest = cut if self._top is None else -np.inf
         for frame in frames:
-            scores = pl.DataFrame(subject.score(frame[column])._asdict())
-            scores = scores.with_columns(row=np.arange(done, done + len(frame)))
+            scores = subject.score(frame[column])
+            if self._top and len(frame) > self._top:
+                lowest = min(max(lowest, np.partition(scores.score, -self._top)[-self._top]), cut)
+            kept = np.flatnonzero(((scores.score >= lowest) & np.isfinite(scores.score)) | scores.quotes_query)
+            tables.append(detached(frame[kept]))
+            rows.append(done + kept)
+            parts.append(scores.take(kept))
             done += len(frame)
-            chosen = self._worth_keeping(scores, cut)
-            tables.append(detached(frame[chosen]))
-            parts.append(scores[chosen])
-            if self._top:
-                table, scores = pl.concat(tables), pl.concat(parts)
-                chosen = self._worth_keeping(scores, cut)
-                tables, parts = [detached(table[chosen])], [scores[chosen]]
-        scores = pl.concat(parts)
-        order = np.argsort(-scores["score"].to_numpy(), kind="stable")
-        return pl.concat(tables)[order], scores[order]
-
-    def _worth_keeping(self, scores: pl.DataFrame, cut: float) -> NDArray[np.int64]:
-        score, quotes = scores["score"].to_numpy(), scores["quotes_query"].to_numpy()
-        if self._top is None:
-            return np.flatnonzero((score >= cut) | quotes)
-        ranked = np.argsort(-score, kind="stable")[: np.isfinite(score).sum()]
-        return np.union1d(ranked[: self._top], ranked[quotes[ranked]][: self._top])
-
-
-def _logistic(values: NDArray[np.floating]) -> NDArray[np.float64]:
-    return (1 + np.tanh(values.astype(np.float64) / 2)) / 2
+        return pl.concat(tables), np.concatenate(rows), Scores(*map(np.concatenate, zip(*parts, strict=True)))

@@ -29,6 +29,7 @@ CORRELATIONS, NEAR_SHARES, MORE_IF_RARE = (0.55, 0.68), (0.33, 0.075), 0.65
 MOST_NEAR_SHARE = 0.9
 # Such words also raise a score, by this times that share.
 NEAR_BONUS = 1.2
+LIKENESS_OF_A_FULL_FILE = 0.4
 
 
 class Scores(NamedTuple):
@@ -40,6 +41,9 @@ class Scores(NamedTuple):
     """To the query alone, on a scale that does not depend on the file."""
     has_near_word: NDArray[np.bool_]
     quotes_query: NDArray[np.bool_]
+
+    def take(self, rows: NDArray) -> "Scores":
+        return Scores(*(values[rows] for values in self))
 
 
 class Subject:
@@ -59,6 +63,10 @@ class Subject:
         )
         self.least_near_share = min(share, MOST_NEAR_SHARE) if len(query.keywords) else 0.0
 
+        self.fills_file = len(query.keywords) > 0 and bool(np.median(texts @ asked) >= LIKENESS_OF_A_FULL_FILE)
+        """Then the file's usual post is no background to tell the subject from."""
+        if not self.fills_file:
+            texts -= texts.mean(axis=0)
         fitted = _with_feedback(meanings, asked, breadth, texts, self._bonus(self._sum(sample)[1]))
         places = self._keywords.places
         contents = meanings.contents[places] * (places >= 0)
@@ -87,7 +95,7 @@ class Subject:
             score, sums[:, 1] / lengths, keywords.have_near_word(marks), keywords.quote_query(marks)
         )
 
-    def _bonus(self, marks: NDArray[np.uint16]) -> NDArray[np.float32]:
+    def _bonus(self, marks: NDArray[np.uint16]) -> NDArray[np.floating]:
         near = np.float32(NEAR_BONUS * self.least_near_share)
         return near * self._keywords.have_near_word(marks) + np.float32(
             KEYWORD_BONUS
@@ -114,15 +122,14 @@ def _with_feedback(
     meanings: Meanings, asked: NDArray, breadth: float, texts: NDArray[np.float32], bonus: NDArray
 ) -> NDArray[np.float32]:
     """The query, moved towards its nearest texts (Rocchio, 1971)."""
-    centred = texts - texts.mean(axis=0)
-    spread = centred.T @ centred
+    spread = texts.T @ texts
     spread *= WHITENING * len(spread) / max(np.trace(spread), 1e-9)
     first = unit(np.linalg.solve(spread + np.eye(len(spread), dtype=np.float32), asked))
     first += breadth * BUILT_IN_WEIGHT * _by_built_in(meanings, asked)
 
     count = np.clip(len(texts) // POSTS_PER_NEAREST, FEWEST_NEAREST, MOST_NEAREST)
     count = min(count, len(texts) // FEWEST_NEAREST + 1) * asked.any()
-    shift = centred[np.argsort(-(texts @ first + bonus), kind="stable")[:count]].sum(axis=0)
+    shift = texts[np.argsort(-(texts @ first + bonus), kind="stable")[:count]].sum(axis=0)
     return (
         first
         + FEEDBACK_WEIGHT * unit(shift)
