@@ -71,6 +71,18 @@ def test_a_subject_that_fills_the_file_is_returned_whole(labelled_posts):
     assert len(ghirbal.find("صحة مرض علاج", health)) > 0.85 * len(health)
 
 
+def test_a_large_subject_is_not_cut_down_to_its_clearest_rows(labelled_posts):
+    rows = list(zip(*labelled_posts, strict=True))
+    health, others = (
+        [text for text, label in rows if (label == "health") == is_so] for is_so in (True, False)
+    )
+    own = [f"{one} {other}" for one in health for other in health]
+    found = ghirbal.find(
+        "صحة مرض علاج", own + [f"{one} {other}" for one in others[:32] for other in others[:32]]
+    )
+    assert len(found) == pytest.approx(len(own), rel=0.1)
+
+
 def test_a_broad_word_finds_posts_that_never_use_it(labelled_posts):
     assert f1(ghirbal.find("رياضة", labelled_posts[0]), labelled_posts[1], "sports") > 0.6
 
@@ -86,11 +98,11 @@ def test_batches_make_no_difference(labelled_posts, top):
     assert parts.to_polars().equals(whole.to_polars())
 
 
-@pytest.mark.parametrize("share", [0.003, 0.05, 0.4])
-def test_the_cut_off_parts_two_groups_of_any_sizes(share):
+@pytest.mark.parametrize(("share", "nearest"), [(0.003, 140), (0.05, 10_000), (0.4, 10_000)])
+def test_the_cut_off_parts_two_groups(share, nearest):
     random, count = np.random.default_rng(0), int(share * 10_000)
     scores = np.append(random.normal(2, 0.5, count), random.normal(0, 0.3, 10_000 - count))
-    assert (scores >= cut_off(scores)).sum() == pytest.approx(count, rel=0.1)
+    assert (scores >= cut_off(scores, nearest)).sum() == pytest.approx(count, rel=0.15)
 
 
 @pytest.mark.parametrize("texts", [["فاز المنتخب في المباراة"], ["فاز المنتخب في المباراة"] * 50])

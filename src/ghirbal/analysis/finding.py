@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from ghirbal.analysis.cut_off import cut_off, judge
+from ghirbal.analysis.cut_off import choose_cut_off, judge
 from ghirbal.analysis.found import Found
 from ghirbal.analysis.query import Query
 from ghirbal.analysis.refusals import refusal
@@ -42,7 +42,7 @@ class Search:
         if not len(sample.texts):
             raise refusal("no_posts")
         subject = Subject(self._query, sample.words)
-        cut = cut_off(subject.score_words(sample.words).score, not subject.fills_file)
+        cut = choose_cut_off(subject.score_words(sample.words), subject)
 
         table, rows, scores = self._candidates(frames(), column, subject, cut)
         order = np.argsort(-scores.score, kind="stable")
@@ -61,7 +61,9 @@ class Search:
             scores = subject.score(frame[column])
             if self._top and len(frame) > self._top:
                 lowest = min(max(lowest, np.partition(scores.score, -self._top)[-self._top]), cut)
-            kept = np.flatnonzero(((scores.score >= lowest) & np.isfinite(scores.score)) | scores.quotes_query)
+            kept = np.flatnonzero(
+                ((scores.score >= lowest) & np.isfinite(scores.score)) | scores.quotes_query
+            )
             tables.append(detached(frame[kept]))
             rows.append(done + kept)
             parts.append(scores.take(kept))

@@ -63,7 +63,9 @@ class Subject:
         )
         self.least_near_share = min(share, MOST_NEAR_SHARE) if len(query.keywords) else 0.0
 
-        self.fills_file = len(query.keywords) > 0 and bool(np.median(texts @ asked) >= LIKENESS_OF_A_FULL_FILE)
+        self.fills_file = len(query.keywords) > 0 and bool(
+            np.median(texts @ asked) >= LIKENESS_OF_A_FULL_FILE
+        )
         """Then the file's usual post is no background to tell the subject from."""
         if not self.fills_file:
             texts -= texts.mean(axis=0)
