@@ -227,3 +227,21 @@ def test_keywords_with_no_header(save, pairs):
 def test_a_first_row_with_no_label_in_a_double_spaced_file(save, pairs):
     rows = [(TEXTS[0], None), *zip(TEXTS, LABELS, strict=True)]
     assert pairs(save(table(rows).replace("\r\n", "\n\n"))) == rows
+
+
+@pytest.mark.parametrize("separator", ",;")
+def test_every_line_quoted_whole(save, pairs, separator):
+    content = '"id,text,label"\n"1,فاز النادي,رياضة"\n"2,""نعم, ارتفع الذهب"",اقتصاد"\n'
+    expected = [("فاز النادي", "رياضة"), (f"نعم{separator} ارتفع الذهب", "اقتصاد")]
+    assert pairs(save(content.replace(",", separator))) == expected
+
+
+def test_quoted_sentences_with_commas_are_one_column(read):
+    texts = ["like, comment, share", "فاز النادي بالكأس", "ارتفع سعر الذهب"]
+    assert read("".join(f'"{text}"\n' for text in texts), "posts.csv").texts == texts
+
+
+def test_question_marks_in_place_of_letters(read):
+    with pytest.raises(InputError, match="question marks in place of its letters"):
+        read("text\n???? FIFA ??? ?????\n??? ?????? 2025\n", "posts.csv")
+    assert len(read("text\nلماذا?? ??\nwhy???? really\n", "posts.csv").texts) == 2

@@ -4,6 +4,7 @@ import pytest
 
 from ghirbal.errors import InputError
 from ghirbal.files import open_table, read_labelled, write_table
+from ghirbal.files.containers import json_values
 
 WHOLE = "سجل اللاعب هدفا & صنع آخر في الشوط الأول"
 SENT = WHOLE.replace("&", "&amp;")
@@ -129,3 +130,52 @@ def test_one_record_with_a_list_of_objects_is_one_row(save, pairs):
     assert pairs(save(lines({"tweet": WHOLE, "links": [{"to": 1}, {"to": 2}]}), "post.json")) == [
         (WHOLE, None)
     ]
+
+
+@pytest.mark.parametrize("header", [[("text", "label")], [("تقرير الشهر",), ("النص", "التصنيف")], []])
+@pytest.mark.parametrize(
+    "written", [json.dumps, lambda rows: json.dumps({"values": rows}), lambda rows: lines(*rows)]
+)
+def test_rows_written_as_arrays(save, pairs, header, written):
+    assert pairs(save(written(header + PAIRS * 3), "posts.json")) == PAIRS * 3
+
+
+@pytest.mark.parametrize("page", [{"data": [], "meta": {"result_count": 0}}, {"meta": {"result_count": 0}}])
+def test_a_search_that_found_nothing(read, page):
+    assert read(page).texts == []
+
+
+@pytest.fixture
+def short_values(monkeypatch, small_chunks):
+    monkeypatch.setattr(json_values, "MAX_JSON_VALUE_LENGTH", 3000)
+
+
+@pytest.mark.parametrize("indent", [None, 1])
+def test_an_object_past_the_limit_is_read_in_parts(read, short_values, indent):
+    sizes = {"العائلة": 2, "العمل": 300, "الجيران": 3, "النادي": 200}
+    rows = [(name, f"رسالة رقم {number}") for name, size in sizes.items() for number in range(size)]
+    chats = [
+        {"name": name, "messages": [{"text": text, "text_entities": []} for at, text in rows if at == name]}
+        for name in sizes
+    ]
+    account = {"saved": chats[:1], "chats": {"list": chats[1:3], "count": 2}, "left": {"list": chats[3:]}}
+    assert read(json.dumps(account, indent=indent)).rows.select("chat", "text").rows() == rows
+
+
+def test_records_of_a_long_object_keep_their_labels(save, pairs, short_values):
+    assert pairs(save(json.dumps({"rows": RECORDS * 200, "count": 400}), "posts.json")) == PAIRS * 200
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (json.dumps({"text": ["نص"] * 900, "label": ["أ"] * 900}), "one JSON value"),
+        (json.dumps({"text": dict.fromkeys(range(9000), "نص")}), "one JSON value"),
+        (json.dumps({"rows": RECORDS * 200})[:-2], "cut off"),
+        (json.dumps({"rows": RECORDS * 200})[:-1], "cut off"),
+    ],
+    ids=["columns as lists", "columns as objects", "cut in the list", "cut after it"],
+)
+def test_a_long_object_that_cannot_be_parted(read, short_values, content, message):
+    with pytest.raises(InputError, match=message):
+        read(content)

@@ -3,6 +3,7 @@ import json
 import polars as pl
 import pytest
 
+from ghirbal.errors import LimitError
 from ghirbal.files import FileError, open_table, read_labelled, write_table
 from ghirbal.labels import NO_TOPIC, Labels
 
@@ -125,3 +126,21 @@ def test_the_pages_labels_are_meant_as_they_stand(tmp_path, suffix):
     frame = pl.DataFrame({"text": [A] * 8, "label": names, "reviewed": [True] * 8})
     write_table(frame, path := tmp_path / f"labels{suffix}")
     assert Labels.of(read_labelled(path).labels).tolist() == names
+
+
+@pytest.mark.parametrize("written", [lambda label: [label], lambda label: {"أ": 0.0, "ب": 0.0, label: 1.0}])
+def test_cats_as_doccano_and_spacy_write_them(save, written):
+    records = [{"text": "نص عن شيء ما", "cats": written(label)} for label in "أبأ"]
+    assert read_labelled(save(json.dumps(records), "posts.json")).labels == ["أ", "ب", "أ"]
+
+
+def test_two_ids_are_no_topics_marks(save):
+    content = "id,text,sport,health\n0,فاز النادي أمس,1,0\n1,حملة تطعيم للاعبين,0,1\n"
+    assert open_table(save(content)).topic_columns == ["sport", "health"]
+
+
+@pytest.mark.parametrize(("name", "start"), [("id", 1), ("label", 10**18)])
+def test_a_few_ids_are_not_topics_either(save, name, start):
+    content = f"text,{name}\n" + "".join(f"نص عن شيء ما,{start + number}\n" for number in range(5))
+    with pytest.raises(LimitError, match="looks like IDs"):
+        read_labelled(save(content), label=name)

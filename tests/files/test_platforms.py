@@ -392,3 +392,44 @@ def test_feeds(read, kind):
     source = read(f'<?xml version="1.0" encoding="windows-1256"?>{content}'.encode("cp1256"), "feed")
     assert (source.texts, days(source)) == (TEXTS, {"2024-11-23"})
     assert source.rows[source.label_column].to_list() == ["ق1", "ق2", "ق3"]
+
+
+@pytest.mark.parametrize("stamp", ["23/11/2024 à 15:05", "23.11.2024 ÖS 3:05", "23/11/24, 3:05 p. m."])
+def test_whatsapp_in_other_languages(read, stamp):
+    source = read("".join(f"{stamp} - نور: {text}\n" for text in [A, "<Médias omis>", B]), "chat.txt")
+    assert source.texts == [A, B]
+    assert read_dates(source.rows["date"])[0].dt.to_string("%F").to_list() == ["2024-11-23"] * 2
+
+
+def test_telegram_pages_whose_first_holds_only_a_notice(read, save):
+    notice = '<div class="message service" id="message1"><div class="body details">23 November</div></div>'
+    post = '<div class="message default"><div class="date" title="23.11.2024 10:00:00"></div>'
+    save(notice, "chat/messages.html")
+    source = read(save(f'{post}<div class="text">{A}</div></div>', "chat/messages2.html").parent)
+    assert (source.texts, source.date_column) == ([A], "date")
+
+
+def test_instagram_albums_and_single_pictures_all_have_dates(read):
+    album = {"title": A, "creation_timestamp": UNIX, "media": [{"creation_timestamp": 1}]}
+    source = read([album, album, {"media": [{"title": B, "creation_timestamp": UNIX}]}])
+    assert source.rows.select("text", source.date_column).rows() == [(A, UNIX), (A, UNIX), (B, UNIX)]
+
+
+def test_google_play_reviews_are_not_the_developers_replies(read):
+    def review(text, place):
+        written = {"userComment": {"text": text, "lastModified": {"seconds": str(UNIX)}}}
+        return {"reviewId": f"r{place}", "comments": [written, {"developerComment": {"text": BIO}}]}
+
+    source = read({"reviews": each(review)})
+    assert (source.texts, source.rows[source.date_column][0]) == (TEXTS, str(UNIX))
+
+
+def test_likes_in_the_archive_from_x_keep_their_ids(read):
+    likes = each(lambda text, place: {"like": {"tweetId": str(place), "fullText": text}})
+    source = read(f"window.YTD.like.part0 = {json.dumps(likes)}", "like.js")
+    assert (source.texts, source.rows["id"].to_list()) == (TEXTS, ["1", "2", "3"])
+
+
+def test_the_posts_date_is_not_its_pages(read):
+    rows = each(lambda text, place: f"201{place}-01-05,2024-11-2{place},{text}\n")
+    assert read("Page Created,Post Created,Message\n" + "".join(rows), "a.csv").date_column == "Post Created"

@@ -1,7 +1,6 @@
 """Read tables as users bring them, and write tables that open."""
 
 from ghirbal.files.cells import as_text
-from ghirbal.files.containers import streams as streams
 from ghirbal.files.containers.streams import read_text
 from ghirbal.files.labelled import Labelled, read_labelled
 from ghirbal.files.messages import FileError, Note

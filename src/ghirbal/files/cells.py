@@ -87,10 +87,10 @@ def _strings(values: list[str | None]) -> pl.Series:
     try:
         return pl.Series(values, dtype=pl.String)
     except UnicodeEncodeError:
-        return pl.Series([value and mended(value) for value in values], dtype=pl.String)
+        return pl.Series([value and without_half_emoji(value) for value in values], dtype=pl.String)
 
 
-def mended(text: str) -> str:
+def without_half_emoji(text: str) -> str:
     """Half of an emoji, as cutting a text short leaves it, becomes U+FFFD."""
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 

@@ -8,7 +8,6 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import chain
 
 from ghirbal.files.choosing.parts import read_parts
 from ghirbal.files.containers import arrow, folder
@@ -46,31 +45,29 @@ def read_table(stream: Stream, request: Request) -> Table:
     if head.startswith(_OLD_OFFICE):
         return _read_workbook(_whole(chunks, request), request)
     if _XML.match(head) or (stream.suffix in (".xml", ".rss", ".atom") and b"<" in head[:8]):
-        items = feed_items(document := read_xml(chunks, request))
-        return (
-            read_json(iter([[document]]), request)
-            if items is None
-            else Table(frames_of([items], request), ragged=True)
-        )
+        if (items := feed_items(document := read_xml(chunks, request))) is None:
+            return read_json(iter([[document]]), request)
+        return Table(frames_of([items], request), ragged=True)
     return _read_text(chunks, stream.suffix, head.startswith(codecs.BOM_UTF8), request)
 
 
-def _read_text(chunks: Iterator[bytes], suffix: str, marked: bool, request: Request) -> Table:
+def _read_text(chunks: Iterator[bytes], suffix: str, has_bom: bool, request: Request) -> Table:
     head, chunks = peek(as_utf8(chunks, request.name, request.encoding), b"")
     if not head or head.isspace():
         raise request.refusal("empty")
     if request.separator is None and is_json(head, suffix):
         return read_json(read_values(chunks, request.name), request)
-    first = next(blocks := line_blocks(chunks, request.name))
+    first, blocks = peek(line_blocks(chunks, request.name), b"")
     if request.separator is None:
-        for fits, read in [(is_arff, read_arff), (whatsapp.is_chat, whatsapp.read_chat)]:
-            if fits(first):
-                return read(chain([first], blocks), request)
+        if is_arff(first):
+            return read_arff(blocks, request)
+        if whatsapp.is_chat(first):
+            return whatsapp.read_chat(blocks, request)
         if is_fasttext(first):
-            return read_fasttext(chain([first], blocks))
+            return read_fasttext(blocks)
     if layout := find_layout(first, suffix, request):
-        return read_delimited(first, blocks, layout, request, guarded=marked)
-    return read_lines(chain([first], blocks), request)
+        return read_delimited(blocks, layout, request, guarded=has_bom)
+    return read_lines(blocks, request)
 
 
 def _read_zip(stream: Stream, chunks: Iterator[bytes], request: Request) -> Table:
@@ -86,9 +83,8 @@ def _read_zip(stream: Stream, chunks: Iterator[bytes], request: Request) -> Tabl
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         kind = "workbook" if stream.suffix in (".xlsx", ".ods") else "zip"
         raise request.refusal("damaged", format=kind, reason=str(error)) from error
-    return _read_workbook(
-        source.getvalue() if isinstance(source, io.BytesIO) else source.read_bytes(), request
-    )
+    data = source.getvalue() if isinstance(source, io.BytesIO) else source.read_bytes()
+    return _read_workbook(data, request)
 
 
 def _read_workbook(data: bytes, request: Request) -> Table:
@@ -99,17 +95,17 @@ def _read_workbook(data: bytes, request: Request) -> Table:
 
 def _read_files(files: list[Stream], request: Request, zipped: bool = False) -> Table:
     """A zip or a folder: an archive from X, a text in each file, or tables and exports."""
-    if request.sheet is None and x.archive_files(files):
-        table = read_json(x.archive_posts(files), request)
-        request.say("parts", parts=(read := [file.name for file in x.archive_files(files)]))
-        return replace(table, sheets=[file.name for file in files if folder.is_table(file)], sheets_read=read)
+    if request.sheet is None and (parts := [file.name for file in x.archive_files(files)]):
+        request.say("parts", parts=parts)
+        sheets = [file.name for file in files if folder.is_table(file)]
+        return replace(read_json(x.archive_posts(files), request), sheets=sheets, sheets_read=parts)
     tables, texts = list(filter(folder.is_table, files)), list(filter(folder.is_document, files))
     lone = zipped and len(texts) == 1
     if request.sheet is None and len(texts) > len(tables) and not lone and _is_one_text(texts[0], request):
         return folder.read_documents(files, request)
     if not tables + texts:
         raise request.refusal("no_texts")
-    folder.tell_of_others(files, tables + texts, request)
+    folder.report_left_out(files, tables + texts, request)
     # messages10.html follows messages9.html.
     in_order = sorted(tables + texts, key=lambda file: re.sub(r"\d+", lambda run: run[0].zfill(9), file.name))
     return read_parts({file.name: partial(_read_part, file) for file in in_order}, "file", request)
@@ -121,7 +117,7 @@ def _read_part(file: Stream, request: Request) -> Table:
 
 
 def _is_one_text(file: Stream, request: Request) -> bool:
-    """An article's lines may part like a table's, so in a class folder only a chat is not one text."""
+    """An article's lines may split like a table's, so in a class folder only a chat is not one text."""
     try:
         table = read_table(file, replace(request, notes=Notes(quiet=True)))
         return table.platform is None and ("/" in file.name or next(table.frames).width == 1)

@@ -8,8 +8,9 @@ import polars as pl
 
 from ghirbal.errors import LimitError
 from ghirbal.files.cells import as_text
-from ghirbal.files.choosing.contents import as_mark
+from ghirbal.files.choosing.contents import as_boolean
 from ghirbal.files.choosing.fields import values_of
+from ghirbal.files.choosing.names import name_key
 from ghirbal.files.sources.annotations import chosen_labels
 from ghirbal.files.table import Request
 from ghirbal.labels import SEPARATOR, Labels
@@ -24,6 +25,8 @@ def read_labels(rows: pl.DataFrame, names: list[str], all_columns: list[str], re
     if len(names) > 1:
         return Labels.of(_marked(rows, names, request))
     column = rows[names[0]]
+    if _holds_ids(column):
+        raise request.refusal("ids_as_topics", column=column.name)
     cells = (
         _as_the_page_wrote(column)
         if _is_the_pages(rows, column.name, all_columns)
@@ -41,12 +44,18 @@ def read_labels(rows: pl.DataFrame, names: list[str], all_columns: list[str], re
     return Labels(labels.topics, ids, several=False)
 
 
-def tell_of(labels: Labels, request: Request) -> None:
+def report_labels(labels: Labels, request: Request) -> None:
     if labels.several:
         joined = {"separator": labels.separator} if labels.separator else {}
         request.say("split_labels" if joined else "listed_labels", topics=len(labels.topics), **joined)
         if count := labels.rows.count(()):
             request.say("no_topics", count=count)
+
+
+def _holds_ids(column: pl.Series) -> bool:
+    ids = as_text(column).drop_nulls()
+    named = "id" in name_key(column.name).split()
+    return ids.n_unique() == len(ids) > 2 and (named or ids.str.contains(r"^\d{8,}$").all())
 
 
 def _cells(column: pl.Series, request: Request) -> list[Any]:
@@ -72,7 +81,7 @@ def _marked(rows: pl.DataFrame, topics: list[str], request: Request) -> list[lis
     marks = []
     for topic in topics:
         cells = as_text(rows[topic]).str.strip_chars().replace("", None)
-        read = {cell: as_mark(cell) for cell in cells.drop_nulls().unique()}
+        read = {cell: as_boolean(cell) for cell in cells.drop_nulls().unique()}
         marks.append(cells.replace_strict(read, default=None, return_dtype=pl.Boolean))
         if len(others := cells.filter(marks[-1].is_null()).drop_nulls()):
             raise request.refusal("not_zero_or_one", column=topic, value=others[0][:60])

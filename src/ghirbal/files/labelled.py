@@ -5,7 +5,7 @@ from typing import Any
 
 import polars as pl
 
-from ghirbal.files.label_cells import REVIEWED, tell_of
+from ghirbal.files.label_cells import REVIEWED, report_labels
 from ghirbal.files.source import Input, Source, open_table
 from ghirbal.files.sources.annotations import PRODIGY_POST
 from ghirbal.labels import Label, Labels
@@ -39,7 +39,7 @@ def read_labelled(
         places, labels = _once_each(keys, labels, unite=source.post_id_column == PRODIGY_POST)
         if len(places) < len(frame):
             source.request.say("repeated_posts", rows=len(frame), count=len(places))
-    tell_of(labels, source.request)
+    report_labels(labels, source.request)
     return Labelled([texts[place] for place in places], labels.tolist(), [place + 1 for place in places])
 
 
@@ -48,10 +48,8 @@ def _needed_columns(source: Source) -> pl.DataFrame:
     parts = []
     for batch in source.batches():
         parts.append(pl.DataFrame([column for column in batch if column.name in wanted]))
-        if len(parts) in (2, 16):
-            source.labels(
-                pl.concat(parts), quiet=True
-            )  # Refuses a column of IDs long before a huge file ends.
+        if len(parts) in (2, 16):  # So that a column of IDs is refused long before a huge file ends.
+            source.labels(pl.concat(parts), quiet=True)
     return pl.concat(parts)
 
 

@@ -26,6 +26,10 @@ def items_of(collection: Any) -> Iterable[Any]:
     return collection.values() if isinstance(collection, dict) else collection
 
 
+def objects_in(value: Any) -> list[dict[str, Any]]:
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+
+
 def leaves(
     value: Any, path: Path = (), places: tuple[int, ...] = ()
 ) -> Iterator[tuple[Path, tuple[int, ...], Any]]:

@@ -10,14 +10,14 @@ import polars as pl
 from ghirbal.files.cells import as_text
 from ghirbal.files.choosing.columns import Choice, ColumnChooser
 from ghirbal.files.choosing.fields import field_in
-from ghirbal.files.choosing.names import is_aside
+from ghirbal.files.choosing.names import is_about_others
 from ghirbal.files.containers.streams import Stream
 from ghirbal.files.forks import check_process
 from ghirbal.files.formats import read_table
-from ghirbal.files.label_cells import read_labels, tell_of
+from ghirbal.files.label_cells import read_labels, report_labels
 from ghirbal.files.ragged import with_same_columns
 from ghirbal.files.repairs import repaired
-from ghirbal.files.table import Request, Table, free_name, peek
+from ghirbal.files.table import Request, Table, free_name, peek_rows
 from ghirbal.labels import Labels
 from ghirbal.limits import MAX_TEXT_BYTES
 
@@ -28,12 +28,14 @@ class Source:
     """An open table. It streams, so its rows can be taken only once."""
 
     def __init__(self, table: Table, request: Request) -> None:
+        if table.platform:
+            request.say("source", source=table.platform)
         frames = with_same_columns(table.frames, request) if table.ragged else table.frames
-        first, frames = peek(frames, pl.DataFrame())
+        first, frames = peek_rows(frames)
         chooser = ColumnChooser(first, table, request)
         choice = chooser.choose()
         # A repost's text is taken first, but the column that gathers the texts should not bear its name.
-        gathered = len(choice.texts) > 1 and is_aside(choice.texts[0])
+        gathered = len(choice.texts) > 1 and is_about_others(choice.texts[0])
         text = free_name("full_text", set(first.columns)) if gathered else choice.texts[0]
         label = choice.labels[0] if len(choice.labels) == 1 else None
         self._added = [
@@ -58,7 +60,7 @@ class Source:
         """A workbook's sheets, or the files of a zip or folder; and those that the rows come from."""
         self.notes = request.notes.said
         """What was chosen, skipped or guessed. Counts are added after the last batch."""
-        _tell_of(choice, table.has_header, request)
+        _report_choice(choice, table.has_header, request)
 
     def batches(self) -> Iterator[pl.DataFrame]:
         """Yield the rows in order, in at least one frame. The text column holds strings."""
@@ -70,9 +72,8 @@ class Source:
         for frame in frames:
             texts = self._texts(frame)
             if (too_long := texts.str.len_bytes() > MAX_TEXT_BYTES).any():
-                raise self.request.refusal(
-                    "long_text", row=rows + too_long.arg_true()[0] + 1, limit=MAX_TEXT_BYTES
-                )
+                row = rows + too_long.arg_true()[0] + 1
+                raise self.request.refusal("long_text", row=row, limit=MAX_TEXT_BYTES)
             rows += len(frame)
             added = [texts if name == self._text else _text_of(frame, name) for name in self._added]
             frame = frame.hstack(added).with_columns(self._repaired(texts))
@@ -90,7 +91,7 @@ class Source:
         columns = [self.label_column] if self.label_column else self.topic_columns
         labels = read_labels(rows, columns, self.columns, self.request) if columns else None
         if labels is not None and not quiet:
-            tell_of(labels, self.request)
+            report_labels(labels, self.request)
         return labels
 
     def _texts(self, frame: pl.DataFrame) -> pl.Series:
@@ -104,12 +105,12 @@ class Source:
         return texts.alias(self._text)
 
     def _repaired(self, column: pl.Series) -> pl.Series:
-        mended, count = repaired(column)
+        fixed, count = repaired(column)
         self.request.notes.count("repaired", count, column=column.name)
-        return mended
+        return fixed
 
 
-def _tell_of(choice: Choice, has_header: bool, request: Request) -> None:
+def _report_choice(choice: Choice, has_header: bool, request: Request) -> None:
     names = {"text": choice.texts[0], "label": ", ".join(choice.labels) or None, "date": choice.date}
     chosen = ", ".join(
         f'{role} from "{name}"' if has_header else f"{role} from {name.replace('_', ' ')}"
@@ -146,16 +147,14 @@ def open_table(
     `text`, `label` and `date` are each a column's name, its number from 1, or a dotted path into JSON. Left
     out, they are found by their contents and names. An empty `label` or `date` means that there is none.
     """
-    place = (
-        path
-        if not isinstance(path, str | os.PathLike)
-        else None
-        if os.fspath(path) == "-"
-        else Path(path).expanduser()
-    )
-    stream = Stream.of(place, name)
+    if isinstance(path, str | os.PathLike):
+        stream, in_memory = (
+            Stream.of(None if os.fspath(path) == "-" else Path(path).expanduser(), name),
+            False,
+        )
+    else:
+        stream, in_memory = Stream.of(path, name), True
     check_process(stream.name)
-    in_memory = not isinstance(path, str | os.PathLike)
     options = date, sheet, separator, no_header, label_separator
     request = Request(stream.name, text, label, encoding, need_label, *options, in_memory)
     return Source(read_table(stream, request), request)

@@ -3,6 +3,7 @@
 import io
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import IO, Any, TypeVar
@@ -10,13 +11,14 @@ from typing import IO, Any, TypeVar
 import polars as pl
 
 from ghirbal.files.messages import FileError, Notes, refusal
-from ghirbal.limits import MAX_COLUMNS
+from ghirbal.limits import MAX_COLUMNS, MAX_JSON_DEPTH
 
 Item = TypeVar("Item")
 Record = dict[str, Any]
 
 BATCH_BYTES = 2**22
 BATCH_ROWS = 50_000
+SAMPLE_ROWS = 200
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,13 @@ class Request:
         if width > MAX_COLUMNS:
             raise self.refusal("many_columns", count=width, limit=MAX_COLUMNS)
 
+    @contextmanager
+    def limited_depth(self) -> Iterator[None]:
+        try:
+            yield
+        except RecursionError:
+            raise self.refusal("deep_nesting", limit=MAX_JSON_DEPTH) from None
+
     def spool(self) -> IO[bytes]:
         return io.BytesIO() if self.in_memory else tempfile.TemporaryFile()
 
@@ -76,6 +85,16 @@ def peek(items: Iterator[Item], default: Item) -> tuple[Item, Iterator[Item]]:
     """The first item, and all of them."""
     first = next(items, default)
     return first, chain([first], items)
+
+
+def peek_rows(frames: Iterator[pl.DataFrame]) -> tuple[pl.DataFrame, Iterator[pl.DataFrame]]:
+    """Enough rows to choose columns by, since a first page may hold few or none; and all the frames."""
+    taken = [next(frames)]
+    while sum(map(len, taken)) < SAMPLE_ROWS and sum(one.estimated_size() for one in taken) < BATCH_BYTES:
+        if (frame := next(frames, None)) is None:
+            break
+        taken.append(frame)
+    return pl.concat(taken), chain(taken, frames)
 
 
 def unique_names(header: Iterable[str | None]) -> list[str]:

@@ -34,7 +34,7 @@ class Reading(OptionGroup):
     ] = None
     separator: Annotated[
         str | None,
-        Option("--separator", metavar="MARK", help='What parts the cells: a character, "tab" or "none".'),
+        Option("--separator", metavar="MARK", help='What separates the cells: a character, "tab" or "none".'),
     ] = None
     no_header: Annotated[bool, Option("--no-header", help="The first row is data, not names.")] = False
     label_separator: Annotated[

@@ -17,7 +17,7 @@ from ghirbal.files.choosing.names import (
 from ghirbal.files.choosing.texts import likeliest_texts, text_sources
 from ghirbal.files.choosing.times import likeliest_date
 from ghirbal.files.messages import FileError
-from ghirbal.files.repairs import is_garbled
+from ghirbal.files.repairs import is_garbled, lost_their_letters
 from ghirbal.files.table import Request, Table
 
 
@@ -47,9 +47,12 @@ class ColumnChooser:
         sample = self.fields[texts[0]].cells if texts[0] in self.fields else []
         if not request.encoding and is_garbled(sample):
             raise request.refusal("garbled", column=texts[0], example=sample[0][:30])
+        if not request.encoding and lost_their_letters(sample):
+            raise request.refusal("question_marks", column=texts[0])
         date = self._asked(request.date, "date")
         if request.date is None:
-            date = likeliest_date(self.fields, texts[0])
+            known = self._table.platform and "date" in self.fields
+            date = "date" if known else likeliest_date(self.fields, texts[0])
         if not labels and (request.label != "" or request.need_label):
             labels = self._find_labels({*texts, date})
         return Choice(texts, labels, date)
@@ -94,7 +97,7 @@ class ColumnChooser:
         columns = [name for name in self._frame.columns if name not in taken]
         found = self._named_labels(columns) if self._table.has_header else []
         plain = [name for name in columns if name not in self.fields.nested and could_name_labels(name)]
-        marks = [] if self._table.platform else list(filter(self._marks_a_topic, columns))
+        marks = [] if self._table.platform else list(filter(self._is_one_hot, columns))
         if len(marks) > 1 and self._table.has_header and {*found} <= {*marks} and "label" not in found:
             return marks
         found = found or self._labels_by_contents(plain)
@@ -104,10 +107,10 @@ class ColumnChooser:
             raise self._refusal("several_columns", candidates=found, role="label")
         raise self._refusal("no_column" if columns else "no_labels", asked="label", role="label")
 
-    def _marks_a_topic(self, name: str) -> bool:
+    def _is_one_hot(self, name: str) -> bool:
         field = self.fields[name]
         on_every_row = {*field.cells} == {"1"} and not self._frame[name].has_nulls()
-        return field.like_marks and not on_every_row and not has_word(name, FLAGS)
+        return field.like_booleans and not on_every_row and not has_word(name, FLAGS)
 
     def _named_labels(self, columns: list[str]) -> list[str]:
         """Columns with a usual name, then nested fields with one, then names such as `gold_label`."""

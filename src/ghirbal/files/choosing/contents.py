@@ -22,7 +22,7 @@ def is_timestamp(cell: str) -> bool:
     return sum(map(str.isdecimal, cell)) >= max(sum(map(str.isalpha, cell)), 8)
 
 
-def as_mark(cell: str) -> bool | None:
+def as_boolean(cell: str) -> bool | None:
     """Whether a cell of a topic's own column says 1 or 0, however it is formatted; None if neither."""
     try:
         return {0.0: False, 1.0: True}.get(float(cell))
@@ -74,9 +74,9 @@ class Contents:
         return bool(self.cells) and self.words <= 4 and (self.repeats or too_few)
 
     @property
-    def like_marks(self) -> bool:
-        """Noughts and ones. A slip or two must not hide a topic's column: reading it names the cell."""
-        marks = [as_mark(cell) for cell in self.cells]
+    def like_booleans(self) -> bool:
+        """0s and 1s. A typo or two must not hide a topic's column: reading it names the cell."""
+        marks = [as_boolean(cell) for cell in self.cells]
         return marks.count(None) < 0.2 * len(marks)
 
     @cached_property

@@ -11,9 +11,8 @@ from ghirbal.files.cells import as_json, as_text, column_of
 from ghirbal.files.choosing.contents import Contents
 from ghirbal.files.paths import dotted, follow, leaves
 from ghirbal.files.repairs import repaired
+from ghirbal.files.table import SAMPLE_ROWS
 from ghirbal.limits import MAX_COLUMNS
-
-_SAMPLE_ROWS = 200
 
 
 def contents_of(cells: Sequence[str | None]) -> Contents:
@@ -32,7 +31,7 @@ class Fields(dict[str, Contents]):
         self.nested: set[str] = set()
         """The fields that hold objects, or several values for a row."""
         # Rows from all over the batch, since files are often sorted by label.
-        sample = frame.gather_every(len(frame) // _SAMPLE_ROWS + 1)
+        sample = frame.gather_every(len(frame) // SAMPLE_ROWS + 1)
         self.update((column.name, contents_of(as_text(column).to_list())) for column in sample)
         for column in sample:
             if column.dtype.is_nested() and any(cell[0] in "[{" for cell in self[column.name].cells):

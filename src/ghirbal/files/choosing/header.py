@@ -20,8 +20,7 @@ from ghirbal.files.table import Request
 
 Row = Sequence[str | None]
 
-SAMPLE_ROWS = 200
-_MOST_TITLE_ROWS = 20
+_MAX_TITLE_ROWS = 20
 SUREST_NAMES = ("text", "label")
 
 
@@ -43,10 +42,10 @@ class Heading:
         others = [*rows[:header], *rows[header + 1 :]]
         columns = column_contents(rows[header + 1 :] or others) if header else []
         start = next((at for at in range(header) if _fits(rows[at], len(rows[header]), columns)), header)
-        start = start if start < _MOST_TITLE_ROWS else 0
+        start = start if start < _MAX_TITLE_ROWS else 0
         return cls(rows[header], rows[:start], start + (start == header))
 
-    def tell(self, request: Request) -> None:
+    def report(self, request: Request) -> None:
         for row in self.titles:
             request.say("title", title=_quoted(row))
         keys = [name_key(name or "") for name in self.header or []]
@@ -64,6 +63,17 @@ class Heading:
         return frame.select(pl.all_horizontal(same)).to_series()
 
 
+def find_heading(rows: Sequence[Row], under_gap: Sequence[bool], request: Request) -> Heading:
+    """The heading of rows that are split into cells already, as a sheet's are."""
+    if request.no_header:
+        header = None
+    elif all(len(row) == 1 for row in rows):
+        header = find_lone_name(rows, request.columns, is_table=True)
+    elif (header := find_named_header(rows, request.columns)) is None:
+        header = find_header_by_contents(rows)
+    return Heading.of(rows, header, under_gap)
+
+
 def count_filled(row: Row) -> int:
     return sum(bool(cell and cell.strip()) for cell in row)
 
@@ -75,31 +85,31 @@ def column_contents(rows: Sequence[Row]) -> list[Contents]:
 def find_named_header(rows: Sequence[Row], asked: list[str]) -> int | None:
     """The place of the row that has the most usual or asked-for names. `rows` has no empty rows."""
     asked_keys = {name_key(name) for name in asked if not name.isdecimal()} - {""}
-    best, best_merit = None, (0, 0)
+    best, best_score = None, (0, 0)
     for place, row in enumerate(rows):
-        if place >= _MOST_TITLE_ROWS and (best is not None or "text" not in row):
+        if place >= _MAX_TITLE_ROWS and (best is not None or "text" not in row):
             continue
         keys = [name_key(cell or "") for cell in row]
-        telling = [
+        named = [
             column
             for column, key in enumerate(keys)
             if key in TEXT_NAMES or key in LABEL_NAMES or key in asked_keys
         ]
         # A cell that recurs in its column is a value, such as the label "comment".
-        telling = [column for column in telling if not _recurs(row, column, rows)]
+        named = [column for column in named if not _recurs(row, column, rows)]
         known = sum(is_usual_name(key) or key in asked_keys for key in keys)
         under_title = all(count_filled(above) < max(count_filled(row), 2) for above in rows[:place])
-        merit = (known, count_filled(row))
-        possible = known > 1 or (under_title and not _is_data(row, rows[place + 1 :], telling))
-        if telling and possible and merit > best_merit:
-            best, best_merit = place, merit
+        score = (known, count_filled(row))
+        possible = known > 1 or (under_title and not _is_data(row, rows[place + 1 :], named))
+        if named and possible and score > best_score:
+            best, best_score = place, score
     return best
 
 
 def find_header_by_contents(rows: Sequence[Row]) -> int | None:
     """The place of the first row under any title, if it is unlike the rows below it."""
     usual = _usually_filled(rows)
-    for place, row in enumerate(rows[:_MOST_TITLE_ROWS]):
+    for place, row in enumerate(rows[:_MAX_TITLE_ROWS]):
         # pandas leaves its index without a name.
         if count_filled(row) + (count_filled(row[:1]) == 0) >= max(usual, 2):
             return place if _is_unlike(row, column_contents(rows[place + 1 :])) else None
@@ -123,7 +133,7 @@ def find_lone_name(rows: Sequence[Row], asked: list[str], is_table: bool) -> int
 def _count_titles(rows: Sequence[Row], under_gap: Sequence[bool]) -> int:
     """How many lone cells above a table with no header are its title. In doubt, they are rows."""
     lone = next((place for place, row in enumerate(rows) if count_filled(row) > 1), 0)
-    if not 0 < lone <= _MOST_TITLE_ROWS or _usually_filled(rows[lone:]) < 2:
+    if not 0 < lone <= _MAX_TITLE_ROWS or _usually_filled(rows[lone:]) < 2:
         return 0
     gaps = [place for place in range(1, lone + 1) if under_gap[place]]
     double_spaced = any(under_gap[lone + 1 : lone + 2])

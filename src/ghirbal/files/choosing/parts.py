@@ -9,9 +9,9 @@ from pathlib import PurePosixPath
 import polars as pl
 
 from ghirbal.files.choosing.columns import ColumnChooser
-from ghirbal.files.choosing.names import POST_RANK, name_key, text_tier
+from ghirbal.files.choosing.names import POST_RANK, name_key, text_rank
 from ghirbal.files.messages import FileError, FileLimitError, Notes
-from ghirbal.files.table import Request, Table, free_name
+from ghirbal.files.table import SAMPLE_ROWS, Request, Table, free_name, peek_rows
 
 Part = Callable[[Request], Table]
 
@@ -20,16 +20,16 @@ _NOT_DAMAGE = ("empty", "no_texts", "no_column", "not_records", "other_format")
 
 
 @dataclass(frozen=True)
-class _Survey:
+class _Preview:
     """What the first rows of a part show."""
 
     table: Table
     schema: pl.Schema
     text: str
-    merit: float
+    score: float
 
-    def joins(self, other: "_Survey") -> bool:
-        kinds = {(one.table.platform, one.table.has_header, one.merit > 0) for one in (self, other)}
+    def joins(self, other: "_Preview") -> bool:
+        kinds = {(one.table.platform, one.table.has_header, one.score > 0) for one in (self, other)}
         mine, theirs = ({*map(name_key, one.schema)} for one in (self, other))
         # A sheet may have gained a column, and files of JSON seldom have quite the same keys.
         widened = min(len(mine), len(theirs)) > 1 and (mine < theirs or mine > theirs)
@@ -65,20 +65,20 @@ def _asked(names: list[str], request: Request) -> list[str]:
 
 
 def _best(parts: Mapping[str, Part], names: list[str], column: str, request: Request) -> Table:
-    surveys, errors = {}, {}
+    previews, errors = {}, {}
     for name in names:
         try:
-            surveys[name] = _survey(name, parts[name], replace(request, notes=Notes(quiet=True)))
+            previews[name] = _preview(name, parts[name], replace(request, notes=Notes(quiet=True)))
         except FileError as error:
             errors[name] = error
-    if not surveys:
+    if not previews:
         raise min(errors.values(), key=lambda error: error.kind == "empty")
     groups: dict[str, list[str]] = {}
-    for name in sorted(surveys, key=lambda name: -surveys[name].merit):
-        leader = next((one for one in groups if surveys[one].joins(surveys[name])), name)
+    for name in sorted(previews, key=lambda name: -previews[name].score):
+        leader = next((one for one in groups if previews[one].joins(previews[name])), name)
         groups.setdefault(leader, []).append(name)
-    best = max(groups, key=lambda leader: sum(surveys[name].merit for name in groups[leader]))
-    chosen = [name for name in surveys if name in groups[best]]
+    best = max(groups, key=lambda leader: sum(previews[name].score for name in groups[leader]))
+    chosen = [name for name in previews if name in groups[best]]
     for name, failure in errors.items():
         damaged_sibling = failure.kind not in _NOT_DAMAGE and _kind(name) == _kind(best)
         if damaged_sibling or isinstance(failure, FileLimitError):
@@ -89,27 +89,27 @@ def _best(parts: Mapping[str, Part], names: list[str], column: str, request: Req
         request.say("parts_left_out", parts=left_out)
     if len(chosen) == 1:
         return replace(parts[best](request), sheets_read=chosen)
-    table, schema = surveys[best].table, surveys[best].schema
+    table, schema = previews[best].table, previews[best].schema
     column = free_name(column, set(schema))
     frames = _joined({name: parts[name] for name in chosen}, list(schema), column, request)
-    ragged = table.ragged or any(surveys[name].schema != schema for name in chosen)
+    ragged = table.ragged or any(previews[name].schema != schema for name in chosen)
     return replace(table, frames=frames, ragged=ragged, sheets_read=chosen)
 
 
-def _survey(name: str, part: Part, request: Request) -> _Survey:
+def _preview(name: str, part: Part, request: Request) -> _Preview:
     table = part(request)
-    first = next(table.frames)
+    first = next(table.frames) if table.ragged else peek_rows(table.frames)[0]
     chooser = ColumnChooser(first, table, request)
     texts = chooser.likeliest_texts()
     if not texts or texts[0] not in chooser.fields:
         raise request.refusal("no_column", asked="text", role="text", columns=list(chooser.fields))
     field = chooser.fields[texts[0]]
-    named = text_tier(texts[0]) <= POST_RANK
+    named = text_rank(texts[0]) <= POST_RANK
     is_notes = first.width == 1 and not named and _NOTES.search(name)
-    # The amount of text, four times as much for each sign of a table, and sixteen times if it is Arabic.
+    # The amount of text, times 4 for each sign of a table, and times 16 if it is Arabic.
     signs = named + table.has_header + (first.width > 1) + 2 * field.arabic
-    merit = 0 if is_notes else (1 + field.variety) * max(len(first) / 200, 1) * 4**signs
-    return _Survey(replace(table, frames=iter([])), first.schema, texts[0], merit)
+    score = 0 if is_notes else (1 + field.variety) * max(len(first) / SAMPLE_ROWS, 1) * 4**signs
+    return _Preview(replace(table, frames=iter([])), first.schema, texts[0], score)
 
 
 def _kind(name: str) -> tuple[PurePosixPath, str]:

@@ -7,7 +7,14 @@ from typing import Any
 
 from ghirbal.files.choosing.contents import Contents
 from ghirbal.files.choosing.fields import contents_of
-from ghirbal.files.choosing.names import POST_RANK, TEXT_RANK, is_aside, is_usual_name, name_key, text_tier
+from ghirbal.files.choosing.names import (
+    POST_RANK,
+    TEXT_RANK,
+    is_about_others,
+    is_usual_name,
+    name_key,
+    text_rank,
+)
 from ghirbal.files.paths import EACH, Path, dotted, is_collection, leaves
 from ghirbal.files.table import Record, Request
 
@@ -21,11 +28,10 @@ def transposed(document: Any) -> list[Any]:
         return [dict(zip(map(str, names), row, strict=False)) for row in rows]
     if not all(is_collection(column) and len(column) == len(columns[0]) for column in columns):
         return [document]
+    named = any(is_usual_name(name_key(name)) for name in document)
     if all(isinstance(column, dict) and column.keys() == columns[0].keys() for column in columns):
         cells = [[column[row] for row in columns[0]] for column in columns]
-    elif all(isinstance(column, list) for column in columns) and any(
-        map(is_usual_name, map(name_key, document))
-    ):
+    elif named and all(isinstance(column, list) for column in columns):
         cells = columns
     else:
         return [document]
@@ -34,7 +40,7 @@ def transposed(document: Any) -> list[Any]:
     return [dict(zip(document, row, strict=True)) for row in zip(*cells, strict=True)]
 
 
-def record_finder(sample: list[Any], request: Request) -> Callable[[list[Any]], list[Record]]:
+def record_finder(sample: list[Any], request: Request) -> Callable[[list[Any]], list[Any]]:
     """Learn from a file's first values where its records are, and give the function that takes them out."""
     strings: dict[Path, dict[tuple[int, ...], str]] = defaultdict(dict)
     for place, value in enumerate(sample):
@@ -47,28 +53,30 @@ def record_finder(sample: list[Any], request: Request) -> Callable[[list[Any]], 
         text = _text_path(fields, request.text)
         paths = [_rows_path(text, list(strings[text]), alone=len(sample) == 1)]
         paths = [path[: len(paths[0])] for path in fields if _is_sibling(path, text, paths[0], fields)]
-        _tell(paths, text, fields, request)
+        _report(paths, text, fields, request)
     return partial(_records, paths, request)
 
 
 def _text_path(fields: dict[Path, Contents], asked: str | None) -> Path:
-    def merit(path: Path) -> float:
-        field, tier = fields[path], text_tier(dotted(path))
-        lone = field.distinct == 1 and tier > TEXT_RANK  # A status, or the whole document's title.
-        doubts = [not field.arabic, not field.is_prose, is_aside(dotted(path)), lone]
-        return field.variety * (2 if tier <= POST_RANK else 1) / 10 ** sum(doubts)
+    def score(path: Path) -> float:
+        field, rank = fields[path], text_rank(dotted(path))
+        lone = field.distinct == 1 and rank > TEXT_RANK  # A status, or the whole document's title.
+        doubts = [not field.arabic, not field.is_prose, is_about_others(dotted(path)), lone]
+        return field.variety * (2 if rank <= POST_RANK else 1) / 10 ** sum(doubts)
 
     named = [path for path in fields if asked and f".{dotted(path)}".endswith(f".{asked}")]
-    best = max(named or fields, key=merit)
+    best = max(named or fields, key=score)
     # Posts that each hold a list of comments or sentences are still the rows.
     outer = [
         path
         for path in named or fields
         if path.count(EACH) < best.count(EACH) and best[: len(_list_path(path))] == _list_path(path)
-        if text_tier(dotted(path)) <= POST_RANK and fields[path].distinct > 1 and not is_aside(dotted(path))
+        if text_rank(dotted(path)) <= POST_RANK
+        and fields[path].distinct > 1
+        and not is_about_others(dotted(path))
         if fields[path].is_prose and fields[path].arabic >= fields[best].arabic
     ]
-    return max(outer or [best], key=merit)
+    return max(outer or [best], key=score)
 
 
 def _list_path(path: Path) -> Path:
@@ -90,16 +98,16 @@ def _is_sibling(path: Path, text: Path, rows: Path, fields: dict[Path, Contents]
     """Lists of like records side by side, such as `train` and `test`, are one table."""
     key = len(rows) - 2
     alike = key >= 0 and (path[:key], path[key + 1 :]) == (text[:key], text[key + 1 :])
-    return path == text or (alike and fields[path].is_prose and not is_aside(dotted(path)))
+    return path == text or (alike and fields[path].is_prose and not is_about_others(dotted(path)))
 
 
-def _tell(paths: list[Path], text: Path, fields: dict[Path, Contents], request: Request) -> None:
+def _report(paths: list[Path], text: Path, fields: dict[Path, Contents], request: Request) -> None:
     if where := ", ".join(map(dotted, paths)):
         request.say("records", path=where)
     others = [
         dotted(path)
         for path, field in fields.items()
-        if _list_path(path) not in [*paths, _list_path(text)] and not is_aside(dotted(path))
+        if _list_path(path) not in [*paths, _list_path(text)] and not is_about_others(dotted(path))
         if field.arabic and field.is_prose and field.distinct > 1
         if len(field.vocabulary - fields[text].vocabulary) > 0.1 * fields[text].variety
     ]
@@ -107,18 +115,17 @@ def _tell(paths: list[Path], text: Path, fields: dict[Path, Contents], request: 
         request.say("records_left_out", paths=others)
 
 
-def _records(paths: list[Path], request: Request, values: list[Any]) -> list[Record]:
+def _records(paths: list[Path], request: Request, values: list[Any]) -> list[Any]:
     if paths == [()]:
-        return [value if isinstance(value, dict) else _as_record(value, request) for value in values]
-    records: list[Record] = []
+        return [_as_row(value, None, request) for value in values]
+    rows: list[Any] = []
     for value in values:
-        before = len(records)
+        before = len(rows)
         for path in paths:
-            for key, item in _items_at(value, path, path[-2] if len(paths) > 1 else None):
-                record = item if isinstance(item, dict) else _as_record(item, request)
-                records.append(record if key is None else {"key": key} | record)
-        request.notes.count("not_posts", len(records) == before)
-    return records
+            items = _items_at(value, path, path[-2] if len(paths) > 1 else None)
+            rows += (_as_row(item, key, request) for key, item in items)
+        request.notes.count("not_posts", len(rows) == before)
+    return rows
 
 
 def _items_at(value: Any, path: Path, key: str | None) -> Iterator[tuple[str | None, Any]]:
@@ -133,9 +140,12 @@ def _items_at(value: Any, path: Path, key: str | None) -> Iterator[tuple[str | N
             yield from _items_at(value[name], path[1:], name if path[0] == EACH else key)
 
 
-def _as_record(value: Any, request: Request) -> Record:
+def _as_row(value: Any, key: str | None, request: Request) -> Record | list[Any]:
+    """A record, or a list of cells."""
     if value is None or isinstance(value, str):
-        return {"text": value}
-    if isinstance(value, list):
-        return {f"column_{place}": cell for place, cell in enumerate(value, 1)}
-    raise request.refusal("not_records")
+        value = {"text": value}
+    if not isinstance(value, dict | list):
+        raise request.refusal("not_records")
+    if key is None:
+        return value
+    return {"key": key} | value if isinstance(value, dict) else [*value, key]

@@ -1,6 +1,7 @@
 """Choose the text: the field with the most varied natural language, Arabic first. Names break ties."""
 
 from collections.abc import Callable
+from math import inf
 
 from ghirbal.files.choosing.fields import Fields
 from ghirbal.files.choosing.names import (
@@ -11,10 +12,10 @@ from ghirbal.files.choosing.names import (
     TEXT_RANK,
     TITLE_RANK,
     has_word,
-    is_aside,
+    is_about_others,
     name_key,
     rank_name,
-    text_tier,
+    text_rank,
 )
 
 # Shares of the best field's variety: below the first a field is no rival, and above the second it ties.
@@ -27,7 +28,7 @@ def likeliest_texts(fields: Fields, label: str | None = None) -> list[str]:
     names = [name for name in plain if _could_be_text(name, fields)]
     if not names:
         # With no texts to judge, as in a file that is only a header, the name decides.
-        named = [name for name in plain if text_tier(name) <= TITLE_RANK and not fields[name].numeric]
+        named = [name for name in plain if text_rank(name) <= TITLE_RANK and not fields[name].numeric]
         return ([name for name in plain if name_key(name) == "text" or len(fields) == 1] or named)[:1]
 
     def prefer(test: Callable[[str], bool]) -> None:
@@ -36,19 +37,19 @@ def likeliest_texts(fields: Fields, label: str | None = None) -> list[str]:
     def as_varied(name: str, share: float) -> bool:
         return fields[name].variety >= share * max(fields[other].variety for other in names)
 
-    def prefer_least(rank: Callable[[str], object]) -> None:
-        least = min(map(rank, names))  # type: ignore[type-var]
+    def prefer_least(rank: Callable[[str], tuple[float, ...]]) -> None:
+        least = min(map(rank, names))
         prefer(lambda name: rank(name) == least)
 
     # Each test narrows the names, unless none would be left.
     prefer(lambda name: fields[name].is_prose or _is_short_post(name, fields))
-    prefer(lambda name: not is_aside(name))
+    prefer(lambda name: not is_about_others(name))
     prefer(lambda name: not any(_repeats_beside(name, other, fields) for other in names))
-    prefer(lambda name: as_varied(name, _RIVAL) or text_tier(name) <= TEXT_RANK)
+    prefer(lambda name: as_varied(name, _RIVAL) or text_rank(name) <= TEXT_RANK)
     prefer(lambda name: fields[name].arabic)
-    prefer_least(lambda name: (0, name.count("."), tier) if (tier := text_tier(name)) <= POST_RANK else (1,))
+    prefer_least(_rank_as_post)
     prefer(lambda name: as_varied(name, _TIE))
-    prefer_least(lambda name: TITLE_RANK + 1 if (rank := rank_name(name, TEXT_NAMES)) is None else rank)
+    prefer_least(_rank_by_any_word)
     # Of two fields with the same words, the shorter has less markup.
     best = min(names, key=lambda name: (-fields[name].variety, sum(map(len, fields[name].cells))))
     return [name for name in names if name == best or not fields[name].agrees_with(fields[best])]
@@ -67,37 +68,48 @@ def text_sources(text: str, fields: Fields) -> list[str]:
     same_name = [
         name
         for name in plain
-        if max(text_tier(name), text_tier(text)) <= TEXT_RANK and text_tier(name) != text_tier(text)
-        if not is_aside(name) and (fields[name].agrees_with(chosen) or (name in prose and "." not in name))
+        if max(text_rank(name), text_rank(text)) <= TEXT_RANK and text_rank(name) != text_rank(text)
+        if not is_about_others(name)
+        and (fields[name].agrees_with(chosen) or (name in prose and "." not in name))
     ]
     apart = [
         name
         for name in prose
-        if text_tier(name) <= POST_RANK and set(fields[name].rows).isdisjoint(chosen.rows)
+        if text_rank(name) <= POST_RANK and set(fields[name].rows).isdisjoint(chosen.rows)
     ]
     titles = [
         name for name in prose if TEXT_NAMES.get(name_key(name)) == TITLE_RANK and not fields[name].repeats
     ]
-    reposts.sort(key=lambda name: (text_tier(name), -len(name)))
-    fallbacks = [name for name in apart + titles if not is_aside(name)]
-    return list(dict.fromkeys([*reposts, *sorted([text, *same_name], key=text_tier), *fallbacks]))
+    reposts.sort(key=lambda name: (text_rank(name), -len(name)))
+    fallbacks = [name for name in apart + titles if not is_about_others(name)]
+    return list(dict.fromkeys([*reposts, *sorted([text, *same_name], key=text_rank), *fallbacks]))
+
+
+def _rank_as_post(name: str) -> tuple[float, ...]:
+    """Usual names for a post come first, the least nested and then the most usual. All others tie."""
+    return (name.count("."), text_rank(name)) if text_rank(name) <= POST_RANK else (inf,)
+
+
+def _rank_by_any_word(name: str) -> tuple[float, ...]:
+    rank = rank_name(name, TEXT_NAMES)
+    return (inf if rank is None else rank,)
 
 
 def _could_be_text(name: str, fields: Fields) -> bool:
     field = fields[name]
     if not field.cells or field.numeric or (name_key(name) in LABEL_NAMES and field.like_labels):
         return False
-    return field.is_prose or field.arabic or text_tier(name) <= TITLE_RANK
+    return field.is_prose or field.arabic or text_rank(name) <= TITLE_RANK
 
 
 def _is_short_post(name: str, fields: Fields) -> bool:
-    """A usual name vouches for texts of a word or two, unless they are a few values that repeat."""
-    few_values = fields[name].repeats and text_tier(name) > TEXT_RANK
-    return text_tier(name) <= POST_RANK and not few_values and fields[name].variety > 0
+    """Under a usual name, texts may be a word or two, unless they are a few values that repeat."""
+    few_values = fields[name].repeats and text_rank(name) > TEXT_RANK
+    return text_rank(name) <= POST_RANK and not few_values and fields[name].variety > 0
 
 
 def _repeats_beside(name: str, other: str, fields: Fields) -> bool:
     """Say whether a field is context that many rows share, such as a video's title beside its comments."""
     field, rival = fields[name], fields[other]
     fewer = 2 * field.distinct <= rival.distinct and field.variety <= rival.variety
-    return field.repeats and fewer and (text_tier(name) > TEXT_RANK or field.distinct == 1)
+    return field.repeats and fewer and (text_rank(name) > TEXT_RANK or field.distinct == 1)

@@ -6,6 +6,7 @@ from os.path import commonprefix
 import polars as pl
 
 from ghirbal.files.choosing.fields import Fields
+from ghirbal.files.choosing.names import name_key
 from ghirbal.files.dates import read_dates
 
 # Parts of names, since many are run together, as `usercreatedts` is. Earlier patterns win.
@@ -20,8 +21,9 @@ _OF_OTHERS = (
     "collect|scrap|crawl|retriev|fetch|extract|import|export|download|index|insert|expir|delet|annotat|"
     "حساب|انضمام|ميلاد|جمع|سحب"
 )
+_POSTS = {"post", "tweet", "comment", "review", "message"}
 _LOOKS_WRITTEN = re.compile(r"\d\W?[-/.]\d\d?\W?[-/.]\d|\d[ ,-].*\d{4}")
-_MOST_TRIED = 10
+_MAX_TRIED = 10
 
 
 def likeliest_date(fields: Fields, text: str) -> str | None:
@@ -32,13 +34,9 @@ def likeliest_date(fields: Fields, text: str) -> str | None:
         keys, beside = name.split(".")[:-1], text.split(".")[:-1]
         distance = len(keys) + len(beside) - 2 * len(commonprefix([keys, beside]))  # noqa: RUF071
         is_count = fields[name].cells[0].isdecimal()  # Unix time has lost the post's own zone.
-        return (
-            bool(re.search(_EDITED, name.lower())),
-            tier(name) == len(_TIERS),
-            distance,
-            tier(name),
-            is_count,
-        )
+        edited = bool(re.search(_EDITED, name.lower()))
+        not_the_posts = _POSTS.isdisjoint(name_key(name).split())  # "Page Created", beside "Post Created".
+        return edited, tier(name) == len(_TIERS), distance, tier(name), not_the_posts, is_count
 
     names = [
         name
@@ -48,7 +46,7 @@ def likeliest_date(fields: Fields, text: str) -> str | None:
         if tier(name) < len(_TIERS) or any(map(_LOOKS_WRITTEN.search, field.cells[:3]))
     ]
     days = {}
-    for name in sorted(names, key=rank)[:_MOST_TRIED]:
+    for name in sorted(names, key=rank)[:_MAX_TRIED]:
         times = read_dates(pl.Series(fields[name].cells))[0].drop_nulls()
         if len(times) > len(fields[name].cells) / 2:
             days[name] = times.dt.date().n_unique()

@@ -11,7 +11,7 @@ from ghirbal.files.sources.annotations import class_names, with_class_names
 from ghirbal.files.table import BATCH_BYTES, Request, Table
 
 PARQUET, ARROW_FILE, ARROW_STREAM = b"PAR1", b"ARROW1", b"\xff\xff\xff\xff"
-_MOST_ROWS_AT_ONCE = 20_000
+_MAX_ROWS_AT_ONCE = 20_000
 _BATCHES_IN_A_SLICE = 8
 
 
@@ -37,14 +37,14 @@ def _frames(head: bytes, source: Path | Iterator[bytes], request: Request) -> It
 
 def _batches(rows: pl.LazyFrame) -> Iterator[pl.DataFrame]:
     """Polars' own streaming reads several row groups ahead, which can be gigabytes. A slice reads no more."""
-    total, done, wanted = rows.select(pl.len()).collect().item(), 0, _MOST_ROWS_AT_ONCE
+    total, done, wanted = rows.select(pl.len()).collect().item(), 0, _MAX_ROWS_AT_ONCE
     if not total:
         yield rows.collect()
     while done < total:
         piece = rows.slice(done, wanted).collect()
         # A file stores a repeated text once, so only its rows tell how large a batch is.
         fitting = int(len(piece) * BATCH_BYTES // max(piece.estimated_size(), 1))
-        yield from piece.iter_slices(min(max(fitting, 1), _MOST_ROWS_AT_ONCE))
+        yield from piece.iter_slices(min(max(fitting, 1), _MAX_ROWS_AT_ONCE))
         done, wanted = done + wanted, max(_BATCHES_IN_A_SLICE * fitting, 1)
 
 

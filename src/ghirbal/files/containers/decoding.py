@@ -11,6 +11,7 @@ import polars as pl
 from charset_normalizer import from_bytes
 
 from ghirbal.files.messages import refusal
+from ghirbal.files.table import peek
 from ghirbal.limits import MAX_ROW_BYTES
 
 _SAMPLE_WORDS = 2_000
@@ -18,13 +19,12 @@ _SAMPLE_WORDS = 2_000
 _WORD_BEYOND_ASCII = re.compile(rb"(?<![\x80-\xfc])[\x80-\xfc]{2,22}(?![\x80-\xfc])")
 _ARABIC_OR_EMOJI_IN_UTF8 = re.compile(rb"(?:[\xd8\xd9][\x80-\xbf]){3}|\xf0\x9f[\x80-\xbf]{2}")
 # In order of preference. Any bytes at all are valid Windows-1256, so it must also read well.
-_MOST_MESS = {"utf_8": inf, "utf_16": inf, "cp1256": 0.2}
+_MAX_MESS_RATIO = {"utf_8": inf, "utf_16": inf, "cp1256": 0.2}
 
 
 def as_utf8(chunks: Iterator[bytes], name: str, encoding: str | None) -> Iterator[bytes]:
     """Yield the text as UTF-8 chunks that end between letters, with no byte-order mark."""
-    head = next(chunks, b"")
-    chunks = chain([head], chunks)
+    head, chunks = peek(chunks, b"")
     if not encoding:
         encoding = _find_encoding(head, name)
         chunks = _refusing_utf8(chunks, name) if encoding == "cp1256" else chunks
@@ -38,9 +38,9 @@ def as_utf8(chunks: Iterator[bytes], name: str, encoding: str | None) -> Iterato
 
 def _find_encoding(head: bytes, name: str) -> str:
     # With no threshold, every encoding that fits is a match. Otherwise untidy UTF-8 can lose to Windows-1256.
-    matches = from_bytes(_sample(head), cp_isolation=list(_MOST_MESS), threshold=inf)
+    matches = from_bytes(_sample(head), cp_isolation=list(_MAX_MESS_RATIO), threshold=inf)
     mess = {name: match.chaos for match in matches for name in match.could_be_from_charset}
-    for encoding, most in _MOST_MESS.items():
+    for encoding, most in _MAX_MESS_RATIO.items():
         if mess.get(encoding, inf) < most:
             return encoding
     raise refusal("unknown_encoding", file=name)
@@ -91,7 +91,7 @@ def _decode_strictly(chunks: Iterator[bytes], name: str, encoding: str) -> Itera
 
 
 def _checked_utf8(data: bytes) -> tuple[bytes, bytes]:
-    """Part valid UTF-8 from the start of a letter that the next chunk finishes."""
+    """Split valid UTF-8 from the start of a letter that the next chunk finishes."""
     cut = re.search(rb"([\xc2-\xf4]|[\xe0-\xf4][\x80-\xbf]|[\xf0-\xf4][\x80-\xbf]{2})\Z", data[-3:])
     whole = data[: -len(cut[0])] if cut else data
     try:
@@ -112,8 +112,7 @@ def as_series(data: bytes) -> pl.Series:
 
 def line_blocks(chunks: Iterator[bytes], name: str) -> Iterator[bytes]:
     """Regroup chunks so that each ends with a line feed."""
-    first = next(chunks)
-    chunks = chain([first], chunks)
+    first, chunks = peek(chunks, b"")
     if re.match(rb"[^\r\n]*+\r[^\r\n]", first):  # The line ends of Excel for Mac.
         chunks = (re.sub(rb"\r\n?", b"\n", chunk) for chunk in chunks)
     rest = b""

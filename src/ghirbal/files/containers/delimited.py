@@ -15,12 +15,11 @@ from ghirbal.files.formulas import unguarded
 from ghirbal.files.table import Request, Table, unique_names, without_empty_rows
 
 
-def read_delimited(
-    first: bytes, blocks: Iterator[bytes], layout: Layout, request: Request, guarded: bool
-) -> Table:
+def read_delimited(blocks: Iterator[bytes], layout: Layout, request: Request, guarded: bool) -> Table:
     """`guarded` says that the file was written for spreadsheets, with apostrophes before formulas."""
     request.check_width(layout.width)
-    layout.heading.tell(request)
+    layout.heading.report(request)
+    first = next(blocks)
     reader = _Reader(layout, request, line=1 + first.count(b"\n", 0, layout.start))
     frames = reader.frames(chain([first[layout.start :]], blocks))
     return Table(map(unguarded, frames) if guarded else frames, layout.heading.header is not None)
@@ -31,9 +30,9 @@ class _Reader:
         self._layout, self._request, self._line = layout, request, line
         self._header = layout.heading.header
         self._schema = dict.fromkeys(unique_names(self._header or [None] * layout.width), pl.String)
-        self._told_of_short_rows = False
+        self._reported_short_row = False
         self._columns = columns = column_contents([row for row in layout.rows if len(row) <= layout.width])
-        self._wordiest = max(range(len(columns)), key=lambda place: columns[place].words, default=0)
+        self._text_place = max(range(len(columns)), key=lambda place: columns[place].words, default=0)
         self._numbered = bool(layout.rows) and is_number(layout.rows[0][0])
         names = [name for name in (self._header or [])[1:] if name]
         cells = [cell for row in layout.rows for cell in row[1:] if cell]
@@ -70,17 +69,14 @@ class _Reader:
         if rows:
             frame = pl.concat([frame, pl.DataFrame(rows, self._schema, orient="row")])
         if (rows or lines > len(frame)) and len(self._columns) == frame.width:
-            frame = rows_apart(frame, dialect.separator, self._columns, self._request.notes)
+            frame = rows_apart(frame, dialect.separator, self._columns, self._text_place, self._request.notes)
         return self._tidy(frame), rest[end:].encode()
 
     def _fitted(self, cells: Cells, record: str) -> Cells:
         """Forgive separators too many or too few at the end of a row, where no cell can have shifted."""
         width = self._layout.width
-        # A spreadsheet that took the file for one column quotes each line that has a comma.
-        if len(cells) == 1 and cells[0]:
-            inside = [found for _, _, found in self._layout.dialect.records(f"{cells[0]}\n", width)]
-            if [width] == list(map(len, inside)):
-                return inside[0]
+        if len(inside := self._layout.dialect.unwrapped(cells)) == width:
+            return inside
         if len(cells) > width:
             if count_filled(cells[width:]) == 0:
                 return cells[:width]
@@ -93,12 +89,12 @@ class _Reader:
         if header and count_filled(header[len(cells) :]) == 0:
             return True
         # What follows a bare line break lacks the text, or has words where the others have an ID.
-        if len(cells) <= self._wordiest or is_number(cells[0]) != self._numbered:
+        if len(cells) <= self._text_place or is_number(cells[0]) != self._numbered:
             return False
         if self._layout.dialect.quoted and record.count('"') % 2:
             return False
-        if not self._told_of_short_rows:
-            self._told_of_short_rows = True
+        if not self._reported_short_row:
+            self._reported_short_row = True
             self._request.say("short_row", line=self._line)
         return True
 

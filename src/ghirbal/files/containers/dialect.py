@@ -66,6 +66,11 @@ class Dialect:
             yield start, end, cells
             start = end
 
+    def unwrapped(self, cells: Cells) -> Cells:
+        """The cells of a line that a spreadsheet took for one cell, and so quoted whole."""
+        inside = [found for _, _, found in self.records(f"{cells[0] or ''}\n")] if len(cells) == 1 else []
+        return inside[0] if len(inside) == 1 else cells
+
     def _split(self, line: str) -> Cells:
         return [cell or None for cell in line.rstrip("\r\n").split(self.separator or "\n")]
 

@@ -54,15 +54,14 @@ def is_document(file: Stream) -> bool:
 
 def read_documents(files: list[Stream], request: Request) -> Table:
     texts = list(filter(is_document, files))
-    texts = [
-        file for file in texts if "/" in file.name
-    ] or texts  # Beside class folders, a loose file is a note.
+    # Beside class folders, a loose file is a note.
+    texts = [file for file in texts if "/" in file.name] or texts
     request.say("documents", count=len(texts))
-    tell_of_others(files, texts, request)
+    report_left_out(files, texts, request)
     return Table(_frames(texts, request))
 
 
-def tell_of_others(files: list[Stream], kept: list[Stream], request: Request) -> None:
+def report_left_out(files: list[Stream], kept: list[Stream], request: Request) -> None:
     if left_out := sorted({file.name for file in files} - {file.name for file in kept}):
         request.say("files_left_out", count=len(left_out), example=left_out[0])
 

@@ -6,69 +6,140 @@ from collections.abc import Iterator
 from typing import Any
 
 from ghirbal.files.messages import FileError, refusal
-from ghirbal.limits import MAX_JSON_DEPTH, MAX_JSON_VALUE_LENGTH
+from ghirbal.files.table import BATCH_ROWS, Record
+from ghirbal.limits import MAX_COLUMNS, MAX_JSON_VALUE_LENGTH
 
 # An X archive is a script that assigns one array.
 _ASSIGNMENT = r"\s*(?:window\.|var |Grailbird\.)[\w.]+\s*="
 _BETWEEN_VALUES = re.compile(r"(?:[\s,;\ufeff]++|(?://|```).*\n)*+")
 # Python writes a missing value as NaN.
 _DECODER = json.JSONDecoder(parse_constant=lambda constant: None)
+_ROW_ON_EACH_LINE = re.compile(r'\s*\[ *["\d].*\]\r?\n\s*\[')
+_TOO_LONG = object()
 
 
 def is_json(head: bytes, suffix: str) -> bool:
-    start = rf'{_ASSIGNMENT}\s*\[|\s*(\[\s*)?\{{\s*"[^"\n]*"\s*:|\s*\[\s*"[^"\n]*"\s*(,\s*"|\]\s*\Z)'
-    return suffix in (".json", ".jsonl", ".ndjson") or bool(
-        re.match(start, head[:1000].decode(errors="ignore"))
-    )
-
-
-def too_deep(name: str) -> FileError:
-    return refusal("deep_nesting", file=name, limit=MAX_JSON_DEPTH)
+    start = rf'{_ASSIGNMENT}\s*\[|\s*(\[\s*)?\{{\s*"[^"\n]*"\s*:|\s*(\[\s*){{1,2}}"[^"\n]*"\s*(,\s*"|\]\s*\Z)'
+    named = suffix in (".json", ".jsonl", ".ndjson")
+    return named or bool(re.match(start, head[:1000].decode(errors="ignore")))
 
 
 def read_values(chunks: Iterator[bytes], name: str) -> Iterator[list[Any]]:
-    """Yield the values chunk by chunk. The items of a top-level array count as values."""
-    text = next(chunks).decode()
-    assignment = re.match(_ASSIGNMENT, text)
-    position = assignment.end() if assignment else 0
-    line, in_array, ended = 1, False, False
-    while True:
-        values = []
-        try:
-            while (position := _BETWEEN_VALUES.match(text, position).end()) < len(text):  # type: ignore[union-attr]
-                if text[position] == "[]"[in_array]:
-                    in_array, position = not in_array, position + 1
-                else:
-                    value, position = _DECODER.raw_decode(text, position)
-                    values.append(value)
-        except RecursionError:
-            raise too_deep(name) from None
-        except ValueError as error:
+    """Yield the values in batches. The items of a top-level array count as values."""
+    return filter(None, _Parser(chunks, name).values())
+
+
+class _Parser:
+    def __init__(self, chunks: Iterator[bytes], name: str) -> None:
+        self._chunks, self._name = chunks, name
+        self._text = next(chunks).decode()
+        assignment = re.match(_ASSIGNMENT, self._text)
+        self._position = assignment.end() if assignment else 0
+        self._arrays_are_rows = _ROW_ON_EACH_LINE.match(self._text[: 2**16]) is not None
+        self._first_line = 1
+        self._reads = 0
+
+    def values(self, in_array: bool = False) -> Iterator[list[Any]]:
+        """The values up to the end of the file, or of the array that has just opened."""
+        batch: list[Any] = []
+        reads = self._reads
+        while (mark := self._next_mark()) != ("]" if in_array else ""):
+            if not mark:
+                raise self._broken("the array is cut off", self._position)
+            if mark == "[" and not in_array and not self._arrays_are_rows:
+                self._position += 1
+                yield batch
+                yield from self.values(in_array=True)
+                batch = []
+            elif (value := self._value()) is _TOO_LONG:
+                yield batch
+                yield from ([part] for part in self._parts_of_object())
+                batch = []
+            elif reads < self._reads or len(batch) == BATCH_ROWS:
+                yield batch
+                batch, reads = [value], self._reads
+            else:
+                batch.append(value)
+        self._position += in_array
+        yield batch
+
+    def _parts_of_object(self) -> Iterator[Record]:
+        """An object too long to read whole, as several of its shape that share out its list of records."""
+        self._enter("{")
+        members: Record = {}
+        while self._next_mark() != "}":
+            if not isinstance(key := self._value(), str) or len(members) > MAX_COLUMNS:
+                raise self._too_long()
+            self._enter(":")
+            is_list = self._next_mark() == "["
+            if (value := self._value()) is not _TOO_LONG:
+                members[key] = value
+                continue
+            for part in self._parts_of_list() if is_list else self._parts_of_object():
+                yield members | {key: part}
+                # Each part keeps such fields as a chat's name, but other records must come only once.
+                members = {name: one for name, one in members.items() if not isinstance(one, list | dict)}
+        self._position += 1
+        if any(isinstance(one, list | dict) for one in members.values()):
+            yield members
+
+    def _parts_of_list(self) -> Iterator[list[Any]]:
+        self._enter("[")
+        if self._next_mark() != "{":
+            raise self._too_long()
+        return filter(None, self.values(in_array=True))
+
+    def _enter(self, mark: str) -> None:
+        if self._next_mark() != mark:
+            raise self._too_long()
+        self._position += 1
+
+    def _next_mark(self) -> str:
+        """Move to the next character that matters, and give it. Empty at the end of the file."""
+        while True:
+            gap = _BETWEEN_VALUES.match(self._text, self._position)
+            assert gap, "it may be empty"
+            self._position = gap.end()
+            if self._position < len(self._text) or not self._read_more():
+                return self._text[self._position : self._position + 1]
+
+    def _value(self) -> Any:
+        while True:
+            try:
+                value, end = _DECODER.raw_decode(self._text, self._position)
+            except ValueError as error:
+                fault, reason = getattr(error, "pos", self._position), getattr(error, "msg", str(error))
+            else:
+                if end < len(self._text) or not self._read_more():  # A number may go on in the next chunk.
+                    self._position = end
+                    return value
+                continue
             # On the last line, the fault may only be that the rest has not been read yet.
-            fault = getattr(error, "pos", position)
-            if ended or text.find("\n", fault) >= 0:
+            on_last_line = self._text.find("\n", fault) < 0
+            if on_last_line and len(self._text) - self._position > MAX_JSON_VALUE_LENGTH:
+                return _TOO_LONG
+            if not on_last_line or not self._read_more():
                 # A record on one line is broken there, though the parser may notice only on the next.
-                one_line = re.match(r"\{.*\S", text[position : position + 1000])
-                line += text.count("\n", 0, position if one_line else fault)
-                reason = getattr(error, "msg", str(error))
-                raise refusal("broken_json", file=name, line=line, reason=reason) from error
-        yield values
-        line += text.count("\n", 0, position)
-        if ended:
-            break
-        text, position = text[position:], 0
-        if len(text) > MAX_JSON_VALUE_LENGTH:
-            raise refusal("large_value", file=name, limit=MAX_JSON_VALUE_LENGTH)
-        text, ended = _extended(text, chunks)
-    if in_array:
-        raise refusal("broken_json", file=name, line=line, reason="the array is cut off")
+                one_line = re.match(r"\{.*\S", self._text[self._position : self._position + 1000])
+                raise self._broken(reason, self._position if one_line else fault)
 
+    def _read_more(self) -> bool:
+        """Double the text that is left, so that a long value is parsed only a few times."""
+        parts = [self._text[self._position :]]
+        wanted = min(len(parts[0]), MAX_JSON_VALUE_LENGTH - len(parts[0]))
+        for chunk in filter(None, self._chunks):
+            parts.append(chunk.decode())
+            if (wanted := wanted - len(parts[-1])) < 0:
+                break
+        if len(parts) > 1:
+            self._first_line += self._text.count("\n", 0, self._position)
+            self._text, self._position = "".join(parts), 0
+            self._reads += 1
+        return len(parts) > 1
 
-def _extended(text: str, chunks: Iterator[bytes]) -> tuple[str, bool]:
-    """Double an unfinished value, so that a large one is parsed only a few times."""
-    parts, wanted = [text], min(len(text), MAX_JSON_VALUE_LENGTH - len(text))
-    for chunk in chunks:
-        parts.append(chunk.decode())
-        if (wanted := wanted - len(parts[-1])) < 0:
-            return "".join(parts), False
-    return "".join(parts), True
+    def _broken(self, reason: str, position: int) -> FileError:
+        line = self._first_line + self._text.count("\n", 0, position)
+        return refusal("broken_json", file=self._name, line=line, reason=reason)
+
+    def _too_long(self) -> FileError:
+        return refusal("large_value", file=self._name, limit=MAX_JSON_VALUE_LENGTH)

@@ -7,7 +7,6 @@ from itertools import islice
 
 from ghirbal.files.choosing.contents import is_arabic
 from ghirbal.files.choosing.header import (
-    SAMPLE_ROWS,
     SUREST_NAMES,
     Heading,
     column_contents,
@@ -18,7 +17,7 @@ from ghirbal.files.choosing.header import (
 )
 from ghirbal.files.choosing.names import is_usual_name, name_key
 from ghirbal.files.containers.dialect import Cells, Dialect
-from ghirbal.files.table import Request
+from ghirbal.files.table import SAMPLE_ROWS, Request
 from ghirbal.limits import MAX_COLUMNS
 
 _SEPARATORS = "\t,;|\N{ARABIC SEMICOLON}"
@@ -39,13 +38,17 @@ class Layout:
 
 
 class _Sample:
-    """The first records that are not empty, as one separator would part them."""
+    """The first records that are not empty, as one separator would split them."""
 
     def __init__(self, text: str, start: int, separator: str | None) -> None:
         self.dialect = Dialect(separator)
         filled = (record for record in self.dialect.records(text[start:]) if count_filled(record[2]))
         records = list(islice(filled, SAMPLE_ROWS))
         self.rows = [cells for _, _, cells in records]
+        if self.rows and all(len(row) == 1 for row in self.rows):
+            inside = [self.dialect.unwrapped(row) for row in self.rows]
+            if len(inside[0]) > 1 and find_named_header(inside, []) == 0:
+                self.rows = inside
         # Where the text starts, and then where each record ends.
         self._bounds = [start] + [start + end for _, end, _ in records]
         self._under_gap = [start + record[0] > self._bounds[place] for place, record in enumerate(records)]
@@ -89,7 +92,7 @@ def find_layout(block: bytes, suffix: str, request: Request) -> Layout | None:
 
 
 def _heads_a_table(layout: Layout) -> bool:
-    """A usual name may be a word of a sentence, as in "like, comment, share", so the rows must part too."""
+    """A usual name may be a word of a sentence, as in "like, comment, share", so the rows must split too."""
     if layout.heading.header is None or layout.width == 1:
         return False
     keys = {name_key(name or "") for name in layout.heading.header} - {""}
@@ -100,9 +103,8 @@ def _heads_a_table(layout: Layout) -> bool:
 
 
 def _is_table(layout: Layout, share: float) -> bool:
-    return layout.width > 1 and sum(len(row) == layout.width for row in layout.rows) >= share * len(
-        layout.rows
-    )
+    whole = sum(len(row) == layout.width for row in layout.rows)
+    return layout.width > 1 and whole >= share * len(layout.rows)
 
 
 def _has_columns(layout: Layout, expected_separators: str) -> bool:
@@ -118,9 +120,7 @@ def _has_columns(layout: Layout, expected_separators: str) -> bool:
         column.like_labels and (column.repeats or column.words == 1 < len(rows)) for column in columns
     )
     if separator in expected_separators:
-        return _is_table(layout, 0.6 if numbered or labelled else 0.9) and (
-            numbered or labelled or not spaced
-        )
+        return _is_table(layout, 0.6) if numbered or labelled else not spaced and _is_table(layout, 0.9)
     plausible = not spaced and (numbered or labelled or layout.heading.header is not None)
     return plausible and _is_table(layout, 0.9)
 

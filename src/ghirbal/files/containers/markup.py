@@ -1,4 +1,4 @@
-"""Read XML as records, among it RSS and Atom, and HTML as the text that it shows."""
+"""Read XML as records, and HTML as the text that it shows."""
 
 from collections.abc import Iterator
 from html.parser import HTMLParser
@@ -6,7 +6,7 @@ from typing import Any
 from xml.etree.ElementTree import Element, ParseError
 
 from ghirbal.files.table import Request
-from ghirbal.limits import MAX_JSON_DEPTH, MAX_JSON_VALUE_LENGTH
+from ghirbal.limits import MAX_JSON_VALUE_LENGTH
 
 _BLOCKS = {"br", "p", "div", "li", "tr", "blockquote", "h1", "h2", "h3"}
 
@@ -52,13 +52,12 @@ def read_xml(chunks: Iterator[bytes], request: Request) -> Any:
             if (size := size + len(chunk)) > MAX_JSON_VALUE_LENGTH:
                 raise request.refusal("large_value", limit=MAX_JSON_VALUE_LENGTH)
         root = parser.close()
-        return {_name(root.tag): _value(root)}
     except DefusedXmlException as error:
         raise request.refusal("xml_entities") from error
     except (ParseError, LookupError) as error:
         raise request.refusal("damaged", format="XML", reason=str(error)) from error
-    except RecursionError:
-        raise request.refusal("deep_nesting", limit=MAX_JSON_DEPTH) from None
+    with request.limited_depth():
+        return {_name(root.tag): _value(root)}
 
 
 def _value(element: Element) -> Any:
@@ -71,9 +70,8 @@ def _value(element: Element) -> Any:
     children: dict[str, list[Any]] = {}
     for child in element:
         children.setdefault(_name(child.tag), []).append(_value(child))
-    return (
-        attributes | {name: found if len(found) > 1 else found[0] for name, found in children.items()} or None
-    )
+    fields = {name: found if len(found) > 1 else found[0] for name, found in children.items()}
+    return attributes | fields or None
 
 
 def _name(tag: str) -> str:

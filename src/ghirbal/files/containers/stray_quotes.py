@@ -7,11 +7,10 @@ from ghirbal.files.messages import Notes
 
 
 def rows_apart(
-    frame: pl.DataFrame, separator: str | None, columns: list[Contents], notes: Notes
+    frame: pl.DataFrame, separator: str | None, columns: list[Contents], text_place: int, notes: Notes
 ) -> pl.DataFrame:
-    """Part each cell whose lines, read with its quotes as text, are all rows of the table."""
-    wordiest = max(range(frame.width), key=lambda place: columns[place].words)
-    texts = frame.to_series(wordiest)
+    """Split each cell whose lines, read with its quotes as text, are all rows of the table."""
+    texts = frame.to_series(text_place)
     breaks = texts.str.count_matches("\n", literal=True)
     if separator is None:
         notes.count("multiline_texts", int((breaks > 0).sum()))  # With one column, nothing tells them apart.
@@ -21,9 +20,9 @@ def rows_apart(
     pieces, done = [], 0
     for place in places.filter(marks >= breaks.gather(places) * (frame.width - 1)):
         cells = [cell or "" for cell in frame.row(place)]
-        cells[wordiest] = f'"{cells[wordiest]}"'
+        cells[text_place] = f'"{cells[text_place]}"'
         rows = [_cells(line, separator) for line in separator.join(cells).split("\n")]
-        if all(len(row) == frame.width for row in rows) and _are_rows(rows, wordiest, columns):
+        if all(len(row) == frame.width for row in rows) and _are_rows(rows, text_place, columns):
             pieces += [frame[done:place], pl.DataFrame(rows, frame.schema, orient="row")]
             done = place + 1
             notes.count("stray_quotes", len(rows))
@@ -34,13 +33,13 @@ def _cells(line: str, separator: str) -> list[str | None]:
     return [cell or None for cell in line.rstrip("\r").split(separator)]
 
 
-def _are_rows(rows: list[list[str | None]], wordiest: int, columns: list[Contents]) -> bool:
+def _are_rows(rows: list[list[str | None]], text_place: int, columns: list[Contents]) -> bool:
     """Beside the text, every line needs cells like the table's: IDs as long as its own, or its labels."""
     signs = 0
     for place, column in enumerate(columns):
         cells = [row[place] or "" for row in rows]
-        inside = cells[1:] if place < wordiest else cells[:-1]
-        if place == wordiest:
+        inside = cells[1:] if place < text_place else cells[:-1]
+        if place == text_place:
             if any(cell[:3].isdecimal() for cell in cells[1:]):
                 return False  # A line that starts with 1,500.
         elif column.numeric:

@@ -9,16 +9,10 @@ from itertools import pairwise
 import fastexcel
 import polars as pl
 
-from ghirbal.files.choosing.header import (
-    SAMPLE_ROWS,
-    Heading,
-    find_header_by_contents,
-    find_lone_name,
-    find_named_header,
-)
+from ghirbal.files.choosing.header import Heading, find_heading
 from ghirbal.files.choosing.names import name_key
 from ghirbal.files.choosing.parts import read_parts
-from ghirbal.files.table import BATCH_ROWS, Request, Table, unique_names
+from ghirbal.files.table import BATCH_ROWS, SAMPLE_ROWS, Request, Table, unique_names
 
 # It warns of every empty column.
 logging.getLogger("fastexcel").setLevel(logging.ERROR)
@@ -44,7 +38,7 @@ def read_workbook(data: bytes, request: Request) -> Table:
 def _table(load: Callable[[], _Sheet], request: Request) -> Table:
     sheet = load()
     frame = sheet.rows
-    sheet.heading.tell(request)
+    sheet.heading.report(request)
     for kind, count in sheet.skipped.items():
         request.notes.count(kind, count)
     for column in frame:
@@ -68,28 +62,17 @@ def _load(book: fastexcel.ExcelReader, request: Request, name: str) -> _Sheet:
         raise request.refusal("empty")
     if sheet.visible != "visible" and request.sheet is None:
         raise request.refusal("no_texts")
-    heading = _heading(cells[places].rows(), places, request)
+    under_gap = [place - above > 1 for above, place in pairwise([-1, *places])]
+    heading = find_heading(cells[places].rows(), under_gap, request)
     start = places[heading.start] if heading.start < len(places) else len(cells)
     cells, filled = cells.slice(start), filled.slice(start)
     columns = cells.get_columns()
     if len(cells):
-        columns = [
-            _exact(*pair) for pair in zip(_guess_types(book, name, start, cells), columns, strict=True)
-        ]
+        columns = list(map(_exact, _guess_types(book, name, start, cells), columns))
     repeats = heading.repeats(cells)
     rows = pl.DataFrame(dict(zip(unique_names(heading.header or [None] * cells.width), columns, strict=True)))
     skipped = {"blank_lines": int((~filled).sum()), "repeated_headers": int(repeats.sum())}
     return _Sheet(heading, rows.filter(filled & ~repeats), skipped)
-
-
-def _heading(rows: list[tuple[str | None, ...]], places: list[int], request: Request) -> Heading:
-    if request.no_header:
-        header = None
-    elif len(rows[0]) == 1:
-        header = find_lone_name(rows, request.columns, is_table=True)
-    elif (header := find_named_header(rows, request.columns)) is None:
-        header = find_header_by_contents(rows)
-    return Heading.of(rows, header, [place - above > 1 for above, place in pairwise([-1, *places])])
 
 
 def _guess_types(book: fastexcel.ExcelReader, name: str, start: int, cells: pl.DataFrame) -> pl.DataFrame:

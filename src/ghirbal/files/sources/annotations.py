@@ -7,7 +7,7 @@ from typing import Any
 
 import polars as pl
 
-from ghirbal.files.paths import first, follow
+from ghirbal.files.paths import first, objects_in
 from ghirbal.files.table import Record
 
 PRODIGY_POST = "_input_hash"
@@ -37,30 +37,27 @@ def _accepted(task: Record) -> Any:
 def _choices(task: Record) -> Record:
     """The answer to each question in a Label Studio task: the ground truth's, or the first annotator's."""
     given = first(task, "annotations completions")
-    done = (
-        [one for one in given if first(one, "result") and not first(one, "was_cancelled")]
-        if isinstance(given, list)
-        else []
-    )
-    results = first(max(done, key=lambda one: bool(first(one, "ground_truth")), default=None), "result")
+    done = [one for one in objects_in(given) if one.get("result") and not one.get("was_cancelled")]
+    results = first(max(done, key=lambda one: bool(one.get("ground_truth")), default=None), "result")
     found = ((first(result, "from_name"), chosen_labels(first(result, "value"))) for result in results or [])
     return {str(question): labels for question, labels in found if labels is not None}
 
 
 def chosen_labels(value: Any) -> list[Any] | None:
-    """The labels in Label Studio's {"choices": [...]}, or the leaves of its {"taxonomy": [[...]]}."""
-    if not isinstance(value, dict) or not isinstance(
-        labels := value.get("choices", value.get("taxonomy")), list
-    ):
+    """The labels in Label Studio's {"choices": [...]} or {"taxonomy": [[...]]}, or spaCy's {"sport": 1}."""
+    if not isinstance(value, dict):
         return None
-    return [label[-1] if isinstance(label, list) and label else label for label in labels]
+    if isinstance(labels := value.get("choices", value.get("taxonomy")), list):
+        return [label[-1] if isinstance(label, list) and label else label for label in labels]
+    is_marks = len(value) > 1 and all(mark in (0, 1) for mark in value.values())
+    return [label for label, mark in value.items() if mark] if is_marks else None
 
 
 def class_names(metadata: str) -> dict[str, list[str]]:
     """The names of the numbers in each of a Hugging Face data set's `ClassLabel` columns."""
     with suppress(ValueError, AttributeError):
         described = json.JSONDecoder().raw_decode(metadata, metadata.index('{"info":'))[0]
-        features = follow(described, ["info", "features"])[0] if first(described, "info.features") else {}
+        features = first(described, "info.features") or {}
         return {name: names for name, one in features.items() if (names := first(one, "names feature.names"))}
     return {}
 
@@ -68,9 +65,8 @@ def class_names(metadata: str) -> dict[str, list[str]]:
 def with_class_names(frame: pl.DataFrame, names: dict[str, list[str]]) -> pl.DataFrame:
     def named(numbers: Any, column: str) -> Any:
         # -1 stands for no label.
-        return numbers.replace_strict(
-            dict(enumerate(map(str, names[column]))), default=None, return_dtype=pl.String
-        )
+        spellings = dict(enumerate(map(str, names[column])))
+        return numbers.replace_strict(spellings, default=None, return_dtype=pl.String)
 
     for column in (frame[name] for name in names if name in frame):
         if column.dtype.is_integer():

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
+from ghirbal.files.cells import without_half_emoji
 from ghirbal.files.containers.markup import html_text
 from ghirbal.files.paths import follow
 
@@ -15,7 +16,7 @@ class Platform:
     """Each field is dotted paths with spaces between. The first that leads to a value is used."""
 
     name: str
-    marks: str
+    signature: str
     """What shows that an object is such a post. Paths joined by + must all be there."""
     text: str
     id: str = "id"
@@ -45,10 +46,10 @@ X = Platform(
     edit_history_post_ids+text referenced_tweets+text referenced_posts+text note_tweet+text note_post+text
     retweeted_status+text retweeted_status+full_text extended_tweet+text public_metrics+text
     conversation_id+author_id+text legacy.full_text rawContent+retweetedTweet renderedContent+retweetedTweet
-    twitterUrl+text""",
+    twitterUrl+text tweetId+fullText""",
     text="""note_tweet.text note_post.text note_tweet.note_tweet_results.result.text extended_tweet.full_text
     full_text fullText legacy.full_text rawContent text content""",
-    id="id_str rest_id legacy.id_str id",
+    id="id_str rest_id legacy.id_str tweetId id",
     date="legacy.created_at",
     author="""user.screen_name user.username author.username author.userName
     core.user_results.result.legacy.screen_name core.user_results.result.core.screen_name""",
@@ -91,7 +92,7 @@ PLATFORMS = [
         "Instagram",
         "media.creation_timestamp",
         "title media.title",
-        date="media.creation_timestamp",
+        date="creation_timestamp media.creation_timestamp",
         decode=from_meta,
     ),
     Platform(
@@ -137,6 +138,13 @@ PLATFORMS = [
         removed=("[deleted]", "[removed]"),
     ),
     Platform(
+        "Google Play",
+        "reviewId+comments.userComment",
+        text="comments.userComment.text",
+        id="reviewId",
+        date="comments.userComment.lastModified.seconds",
+    ),
+    Platform(
         "the App Store",
         "im:rating.label",
         "content.label title.label",
@@ -155,10 +163,6 @@ def takeout_text(cell: str) -> str | None:
     """
     with suppress(ValueError, TypeError, RecursionError):
         segments = json.loads(f"[{cell}]")
-        return (
-            "".join(follow(segments, ["takeoutSegments", "text"]) or follow(segments, ["text"]))
-            .encode(errors="replace")
-            .decode()
-            or None
-        )
+        pieces = follow(segments, ["takeoutSegments", "text"]) or follow(segments, ["text"])
+        return without_half_emoji("".join(pieces)) or None
     return None

@@ -8,21 +8,27 @@ from ghirbal.files.sources.platforms import PLATFORMS, Platform, X, from_meta
 from ghirbal.files.sources.x import posts_of_page, retweeted
 from ghirbal.files.table import Record
 
-_MOST_WRAPPER_KEYS = 50
-_MARKS = [(split_paths(mark.replace("+", " ")), one) for one in PLATFORMS for mark in one.marks.split()]
-_FIRST_KEYS = {paths[0][0] for paths, _ in _MARKS}
+_MAX_WRAPPER_KEYS = 50
+_SIGNATURES = [
+    ({keys[0] for keys in paths}, paths, platform)
+    for platform in PLATFORMS
+    for paths in (split_paths(one.replace("+", " ")) for one in platform.signature.split())
+]
+_FIRST_KEYS = {paths[0][0] for _, paths, _ in _SIGNATURES}
+
+
+def platform_in(value: Any) -> str | None:
+    """The name of the platform whose post comes first in a value, at any depth."""
+    if isinstance(value, dict):
+        if platform := X if posts_of_page(value) is not None else _platform_of(value):
+            return platform.name
+        value = [] if _has_own_text(value) else list(value.values())
+    return next(filter(None, map(platform_in, value)), None) if isinstance(value, list) else None
 
 
 class PostFinder:
     def __init__(self, notes: Notes) -> None:
-        self.platform: str | None = None
         self._notes = notes
-
-    @classmethod
-    def platform_of(cls, sample: list[Any]) -> str | None:
-        finder = cls(Notes(quiet=True))
-        finder.posts(sample)
-        return finder.platform
 
     def posts(self, values: list[Any]) -> list[Record]:
         return self._merged(values, [self._inside(value, {}) for value in values])
@@ -55,13 +61,12 @@ class PostFinder:
             return None
         found = []
         for key, inner in value.items():
-            wraps = isinstance(inner, dict) and len(value) < _MOST_WRAPPER_KEYS
+            wraps = isinstance(inner, dict) and len(value) < _MAX_WRAPPER_KEYS
             others = wrapper | {name: one for name, one in value.items() if name != key} if wraps else {}
             found.append(self._inside(inner, others, value.get("name", value.get("title"))))
         return [row for rows in found for row in rows or []] if found.count(None) < len(found) else None
 
     def _rows(self, post: Record, platform: Platform, wrapper: Record, chat: Any) -> list[Record]:
-        self.platform = platform.name
         original = first(post, platform.original) or (retweeted(post) if platform is X else None)
         text = (original and _text(original, platform)) or _text(post, platform)
         if platform.is_chat and not text:
@@ -85,14 +90,10 @@ class PostFinder:
 
 
 def _platform_of(value: Record) -> Platform | None:
-    for paths, platform in [] if _FIRST_KEYS.isdisjoint(value) else _MARKS:
-        if paths[0][0] in value and all(_has(value, keys) for keys in paths):
+    for top_keys, paths, platform in [] if _FIRST_KEYS.isdisjoint(value) else _SIGNATURES:
+        if top_keys <= value.keys() and all(follow(value, keys) for keys in paths if keys[1:]):
             return platform
     return None
-
-
-def _has(value: Record, keys: list[str]) -> bool:
-    return bool(follow(value, keys)) if keys[1:] else keys[0] in value
 
 
 def _has_own_text(value: Any) -> bool:

@@ -16,7 +16,6 @@ def is_telegram_page(head: bytes) -> bool:
 
 
 def read_telegram_page(chunks: Iterator[bytes], request: Request) -> Table:
-    request.say("source", source="Telegram")
     return Table(_frames(chunks, request), platform="Telegram")
 
 
@@ -25,8 +24,7 @@ def _frames(chunks: Iterator[bytes], request: Request) -> Iterator[pl.DataFrame]
     for chunk in chunks:
         page.feed(chunk.decode())
         done, page.messages = page.messages[:-1], page.messages[-1:]
-        if done:
-            yield _frame(done, request)
+        yield _frame(done, request)
     yield _frame(page.messages, request)
 
 

@@ -1,4 +1,4 @@
-"""Read a chat that WhatsApp exported, on iOS or Android, in English or Arabic."""
+"""Read a chat that WhatsApp exported, on iOS or Android, with any language's dates."""
 
 import re
 from collections.abc import Iterator
@@ -11,7 +11,8 @@ from ghirbal.limits import MAX_ROW_BYTES
 _MARKS = "\u200e\u200f\u061c\u202a\u202b\u202c\u2068\u2069\ufeff"
 _DAY = rf"\d{{1,4}}(?:[{_MARKS}]*[-/.][{_MARKS}]*\d{{1,4}}){{2}}"
 _CLOCK = r"\d{1,2}(?:[:.]\d\d){1,2}[^\d\n\]-]{0,16}?"
-_STAMP = rf"(?:{_DAY}[,،\s{_MARKS}]+{_CLOCK}|{_CLOCK}{_DAY})"
+# A word may stand before the clock, as the French "à" or the Turkish for "p.m." does.
+_STAMP = rf"(?:{_DAY}[,،\s{_MARKS}]+(?:[^\W\d]{{1,6}}\s?)?{_CLOCK}|{_CLOCK}{_DAY})"
 # iOS puts the time in brackets, and Android a dash after it. Android's own notices have no sender.
 _SENDER = r'([^:\n"]{1,80}):(?:[ \xa0]|\r?$)'
 _START = re.compile(
@@ -19,7 +20,7 @@ _START = re.compile(
 )
 _ATTACHMENT = re.compile(
     r"<[^<>\n]*(?:omitted|attached|edited|الوسائط|مرفق|تعديل|تضمين|استبعاد)[^<>\n]*>"
-    r"|^\S+\.\w{3,4} \([^()\n]*\)|\u200e\w+(?: \w+)? omitted"
+    r"|\A<[^<>\nء-ي]+>\s*\Z|^\S+\.\w{3,4} \([^()\n]*\)|\u200e\w+(?: \w+)? omitted"
 )
 _NOTICE = re.compile(
     r"null|(?:This message was|You) deleted(?: this message)?\.?|Missed \w+ call|Waiting for this message.*"
@@ -38,7 +39,6 @@ def is_chat(block: bytes) -> bool:
 
 
 def read_chat(blocks: Iterator[bytes], request: Request) -> Table:
-    request.say("source", source="WhatsApp")
     return Table(_frames(blocks, request), platform="WhatsApp")
 
 
@@ -52,8 +52,7 @@ def _frames(blocks: Iterator[bytes], request: Request) -> Iterator[pl.DataFrame]
         starts = list(_START.finditer(text))
         end = starts[-1].start() if starts else 0
         rest = text[end:]
-        if len(frame := _frame(text[:end], request)):
-            yield frame
+        yield _frame(text[:end], request)
     yield _frame(rest, request)
 
 

@@ -11,7 +11,7 @@ from typing import Any
 from ghirbal.files.containers.decoding import as_utf8
 from ghirbal.files.containers.json_values import read_values
 from ghirbal.files.containers.streams import Stream
-from ghirbal.files.paths import first, follow
+from ghirbal.files.paths import first, follow, objects_in
 from ghirbal.files.table import Record
 
 _PAGE_KEYS = {"data", "includes", "meta", "errors", "matching_rules", "__twarc"}
@@ -19,6 +19,8 @@ _PAGE_KEYS = {"data", "includes", "meta", "errors", "matching_rules", "__twarc"}
 
 def posts_of_page(page: Record) -> list[Record] | None:
     """The posts in a page or a stream's message of API v2, joined to what it includes; or None."""
+    if "meta" in page and first(page, "meta.result_count") == 0 and not page.get("data"):
+        return []
     if "data" not in page or not ("includes" in page or page.keys() <= _PAGE_KEYS):
         return None
     posts = page["data"] if isinstance(page["data"], list) else [page["data"]]
@@ -35,8 +37,10 @@ def posts_of_page(page: Record) -> list[Record] | None:
 
 
 def retweeted(post: Record) -> Record | None:
-    references = first(post, "referenced_tweets referenced_posts")
-    return next((one for one in _objects(references) if one.get("type") in ("retweeted", "reposted")), None)
+    for reference in objects_in(post.get("referenced_tweets") or post.get("referenced_posts")):
+        if reference.get("type") in ("retweeted", "reposted"):
+            return reference
+    return None
 
 
 def archive_files(files: list[Stream], kind: str = "tweets?|community-tweet") -> list[Stream]:
@@ -52,16 +56,15 @@ def archive_posts(files: list[Stream]) -> Iterator[list[Any]]:
             notes[_minute(note.get("createdAt"))].append(str(first(note, "core.text") or ""))
     author = first(next(_values(archive_files(files, "account")), []), "account.username")
     for batch in _values(archive_files(files)):
-        posts = [entry.get("tweet", entry) for entry in _objects(batch)]
+        posts = [entry.get("tweet", entry) for entry in objects_in(batch)]
         for post in posts:
             if author:
                 post.setdefault("author", author)
             if notes and "…" in (cut := html.unescape(str(post.get("full_text")))):
                 minute, start = _minute(post.get("created_at")), _letters(cut.rpartition("…")[0])
                 near = (text for at in (minute, minute - 1, minute + 1) for text in notes.get(at, []))
-                post["full_text"] = next(
-                    (text for text in near if _letters(text).startswith(start)), post["full_text"]
-                )
+                whole = (text for text in near if _letters(text).startswith(start))
+                post["full_text"] = next(whole, post["full_text"])
         yield posts
 
 
@@ -87,9 +90,5 @@ def _is_post(item: Any) -> bool:
     return has_id and isinstance(item.get("text"), str)
 
 
-def _objects(value: Any) -> list[Record]:
-    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
-
-
 def _by_id(items: Any) -> dict[str, Record]:
-    return {str(item.get("id")): item for item in _objects(items)}
+    return {str(item.get("id")): item for item in objects_in(items)}

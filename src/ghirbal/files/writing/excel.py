@@ -17,7 +17,7 @@ EXCEL_ROWS = 1_048_576
 EXCEL_CELL_LENGTH = 32_767
 _EXACT_DIGITS = 15
 _WIDEST = 80
-_MOST_CELLS_IN_MEMORY = 2_000_000
+_MAX_CELLS_IN_MEMORY = 2_000_000
 _CELLS_AT_ONCE = 100_000
 
 
@@ -26,7 +26,7 @@ def write_excel(frames: Iterator[pl.DataFrame], file: BinaryIO) -> None:
     packed = io.BytesIO()
     with tempfile.TemporaryDirectory(prefix="ghirbal-", ignore_cleanup_errors=True) as scratch:
         # What is bound for memory, as the page's downloads are, stays off the disk for as long as it fits.
-        off_disk = isinstance(file, io.BytesIO) and len(table) * table.width <= _MOST_CELLS_IN_MEMORY
+        off_disk = isinstance(file, io.BytesIO) and len(table) * table.width <= _MAX_CELLS_IN_MEMORY
         mode = "in_memory" if off_disk else "constant_memory"
         book = xlsxwriter.Workbook(packed, {mode: True, "tmpdir": scratch, "use_zip64": True})
         writers = _lay_out(book, table)
