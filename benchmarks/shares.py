@@ -11,6 +11,7 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 from shared_sets import read
 
 import ghirbal
@@ -48,8 +49,34 @@ class Trial:
                 mix = self.counts.astype(float)
             if kind == "absent":
                 mix[self.drawn[number % len(self.drawn)]] = 0
-            chances = mix[self.truth] / self.counts[self.truth]
-            yield random.choice(len(self.truth), posts, p=chances / chances.sum())
+            yield self.draw(mix, posts, random)
+
+    def draw(self, mix, posts, random):
+        chances = mix[self.truth] / self.counts[self.truth]
+        return random.choice(len(self.truth), posts, p=chances / chances.sum())
+
+    def measure_changes(self):
+        """Over twelve months of 200 posts: alarms with a steady mix, and a topic's rise from 2% to 50%."""
+        found, random = defaultdict(list), np.random.default_rng(0)
+        answers = self.model.predict(self.texts).topic_ids
+        dates = np.repeat([f"2025-{month:02}-01" for month in range(1, 13)], 200)
+        for number in range(MIXES):
+            steady = self.texts[self.draw(self.counts, 2400, random)]
+            found["false alarms"].append(bool(ghirbal.shares(steady, self.model, "month", dates).changes))
+            topic = self.drawn[number % len(self.drawn)]
+            it = np.arange(self.size) == topic
+            others = self.counts * ~it / self.counts[~it].sum()
+            halves = [self.draw(share * it + (1 - share) * others, 1200, random) for share in (0.02, 0.5)]
+            result = ghirbal.shares(self.texts[np.concatenate(halves)], self.model, "month", dates)
+            rises = {change.topic for change in result.changes if change.rose}
+            found["found"].append(self.model.topics[topic] in rises)
+            found["another said to rise"].append(bool(rises - {self.model.topics[topic]}))
+            for when, rows, shares in zip(
+                ("before", "after"), halves, np.split(result.share, 2), strict=True
+            ):
+                found[f"counted {when}"].append(np.mean(answers[rows] == topic))
+                found[f"shares {when}"].append(shares[:, topic].mean())
+        return {name: 100 * np.mean(values) for name, values in found.items()}
 
     def mix(self, ids):
         return np.bincount(ids % self.size, minlength=self.size) / len(ids)
@@ -143,6 +170,7 @@ def main():
     show("mean, --always", [trial.measure("flat", 1000, True, own_mix=True) for _, trial in trials.values()])
     for title, check in list(CHECKS.items())[1:]:
         show(title, [trial.measure(*check) for _, trial in trials.values()])
+    show("changes", [trial.measure_changes() for _, trial in trials.values()])
     weak = few_labels(options.data / "arsarcasm", options.pool)[1]
     for title in ("drawn mixes", "unshifted"):
         show(f"arsarcasm, {title}", [weak.measure(*CHECKS[title])])
@@ -150,18 +178,12 @@ def main():
     for use_stream in () if options.pool else (False, True):
         streams = []
         for folder in sorted((options.data / "streams").iterdir()):
-            stream = read_texts(folder / "unlabelled.csv") if use_stream else None
+            stream = pl.read_csv(folder / "unlabelled.csv")["text"] if use_stream else None
             model = ghirbal.train(*read(folder / "train.csv"), unlabelled=stream)
             streams.append(Trial(model, *read(folder / "test.csv")))
         for title in ("unshifted", "drawn mixes"):
             name = f"streams{', --unlabelled' * use_stream}, {title}"
             show(name, [trial.measure(*CHECKS[title]) for trial in streams])
-
-
-def read_texts(path):
-    import polars as pl
-
-    return pl.read_csv(path)["text"]
 
 
 if __name__ == "__main__":

@@ -21,7 +21,7 @@ EVEN = [1 / 3] * 3
 class World:
     """Three topics that overlap by a known amount, and a model with calibrated posteriors for them."""
 
-    def __init__(self, base, gap=1.6, labels=300, seed=0):
+    def __init__(self, base, gap=1.8, labels=300, seed=0):
         self.gap, self.random = gap, np.random.default_rng(seed)
         self.model = replace(
             base,
@@ -213,3 +213,49 @@ def test_too_many_groups_are_refused(auto_model, monkeypatch):
     monkeypatch.setattr(groups, "MAX_GROUPS", 2)
     with pytest.raises(LimitError, match="fewer values"):
         ghirbal.shares(["نص"] * 3, auto_model, ["a", "b", "c"])
+
+
+def test_posts_that_a_model_is_certain_of_are_not_taken_for_copies(auto_model):
+    model = replace(World(auto_model).model, held_out=None)
+    _, low, high = shares_of_posteriors(model, np.eye(4)[[0, 1] * 200]).overall
+    # Wilson's interval for 200 of 400.
+    assert (low[0], high[0]) == pytest.approx((0.459, 0.541), abs=0.002)
+
+
+def test_a_rare_topic_of_a_large_stream_stays_rare(auto_model):
+    model = replace(World(auto_model).model, priors=np.array([0.1, 0.1, 0.1, 0.7]), held_out=None)
+    posteriors = np.repeat([[0.97, 0.01, 0.01, 0.01], [0.01, 0.01, 0.01, 0.97]], [250, 49_750], axis=0)
+    posteriors *= np.random.default_rng(0).uniform(0.9, 1, posteriors.shape)
+    share, low, high = shares_of_posteriors(model, posteriors).overall
+    assert 0.003 < low[0] <= share[0] <= high[0] < 0.007
+
+
+def test_several_topics_each_get_their_share(labelled_posts):
+    texts, labels = labelled_posts
+    pairs = np.random.default_rng(0).integers(len(texts), size=(120, 2))
+    model = ghirbal.train(
+        [*texts, *(f"{texts[one]} {texts[other]}" for one, other in pairs)],
+        [*labels, *(f"{labels[one]}|{labels[other]}" for one, other in pairs)],
+    )
+    health, sports = (
+        [t for t, label in zip(texts, labels, strict=True) if label == n] for n in ("health", "sports")
+    )
+    both = [f"{one} {other}" for one, other in zip(health, sports, strict=True)]
+    result = ghirbal.shares(
+        [*sports, *both, None], model, ["one"] * len(sports) + ["two"] * len(both) + [None]
+    )
+    shares = [dict(zip(result.topics, row, strict=True)) for row in result.share]
+    assert shares[0]["health"] < 0.15
+    assert min(shares[0]["sports"], shares[1]["sports"], shares[1]["health"]) > 0.6
+    assert shares[2][None] == 1
+    assert (result.changes[0].topic, result.changes[0].after.first) == ("health", "two")
+    assert "several" in result.caveats
+
+
+def test_a_weak_model_stays_near_counting_when_the_wording_drifts(auto_model):
+    world = World(auto_model, gap=1.0)
+    posteriors, _ = world.draw(EVEN, 3000)
+    drifted = posteriors * [1.5, 1, 1, 1]
+    share, low, high = shares_of_posteriors(world.model, drifted / drifted.sum(axis=1, keepdims=True)).overall
+    assert share[0] < np.mean(drifted.argmax(axis=1) == 0) + 0.05
+    assert low[0] < 1 / 3 < high[0]

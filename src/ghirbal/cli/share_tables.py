@@ -59,7 +59,10 @@ def show_changes(result: Shares) -> None:
         if behind := [*change.hashtags, *change.words]:
             stdout.print(f"  {printable('، '.join(behind))}")
     if len(result.changes) > MOST_CHANGES:
-        stdout.print(f"And {len(result.changes) - MOST_CHANGES:,} more, which --report lists.", style="dim")
+        stdout.print(
+            f"And {len(result.changes) - MOST_CHANGES:,} more. For those, add --report shares.html.",
+            style="dim",
+        )
     if not result.changes:
         stdout.print("None.")
 

@@ -49,8 +49,10 @@ def run(
         if by is not None:
             show_groups(result)
             show_changes(result)
-    for note in result.notes:
-        say(note, "yellow")
+    for note in result.date_notes:
+        note.log()
+    for sentence in result.notes[len(result.date_notes) :]:
+        say(sentence, "yellow")
     if outputs.table is not None and not to_stdout:
         say(f"Wrote the shares to {outputs.table}.")
     if outputs.report is not None:

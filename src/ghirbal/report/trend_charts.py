@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ghirbal.analysis.prevalence.groups import PERIODS
 
 # A period with fewer posts has an interval that would fill the chart.
-FEWEST_POSTS = 10
+FEWEST_POSTS, STRAY_SHARE = 10, 0.03
 TOPS = (0.01, 0.02, 0.04, 0.1, 0.2, 0.3, 0.4, 0.6, 0.8, 1.0)
 MOST_TICKS, MOST_DOTS = 4, 60
 
@@ -32,6 +32,10 @@ class TimeAxis:
         posts, (length, form) = posts[: len(starts)], PERIODS[period]
         self.first, self.last = (start.strftime(form) for start in (starts[0], starts[-1]))
         full = posts >= FEWEST_POSTS
+        # A few stray posts long before or after the rest would squeeze the chart.
+        hours = np.array(starts, "M8[h]").astype(np.int64)
+        first, last = hours[np.searchsorted(posts.cumsum() / posts.sum(), [STRAY_SHARE, 1 - STRAY_SHARE])]
+        full &= (hours >= first - (last - first) / 4) & (hours <= last + (last - first) / 4)
         if full.sum() < 2 or posts[full].sum() < posts.sum() / 2:
             full[:] = True
         self._drawn, self.left_out = np.flatnonzero(full), int((~full).sum())

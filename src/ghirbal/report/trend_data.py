@@ -56,20 +56,18 @@ def gather_trends(result: Shares, discovery: "Discovery | None" = None) -> Trend
     overall = [Bar(*row) for row in zip(result.topics, *np.array(result.overall).tolist(), strict=True)]
     changed = {change.topic for change in result.changes}
     worth = [at for at in order if overall[at].share >= LEAST_SHARE or overall[at].name in changed]
-    compared = result.period is None and n_groups > 1
-    largest = (
-        np.sort(np.argsort(-result.posts[:n_groups], kind="stable")[:MOST_GROUP_BARS]) if compared else []
-    )
+    n_bars = min(n_groups, MOST_GROUP_BARS) if result.period is None and n_groups > 1 else 0
+    largest = np.sort(np.argsort(-result.posts[:n_groups], kind="stable")[:n_bars])
 
     def card(place: int) -> TopicCard:
         bounds = np.array([result.share[:, place], result.low[:, place], result.high[:, place]])
         if discovery is None:
             description = result.describe(overall[place].name)
         else:
-            found = discovery.topics[place]
+            found = next(topic for topic in discovery.topics if topic.name == overall[place].name)
             description = Description(found.words, found.hashtags, found.examples[:3])
         bars = [Bar(result.groups[group], *bounds[:, group].tolist()) for group in largest]
-        return TopicCard(overall[place], description, axis and axis.chart(*bounds), bars)
+        return TopicCard(overall[place], description, axis.chart(*bounds) if axis else None, bars)
 
     guesses = [note.kind for note in result.date_notes if note.kind.startswith("guessed")]
     return Trends(

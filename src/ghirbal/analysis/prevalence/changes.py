@@ -14,7 +14,8 @@ from scipy.special import chdtri, xlogy
 
 FALSE_ALARMS = 0.05
 """The chance of any finding at all in a file whose mix never changes."""
-MOST_STRETCHES = 300
+# A longer series is taken in this many stretches. Between groups, the clearest differences are kept.
+MOST_STRETCHES, MOST_DIFFERENCES = 400, 200
 # With this many periods, their differences show how much more the shares vary than independent posts would.
 FEWEST_FOR_DISPERSION, MEDIAN_SQUARED_NORMAL = 10, 0.455
 
@@ -33,10 +34,10 @@ class Series(NamedTuple):
     """The number of coin tosses whose share of heads would vary as each mean does."""
 
     @classmethod
-    def of(cls, means: NDArray, variance: NDArray, independent_posts: NDArray) -> "Series":
-        overall = np.average(means, axis=0, weights=independent_posts)
+    def of(cls, means: NDArray, variance: NDArray, posts: NDArray) -> "Series":
+        overall = np.average(means, axis=0, weights=posts)
         softness = np.clip(variance / np.maximum(overall * (1 - overall), 1e-12), 0.05, 1)
-        return cls(means, independent_posts[:, None] / softness)
+        return cls(means, posts[:, None] / softness)
 
 
 def steps_in_time(series: Series) -> Iterator[Contrast]:
@@ -66,7 +67,7 @@ def unlike_the_rest(series: Series) -> Iterator[Contrast]:
     found = gain > chdtri(1, FALSE_ALARMS / n_topics / (n_groups - 1))
     if n_groups == 2:
         found &= series.means > all_heads / all_trials
-    clearest = np.argsort(-gain[found], kind="stable")[:MOST_STRETCHES]
+    clearest = np.argsort(-gain[found], kind="stable")[:MOST_DIFFERENCES]
     for group, topic in np.argwhere(found)[clearest].tolist():
         yield Contrast(topic, np.delete(np.arange(n_groups), group), np.array([group]))
 

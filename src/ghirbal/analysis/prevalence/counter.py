@@ -8,10 +8,11 @@ import polars as pl
 from numpy.typing import ArrayLike, NDArray
 
 from ghirbal.analysis.prevalence.changes import Contrast, Series, steps_in_time, unlike_the_rest
-from ghirbal.analysis.prevalence.choices import choices_of
 from ghirbal.analysis.prevalence.estimation import DRAWS, Estimate
 from ghirbal.analysis.prevalence.groups import Groups, Named
+from ghirbal.analysis.prevalence.one_topic import OneTopicShares
 from ghirbal.analysis.prevalence.sample import Sample
+from ghirbal.analysis.prevalence.several_topics import SeveralTopicShares
 from ghirbal.analysis.prevalence.wording import Wording
 from ghirbal.errors import InputError
 from ghirbal.model.model import Model
@@ -26,7 +27,11 @@ class ShareCounter:
     def __init__(self, model: Model, groups: Groups | None = None, always: bool = False) -> None:
         self.model, self.always, self.rows = model, always, 0
         self._groups = Groups() if groups is None else groups
-        self._choices, self._sample = choices_of(model, always), Sample(len(model.topics) + 1)
+        self._estimator = (
+            SeveralTopicShares(model, always) if model.several else OneTopicShares(model, always)
+        )
+        self.trust = self._estimator.trust
+        self._sample = Sample(len(model.topics) + 1)
 
     def add(
         self, texts: pl.Series | None, by: pl.Series | None = None, posteriors: NDArray | None = None
@@ -39,8 +44,7 @@ class ShareCounter:
             part = None if texts is None else texts[rows]
             chances = self.model.posteriors(part, self.always) if posteriors is None else posteriors[rows]  # type: ignore[arg-type]
             groups = self._groups.number(None if by is None else by[rows], len(chances))
-            for choice in self._choices:
-                choice.add(chances, groups, len(self._groups))
+            self._estimator.add(chances, groups, len(self._groups))
             if part is not None:
                 self._sample.add(part, chances, groups)
             if (new_groups := self._groups.coarsen()) is not None:
@@ -56,25 +60,21 @@ class ShareCounter:
         return named
 
     def posts(self) -> NDArray[np.int64]:
-        return self._choices[0].tally.posts()
+        return self._estimator.tally.posts()
 
     def unread(self) -> int:
         """Posts with no known word."""
-        return self._choices[0].tally.cells(np.arange(len(self.posts()))).unread
+        return self._estimator.tally.cells(np.arange(len(self.posts()))).unread
 
     def estimate(self, groups: ArrayLike | None = None, draws: int = DRAWS) -> Estimate:
         """The shares of some groups together, or of all."""
-        estimates = self._overall
-        if groups is not None and np.size(groups) < len(self.posts()):
-            pairs = zip(self._choices, self._overall, strict=True)
-            estimates = [choice.estimate(groups, overall.share, draws) for choice, overall in pairs]
-        shown = [np.array(found)[:, one.shown] for one, found in zip(self._choices, estimates, strict=True)]
-        return Estimate(*np.hstack(shown))
+        if groups is None or np.size(groups) == len(self._estimator.tally):
+            return self._estimator.overall
+        return self._estimator.estimate(np.asarray(groups), draws)
 
     def contrasts(self, n_groups: int, in_time: bool) -> Iterator[Contrast]:
         """What differs beyond chance among the first `n_groups`. "No topic" is left out."""
-        parts = [one.series(found.share) for one, found in zip(self._choices, self._overall, strict=True)]
-        series = Series(*(np.hstack(columns)[:n_groups, :-1] for columns in zip(*parts, strict=True)))
+        series = Series(*(part[:n_groups, :-1] for part in self._estimator.series()))
         return steps_in_time(series) if in_time else unlike_the_rest(series)
 
     @cached_property
@@ -82,11 +82,6 @@ class ShareCounter:
         posts = self._sample.posts()
         return None if posts is None or posts.is_empty() else Wording(posts)
 
-    @cached_property
-    def _overall(self) -> list[Estimate]:
-        return [choice.estimate(np.arange(len(self.posts()))) for choice in self._choices]
-
     def _regroup(self, new_groups: NDArray[np.int64]) -> None:
-        for choice in self._choices:
-            choice.tally.regroup(new_groups)
+        self._estimator.regroup(new_groups)
         self._sample.regroup(new_groups)

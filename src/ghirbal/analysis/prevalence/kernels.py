@@ -67,6 +67,7 @@ def sample_shares(
     n_topics, total = likelihoods.shape[1], posts.sum()
     shares, current, chances = np.empty((len(tilts), n_topics)), start.copy(), np.empty(n_topics)
     evidence, constants = np.empty(len(priors)), log_weights.copy()
+    steps = np.sqrt(np.maximum(posts / MOST_DRAWN, 1))
     for kind in range(len(priors)):
         constants[kind] += math.lgamma(priors[kind].sum()) - math.lgamma(priors[kind].sum() + total)
         for topic in range(n_topics):
@@ -76,13 +77,16 @@ def sample_shares(
         current[-1] *= tilts[draw]
         counts = shares[draw]
         counts[:] = 0
+        # Fractions of posts are carried from cell to cell, as in systematic sampling.
+        carried = np.random.random()
         for cell in range(len(posts)):
             scale = 0.0
             for topic in range(n_topics):
                 chances[topic] = likelihoods[cell, topic] * current[topic]
                 scale += chances[topic]
-            drawn = min(int(posts[cell] + np.random.random()), MOST_DRAWN)
-            step = math.sqrt(max(posts[cell] / MOST_DRAWN, 1))
+            whole = int(carried + posts[cell])
+            carried += posts[cell] - whole
+            drawn, step = min(whole, MOST_DRAWN), steps[cell]
             expected = (posts[cell] - drawn * step) / scale
             for topic in range(n_topics):
                 counts[topic] += expected * chances[topic]

@@ -23,10 +23,16 @@ MOST_MIXED_TOPICS = 20
 FINAL_SHARPNESS = 1.07
 # Without held-out rows, a model is given the trust that this many for each topic would earn.
 ASSUMED_LABELS = 50
+# Nor can its probabilities be taken at face value. Sharper ones keep the estimate nearer to counting.
+UNCHECKED_SHARPNESS = 2.5
 # "No topic" is learnt from thousands of unlabelled texts. What is doubtful is where it starts, in log odds.
 UNLABELLED_ROWS, DOUBT = 2000, 1.0
 # Labelled rows that pass for "no topic" are false alarms, but few, so their share is shrunk by this.
 TRUST_IN_FALSE_ALARMS = 0.5
+# The correction assumes that a topic's posts read in the file as in the labels, and it magnifies any
+# difference by as much as the topics overlap. So trust grows with a text's usual evidence for its own topic
+# over another, in nats: sentiment gives about 1.3, and news topics from 3.5 to 9.
+EVIDENCE, TRUST = (1.0, 2.0, 3.0), (0.15, 0.25, 1.0)
 # Held-out posteriors are stored in half precision, which ends here.
 _LEAST = 1e-7
 
@@ -43,6 +49,8 @@ class Likelihoods:
     offsets: NDArray[np.float64]
     false_alarms: float = 0.0
     """The share of the other topics' texts that pass for the last, if that has no held-out rows."""
+    trust: float = 1.0
+    """From 0 to 1: how far to go from counting towards the corrected shares."""
 
     @classmethod
     def fit(cls, priors: NDArray, posteriors: NDArray, targets: NDArray) -> "Likelihoods":
@@ -51,11 +59,15 @@ class Likelihoods:
         posteriors, targets = posteriors[rows], targets[rows]
         sizes = np.bincount(targets, minlength=len(priors))
         labels = np.where(sizes > 0, sizes, [*[ASSUMED_LABELS] * (len(priors) - 1), UNLABELLED_ROWS])
-        fitted, weights, offsets = (sizes > 0) & (np.count_nonzero(sizes) > 1), np.zeros((0, 0)), np.zeros(0)
-        if fitted.any():
-            logs = _centred_logs(posteriors[:, fitted], priors[fitted])
-            weights, offsets = _calibrate(logs, (np.cumsum(fitted) - 1)[targets])
-        found = cls(priors, labels, fitted, weights, offsets)
+        found = cls(priors, labels, np.zeros(len(priors), np.bool_), np.zeros((0, 0)), np.zeros(0))
+        if np.count_nonzero(fitted := sizes > 0) > 1:
+            logs, places = (
+                _centred_logs(posteriors[:, fitted], priors[fitted]),
+                (np.cumsum(fitted) - 1)[targets],
+            )
+            weights, offsets = _calibrate(logs, places)
+            trust = float(np.interp(_evidence(logs @ weights + offsets, places), EVIDENCE, TRUST))
+            found = cls(priors, labels, fitted, weights, offsets, trust=trust)
         if sizes[-1] or not priors[-1] or len(targets) == 0:
             return found
         ratios = found(posteriors)
@@ -71,10 +83,12 @@ class Likelihoods:
 
     def usual_mixes(self) -> NDArray[np.float64]:
         """That of the labels, and the same with every text on topic."""
-        return np.array([self.priors, np.append(self.priors[:-1], 0)])
+        return np.array([self.priors, np.append(self.priors[:-1] / self.priors[:-1].sum(), 0)])
 
     def __call__(self, posteriors: NDArray) -> NDArray[np.float32]:
         """Rows that sum to 1, or to 0 as they did."""
+        if not self.fitted.any():
+            posteriors = posteriors**UNCHECKED_SHARPNESS
         ratios = posteriors.astype(np.float32) * ((self.priors > 0) / (self.priors + _LEAST)).astype(
             np.float32
         )
@@ -93,6 +107,11 @@ class Likelihoods:
 def _centred_logs(posteriors: NDArray, priors: NDArray) -> NDArray:
     logs = np.log(posteriors + _LEAST) - np.log(priors, dtype=posteriors.dtype)
     return logs - logs.mean(axis=1, keepdims=True)
+
+
+def _evidence(logs: NDArray, targets: NDArray) -> float:
+    gaps = (logs[np.arange(len(logs)), targets] - logs.mean(axis=1)) * logs.shape[1] / (logs.shape[1] - 1)
+    return float(np.mean(np.bincount(targets, gaps) / np.bincount(targets)))
 
 
 def _worth(targets: NDArray) -> NDArray[np.float64]:

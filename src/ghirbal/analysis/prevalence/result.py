@@ -21,10 +21,13 @@ CAVEATS = {
     "Trust changes more than levels, or train on a few hundred labelled posts.",
     "near_subjects": "The model has seen no posts of other subjects, so those close to a topic may count "
     "towards it, and the intervals leave that out. To show it such posts, train with --unlabelled.",
+    "overlap": "The model's topics overlap so much that correcting its counts could mislead, so the shares "
+    "stay near them. More labels, or clearer topics, would narrow the intervals.",
     "several": "A post can have several topics, so a group's shares need not add up to 1.",
 }
 # With many groups each gets fewer draws, down to the least that gives steady bounds.
-ALL_DRAWS, FEWEST_DRAWS = 300_000, 300
+ALL_DRAWS, FEWEST_DRAWS = 15_000, 400
+LOW_TRUST = 0.5
 # However certain, a change smaller than both of these is not worth telling.
 LEAST_POINTS, LEAST_RATIO = 0.02, 1.5
 
@@ -82,7 +85,13 @@ class Shares:
         unbacked = model.held_out is None or len(model.held_out.targets) == 0
         on_stream = model.promise is not None and model.promise.covers == "stream"
         near = not (unbacked or on_stream or self._counter.always) and model.priors[-1] > 0
-        return [key for key, holds in zip(CAVEATS, (unbacked, near, model.several), strict=True) if holds]
+        return [
+            key
+            for key, holds in zip(
+                CAVEATS, (unbacked, near, self._counter.trust < LOW_TRUST, model.several), strict=True
+            )
+            if holds
+        ]
 
     @property
     def notes(self) -> list[str]:
@@ -93,7 +102,7 @@ class Shares:
     def changes(self) -> list[Change]:
         """Rises and then falls, the largest first."""
         named = len(self.groups) - (self.groups[-1] is None)
-        estimate = cache(lambda groups: np.array(self._counter.estimate(list(groups))))
+        estimate = cache(lambda groups: np.array(self._counter.estimate(list(groups), FEWEST_DRAWS)))
         found = []
         for topic, earlier, later in self._counter.contrasts(named, self.period is not None):
             before, after = (

@@ -6,7 +6,7 @@ A cell holds posts with nearly the same likelihoods. Memory grows with the group
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from ghirbal.analysis.prevalence.kernels import BINS, count_cells
@@ -36,6 +36,9 @@ class Tally:
         # The last column is for posts with no known word.
         self._counts = csr_array((0, len(self._sums) + 1), dtype=np.int64)
 
+    def __len__(self) -> int:
+        return len(self._sketches)
+
     def add(self, likelihoods: NDArray, groups: NDArray[np.int64], n_groups: int) -> None:
         if n_groups > len(self._sketches):
             self._sketches = np.pad(self._sketches, ((0, n_groups - len(self._sketches)), (0, 0)))
@@ -45,18 +48,16 @@ class Tally:
         places = (groups, cells % self._counts.shape[1])
         self._counts += csr_array((np.ones(len(cells), np.int64), places), shape=self._counts.shape)
 
-    def regroup(self, new_groups: NDArray[np.int64]) -> None:
-        """Move each group to its new number. Several may share one."""
+    def regroup(self, new_groups: NDArray[np.int64]) -> csr_array:
+        """Move each group to its new number, which several may share. Returns the matrix that does so."""
         old_groups = np.arange(len(new_groups))
         moves = csr_array((np.ones_like(new_groups), (new_groups, old_groups)))
         self._counts, self._sketches = moves @ self._counts, moves @ self._sketches
+        return moves
 
     def posts(self) -> NDArray[np.int64]:
         """How many each group has."""
         return self._counts.sum(axis=1)
-
-    def copies(self) -> NDArray[np.float64]:
-        return _copies(self._sketches)
 
     def mean_posteriors(self, mix: NDArray) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """Each group's mean posteriors under `mix`, and their variance among all posts."""
@@ -67,14 +68,12 @@ class Tally:
         variance = weights @ posteriors**2 - (weights @ posteriors) ** 2
         return counts @ posteriors / self.posts()[:, None], variance
 
-    def cells(self, groups: ArrayLike) -> Cells:
+    def cells(self, groups: NDArray[np.int64]) -> Cells:
         """The posts of these groups together."""
         counts = self._counts[groups].sum(axis=0)
         used = np.flatnonzero(counts[:-1])
         means = self._sums[used] / self._sums[used].sum(axis=1, keepdims=True)
-        copies = float(_copies(self._sketches[groups].sum(axis=0)))
-        return Cells(means, counts[used].astype(np.float64), int(counts[-1]), copies)
-
-
-def _copies(sketches: NDArray) -> NDArray[np.float64]:
-    return np.maximum((sketches[..., :-1] ** 2).sum(axis=-1) / np.maximum(sketches[..., -1], 1e-12), 1)
+        sketch = self._sketches[groups].sum(axis=0)
+        # Among posts that are all but certain, copies make no difference.
+        copies = 1 + max((sketch[:-1] ** 2).sum() - sketch[-1], 0) / (sketch[-1] + 1)
+        return Cells(means, counts[used].astype(np.float64), int(counts[-1]), float(copies))

@@ -9,18 +9,18 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from ghirbal.analysis.telling import StemCounts
 from ghirbal.arabic.spellings import hashtags, typed_spellings
-from ghirbal.arabic.stop_words import default_stop_words
 from ghirbal.arabic.texts import read_words
-from ghirbal.arabic.words import WordIndex, WordList, starts_from
+from ghirbal.arabic.words import starts_from
+from ghirbal.features.enrichment import one_hot
 from ghirbal.training.repeats import repeat_groups
 
 N_WORDS, N_HASHTAGS, N_EXAMPLES = 8, 4, 3
-# A term must be in this many posts, and this many times as common as among the others.
-FEWEST_POSTS, LEAST_RATIO = 2, 2.0
-# A topic's earlier posts count as much as all other posts once there are this many.
+# A term must be in so many of the posts, and so many times as common as among others.
+FEWEST_POSTS, LEAST_SHARE, LEAST_RATIO = 2, 0.015, 1.7
+# A topic's earlier posts count in full once there are this many.
 ENOUGH_EARLIER = 30
-_ARTICLES = ("وال", "بال", "لل", "ال")
 
 
 class Description(NamedTuple):
@@ -37,10 +37,9 @@ class Wording:
         self._repeats = repeat_groups(read_words(self._texts))
         # A hashtag is shown whole, and not again as its words.
         self._batch = read_words(self._texts.str.replace_all(r"#\w+", " "))
-        words = self._batch.words
-        telling = (WordIndex(WordList.of(default_stop_words())).find(words) < 0) & (np.diff(words.starts) > 2)
-        telling &= np.array([word.isalpha() for word in words.tolist()], np.bool_)
-        self._words = self._batch.presence().multiply(telling).tocsr()
+        stem_ids = StemCounts(self._batch).stem_ids
+        self._word_stems = one_hot(stem_ids, stem_ids.max(initial=0) + 1)
+        self._stems = (self._batch.presence() @ self._word_stems).minimum(1)
 
     def describe(
         self, topic: int, groups: NDArray | None = None, earlier: NDArray | None = None
@@ -50,18 +49,19 @@ class Wording:
         own = self._weights(of_topic if groups is None else of_topic & np.isin(self._groups, groups))
         before = self._weights(of_topic & np.isin(self._groups, [] if earlier is None else earlier))
         others = self._weights(~of_topic)
-        trust = min(before.sum() / ENOUGH_EARLIER, 1) / 2
-        usual = trust * before / max(before.sum(), 1) + (1 - trust) * others / max(others.sum(), 1)
+        usual = np.array([before / max(before.sum(), ENOUGH_EARLIER), others / max(others.sum(), 1)])
 
-        scores, (tags, tagged) = _excess(self._words, own, usual), self._hashtags
+        scores, (tags, tagged) = _excess(self._stems, own, usual), self._hashtags
         chosen_tags = [tags[place] for place in _highest(_excess(tagged, own, usual), N_HASHTAGS)]
         rows = np.flatnonzero(own)
-        words = self._batch.words.take(_highest(scores, 3 * N_WORDS))
-        spelt = dict(zip(words.tolist(), typed_spellings(words, self._texts.gather(rows)), strict=True))
-        forms: dict[str, str] = {}
-        for word, spelling in spelt.items():
-            forms.setdefault(_without_article(word), spelling)
-        return Description(list(forms.values())[:N_WORDS], chosen_tags, self._typical(rows, scores))
+        # Each stem is shown as the word that these posts use most for it.
+        uses = np.bincount(self._batch.take(rows).word_ids, minlength=len(self._batch.words))
+        forms = [
+            np.argmax(uses * self._word_stems[:, [stem]].toarray()[:, 0])
+            for stem in _highest(scores, N_WORDS)
+        ]
+        words = typed_spellings(self._batch.words.take(forms), self._texts.gather(rows))
+        return Description(words, chosen_tags, self._typical(rows, scores))
 
     @cached_property
     def _hashtags(self) -> tuple[list[str], csr_array]:
@@ -80,7 +80,7 @@ class Wording:
 
     def _typical(self, rows: NDArray[np.int64], scores: NDArray) -> list[str]:
         """Clear posts that are dense in the telling words, each adding words that the others lack."""
-        words, chosen = self._words[rows], []
+        words, chosen = self._stems[rows], []
         fit = self._confidence[rows] ** 2 / np.sqrt(self._batch.lengths()[rows] + 5)
         scores = np.sqrt(scores)
         for _ in range(min(N_EXAMPLES, len(rows))):
@@ -92,10 +92,10 @@ class Wording:
 
 
 def _excess(presence: csr_array, own: NDArray, usual: NDArray) -> NDArray[np.float64]:
-    """Each term's Poisson deviance above its usual rate, or 0 if it does not stand out."""
+    """Each term's Poisson deviance above the higher of its usual rates, or 0 if it does not stand out."""
     found = own @ presence
-    expected = own.sum() * (usual @ presence + 0.5 / max(np.count_nonzero(usual), own.sum(), 1))
-    stands_out = (found >= FEWEST_POSTS) & (found > LEAST_RATIO * expected)
+    expected = own.sum() * ((usual @ presence).max(axis=0) + 0.5 / max(np.count_nonzero(usual), own.sum(), 1))
+    stands_out = (found >= max(FEWEST_POSTS, LEAST_SHARE * own.sum())) & (found > LEAST_RATIO * expected)
     scores = np.zeros(len(found))
     found, expected = found[stands_out], expected[stands_out]
     scores[stands_out] = found * np.log(found / expected) - found + expected
@@ -105,7 +105,3 @@ def _excess(presence: csr_array, own: NDArray, usual: NDArray) -> NDArray[np.flo
 def _highest(scores: NDArray, count: int) -> NDArray[np.int64]:
     places = np.flatnonzero(scores)
     return places[np.argsort(-scores[places], kind="stable")[:count]]
-
-
-def _without_article(word: str) -> str:
-    return next((word.removeprefix(article) for article in _ARTICLES if word.startswith(article)), word)
