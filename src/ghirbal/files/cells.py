@@ -8,6 +8,7 @@ from typing import Any
 import polars as pl
 
 from ghirbal.files.messages import refusal
+from ghirbal.files.paths import items_of
 from ghirbal.limits import MAX_JSON_DEPTH
 
 # A column of nested or mixed JSON values keeps each as its source text, so JSON output can give it back.
@@ -101,9 +102,7 @@ def _source(value: Any, name: str) -> str:
         level = [value]
         for _ in range(MAX_JSON_DEPTH - 1):
             nested = (item for item in level if isinstance(item, list | dict))
-            level = [
-                inner for item in nested for inner in (item.values() if isinstance(item, dict) else item)
-            ]
+            level = [inner for item in nested for inner in items_of(item)]
         if any(isinstance(item, list | dict) for item in level):
             raise refusal("deep_nesting", file=name, limit=MAX_JSON_DEPTH)
     return source

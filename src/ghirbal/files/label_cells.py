@@ -11,6 +11,7 @@ from ghirbal.files.cells import as_text
 from ghirbal.files.choosing.contents import as_boolean
 from ghirbal.files.choosing.fields import values_of
 from ghirbal.files.choosing.names import name_key
+from ghirbal.files.messages import FileError
 from ghirbal.files.sources.annotations import chosen_labels
 from ghirbal.files.table import Request
 from ghirbal.labels import SEPARATOR, Labels
@@ -26,17 +27,13 @@ def read_labels(rows: pl.DataFrame, names: list[str], all_columns: list[str], re
         return Labels.of(_marked(rows, names, request))
     column = rows[names[0]]
     if _holds_ids(column):
-        raise request.refusal("ids_as_topics", column=column.name)
-    cells = (
-        _as_the_page_wrote(column)
-        if _is_the_pages(rows, column.name, all_columns)
-        else _cells(column, request)
-    )
+        raise _not_topics(column, request)
+    from_page = _is_the_pages(rows, column.name, all_columns)
+    cells = _as_the_page_wrote(column) if from_page else _cells(column, request)
     try:
         labels = Labels.of(cells, request.label_separator)
     except LimitError as error:
-        count = as_text(column).n_unique()
-        raise request.refusal("not_topics", column=column.name, count=count, limit=MAX_TOPICS) from error
+        raise _not_topics(column, request) from error
     if labels.several:
         return labels
     # Where texts have one label each, an empty list is a text that nobody has labelled yet.
@@ -56,6 +53,11 @@ def _holds_ids(column: pl.Series) -> bool:
     ids = as_text(column).drop_nulls()
     named = "id" in name_key(column.name).split()
     return ids.n_unique() == len(ids) > 2 and (named or ids.str.contains(r"^\d{8,}$").all())
+
+
+def _not_topics(column: pl.Series, request: Request) -> FileError:
+    count = as_text(column).n_unique()
+    return request.refusal("not_topics", column=column.name, count=count, limit=MAX_TOPICS)
 
 
 def _cells(column: pl.Series, request: Request) -> list[Any]:

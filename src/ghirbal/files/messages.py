@@ -62,9 +62,7 @@ ERRORS = {
     "mixed_encodings": "{file}, line {line}: this line is UTF-8 and others are not. "
     "Save the whole file in one encoding, or name one with --encoding.",
     "garbled": 'The column "{column}" of {file} is garbled beyond repair, as in "{example}": the file was '
-    "opened in the wrong encoding and saved again. Use the original, or name --encoding to read it as it is.",
-    "question_marks": 'The column "{column}" of {file} has question marks in place of its letters: the file '
-    'was saved in an encoding with no Arabic. Save the original again as "CSV UTF-8" or as .xlsx.',
+    "opened or saved in the wrong encoding. Use the original, or name --encoding to read it as it is.",
     "bad_separator": 'The separator "{separator}" is not one character, "tab" or "none".',
     "bad_row": "{file}, line {line}: the row has {cells} cells where the table has {width}. "
     "Repair that line; a cell with a separator or a line break in it needs quotes around it.",
@@ -89,9 +87,7 @@ ERRORS = {
 }
 LIMITS = {
     "not_topics": 'The column "{column}" of {file} has {count} different values, so it looks like IDs or '
-    "texts, not topics (the limit is {limit}). Choose the column of topics with --label.",
-    "ids_as_topics": 'The column "{column}" of {file} has a different value in every row, so it looks like '
-    "IDs, not topics. Choose the column of topics with --label.",
+    "texts. Topics repeat, and the limit on them is {limit}. Choose the column of topics with --label.",
     "long_text": "{file}, row {row}: the text is over the limit of {limit} bytes. "
     "Split it, or look for a quote that is never closed.",
     "long_document": "{file} is over the limit of {limit} bytes for a text. Split it.",

@@ -37,14 +37,11 @@ def repaired(column: pl.Series) -> tuple[pl.Series, int]:
 
 
 def is_garbled(texts: list[str]) -> bool:
-    """Say whether texts are still mojibake after repair, as in code pages that ftfy does not know."""
+    """Say whether texts are beyond repair: question marks for letters, or mojibake that ftfy left."""
+    if sum(text.isascii() and "?? ??" in text for text in texts) > len(texts) / 2:
+        return True
     sample = [text for text in dict.fromkeys(texts) if len(text) > 20][:30]
     return len(sample) > 3 and sum(mess_ratio(text, 1) > 0.2 for text in sample) > 0.8 * len(sample)
-
-
-def lost_their_letters(texts: list[str]) -> bool:
-    """Say whether most texts were saved in an encoding with no Arabic, which writes ? for each letter."""
-    return sum(text.isascii() and bool(re.search(r"\?\? \?\?", text)) for text in texts) > len(texts) / 2
 
 
 def _repaired(cell: str) -> str:

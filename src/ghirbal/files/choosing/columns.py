@@ -17,7 +17,7 @@ from ghirbal.files.choosing.names import (
 from ghirbal.files.choosing.texts import likeliest_texts, text_sources
 from ghirbal.files.choosing.times import likeliest_date
 from ghirbal.files.messages import FileError
-from ghirbal.files.repairs import is_garbled, lost_their_letters
+from ghirbal.files.repairs import is_garbled
 from ghirbal.files.table import Request, Table
 
 
@@ -47,8 +47,6 @@ class ColumnChooser:
         sample = self.fields[texts[0]].cells if texts[0] in self.fields else []
         if not request.encoding and is_garbled(sample):
             raise request.refusal("garbled", column=texts[0], example=sample[0][:30])
-        if not request.encoding and lost_their_letters(sample):
-            raise request.refusal("question_marks", column=texts[0])
         date = self._asked(request.date, "date")
         if request.date is None:
             known = self._table.platform and "date" in self.fields

@@ -85,18 +85,15 @@ def column_contents(rows: Sequence[Row]) -> list[Contents]:
 def find_named_header(rows: Sequence[Row], asked: list[str]) -> int | None:
     """The place of the row that has the most usual or asked-for names. `rows` has no empty rows."""
     asked_keys = {name_key(name) for name in asked if not name.isdecimal()} - {""}
+    wanted = {*TEXT_NAMES, *LABEL_NAMES, *asked_keys}
     best, best_score = None, (0, 0)
     for place, row in enumerate(rows):
         if place >= _MAX_TITLE_ROWS and (best is not None or "text" not in row):
             continue
         keys = [name_key(cell or "") for cell in row]
-        named = [
-            column
-            for column, key in enumerate(keys)
-            if key in TEXT_NAMES or key in LABEL_NAMES or key in asked_keys
-        ]
+        usual = [at for at, key in enumerate(keys) if key in wanted]
         # A cell that recurs in its column is a value, such as the label "comment".
-        named = [column for column in named if not _recurs(row, column, rows)]
+        named = [column for column in usual if not _recurs(row, column, rows)]
         known = sum(is_usual_name(key) or key in asked_keys for key in keys)
         under_title = all(count_filled(above) < max(count_filled(row), 2) for above in rows[:place])
         score = (known, count_filled(row))

@@ -30,11 +30,10 @@ def files_in_zip(archive: zipfile.ZipFile, request: Request) -> list[Stream]:
     for entry in archive.infolist():
         # Most programs write names in UTF-8 without saying so, and Python then takes them for code page 437.
         name = entry.filename.encode("utf-8" if entry.flag_bits & _UTF8_NAME else "cp437", "replace")
+        file = Stream(name.decode(errors="backslashreplace"), partial(archive.open, entry), is_entry=True)
         if not entry.is_dir():
-            files.append(
-                Stream(name.decode(errors="backslashreplace"), partial(archive.open, entry), is_entry=True)
-            )
-            size += entry.file_size * (is_table(files[-1]) or is_document(files[-1]))
+            files.append(file)
+            size += entry.file_size * (is_table(file) or is_document(file))
     check_size(size, request.name)
     files = _visible(files)
     # Zipping a folder puts its name before every entry's.

@@ -16,7 +16,6 @@ from ghirbal.files.table import BATCH_ROWS, SAMPLE_ROWS, Record, Request, Table,
 
 def read_json(batches: Iterator[list[Any]], request: Request) -> Table:
     """The rows are a known platform's posts or, failing that, the records that hold the texts."""
-    batches = filter(None, batches)
     with request.limited_depth():
         first = list(chain.from_iterable(islice(batches, 2)))
         first = transposed(first[0]) if len(first) == 1 else first

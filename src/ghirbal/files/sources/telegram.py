@@ -50,9 +50,8 @@ class _Page(TextCollector):
         self.pieces.clear()
         if "message" in classes:
             # A message that follows one from the same sender does not name the sender again.
-            self.messages.append(
-                {"id": (attributes.get("id") or "").removeprefix("message"), "author": self._author}
-            )
+            number = (attributes.get("id") or "").removeprefix("message")
+            self.messages.append({"id": number, "author": self._author})
         elif "date" in classes and self.messages:
             self.messages[-1].setdefault("date", attributes.get("title"))
         return None
