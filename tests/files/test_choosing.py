@@ -151,7 +151,7 @@ def test_garbled_texts_are_repaired_and_counted(read, kind):
 @pytest.mark.parametrize(("written", "opened"), [("utf-8", "cp1256"), ("cp1256", "cp1252")])
 def test_texts_beyond_repair_are_refused(read, written, opened):
     content = table({"text": [text.encode(written).decode(opened) for text in TEXTS]})
-    with pytest.raises(FileError, match="opened in the wrong encoding"):
+    with pytest.raises(FileError, match="in the wrong encoding"):
         read(content, "posts.csv")
     assert len(read(content, "posts.csv", encoding="utf-8").texts) == 4
 

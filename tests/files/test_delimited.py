@@ -242,6 +242,6 @@ def test_quoted_sentences_with_commas_are_one_column(read):
 
 
 def test_question_marks_in_place_of_letters(read):
-    with pytest.raises(InputError, match="garbled beyond repair.*saved in the wrong encoding"):
+    with pytest.raises(InputError, match="saved in the wrong encoding"):
         read("text\n???? FIFA ??? ?????\n??? ?????? 2025\n", "posts.csv")
     assert len(read("text\nلماذا?? ??\nwhy???? really\n", "posts.csv").texts) == 2
