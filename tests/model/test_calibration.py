@@ -61,9 +61,9 @@ def test_shuffled_labels_make_nothing_sure(labelled_posts, method):
     assert "none will be sure" in model.summary["notes"][0]
 
 
-def test_an_answer_likelier_wrong_than_right_is_never_sure():
+def test_a_doubtful_answer_is_never_sure_however_clear_the_rest():
     scores = np.vstack([np.eye(4)] * 50 + [np.eye(4) * 0.01])
-    assert calibrate(scores, scores.argmax(axis=1), 0.9, 4).threshold == 0.5
+    assert calibrate(scores, scores.argmax(axis=1), 0.9, 4).threshold == 0.75
 
 
 @pytest.mark.parametrize("by_score", [False, True])

@@ -14,13 +14,12 @@ from pathlib import Path
 import polars as pl
 
 from ghirbal.cli.options.reading import Reading
-from ghirbal.cli.outputs import check_output
+from ghirbal.cli.table_output import table_output
 from ghirbal.cli.tally import Tally
 from ghirbal.cli.terminal import progress, quoted, say, stderr, stdout
 from ghirbal.errors import InputError
 from ghirbal.files import Source, open_table, with_predictions, write_table
 from ghirbal.files.predictions import moved_aside
-from ghirbal.files.writing import writer_for
 from ghirbal.model.drift import is_far_from_training
 from ghirbal.model.model import Model
 from ghirbal.model.prediction import Prediction
@@ -38,12 +37,8 @@ def run(
     top: int,
     own_mix: bool,
 ) -> None:
-    if output is not None and str(output) in ("-", "/dev/stdout"):
-        output = None
-    if output is not None:
-        check_output(output, file, model_path)
-        writer_for(output)  # Refuses an unknown format before any work.
-    elif not sys.stdout.isatty():
+    output = table_output(output, file, model_path)
+    if output is None and not sys.stdout.isatty():
         _refuse_appending_to(file)
     model = _load_for_good(model_path)
     if own_mix:

@@ -17,7 +17,7 @@ AnyDecider = TypeVar("AnyDecider", bound=Decider)
 # The margin for chance: a one-sided 90% bound.
 STANDARD_ERRORS = 1.28
 FEWEST_ROWS, FEWEST_ROWS_PER_TOPIC = 50, 5
-CLEAREST = 0.9
+CLEAREST, LEAST_SURE = 0.9, 0.75
 FOLDS = 5
 # Priors, as the curvature that they add to the summed log loss.
 SHARPNESS_PRIOR, OFFSET_PRIOR, MIXING_PRIOR = 4.0, 2.0, 100.0
@@ -124,8 +124,8 @@ def sure_threshold(
     holds = ends_tie & expected & (_lower_bound(share_right * answered, answered) >= precision)
     if not holds.any():
         return NEVER_SURE
-    # Many clear rows can carry a few doubtful ones, but an answer likelier wrong than right is not sure.
-    return max(0.0 if holds[-1] else float(ranked[holds][-1]), min(precision, 0.5))
+    # Many clear rows can carry a few doubtful ones, but those are not sure themselves.
+    return max(0.0 if holds[-1] else float(ranked[holds][-1]), min(precision, LEAST_SURE))
 
 
 def _lower_bound(right: NDArray, total: NDArray) -> NDArray:
