@@ -25,7 +25,7 @@ def test_it_learns_from_few_labels_and_numbers_stay_numbers(labelled_posts):
     texts, labels = labelled_posts
     numbers = np.unique(labels, return_inverse=True)[1]
     model = ghirbal.train(texts[::3], numbers[::3])
-    assert accuracy(model, texts[1::3], numbers[1::3]) > 0.8
+    assert np.mean(model.predict(texts[1::3], always=True).labels == numbers[1::3]) > 0.9
     assert type(model.predict(texts[:1]).labels[0]) is int
 
 
