@@ -11,16 +11,15 @@ import sys
 from pathlib import Path
 
 import numpy as np
-import polars as pl
 from shared_sets import read
 from sklearn.metrics import adjusted_mutual_info_score
-from timing import GHIRBAL, Bench, duration, heading, posts, row, run_tables, times
+from timing import Bench, duration, heading, posts, row, run_tables, times
 
 import ghirbal
 
 SETS = ["sanad", "asnd", "ant"]
 OTHER_SETS = ["sib200-arb", "sib200-ary", "arbanking77"]
-TIMED_TEXTS, LARGE_FILE = 20_000, 1_000_000
+TIMED_TEXTS = 20_000
 
 
 def agreement(labels: list[str], topics: list) -> float:
@@ -67,17 +66,5 @@ def beside_bertopic(bench: Bench) -> None:
     row("`discover`", *[""] * len(SETS), f"{duration(own_seconds)}, {times(peer_seconds / own_seconds)}")
 
 
-def large_file(bench: Bench) -> None:
-    path = bench.folder / "posts.csv"
-    pl.DataFrame({"id": range(LARGE_FILE), "text": posts(bench.data, LARGE_FILE)}).write_csv(path)
-    heading(f"{LARGE_FILE:,} posts", "Time", "Peak memory")
-    for shown, arguments in {
-        "discover -o": ["discover", path, "-o", bench.folder / "topics.ghirbal"],
-        "find -o": ["find", "صحة مرض علاج", path, "-o", bench.folder / "found.csv"],
-        "predict -o": ["predict", path, "-o", bench.folder / "sorted.csv"],
-    }.items():
-        row(f"`ghirbal {shown}`", *bench.median_run([*GHIRBAL, *arguments]).cells)
-
-
 if __name__ == "__main__":
-    run_tables(__doc__, scores, large_file, beside_bertopic)
+    run_tables(__doc__, scores, beside_bertopic)

@@ -72,6 +72,7 @@ def test_small_talk_and_spam_get_no_topic(labelled_posts):
     noise = [*small_talk(80), *[ADVERT] * 100, *shuffled]
     result = ghirbal.discover([*labelled_posts[0], *noise])
     assert result.labels[150:].count(None) > 0.95 * len(noise)
+    assert result.notes[0].startswith("Most posts have no topic")
     assert result.labels[:150].count(None) < 15
     shown = {word for topic in result.topics for word in topic.words}
     assert not shown & {*SMALL_TALK.split(), "العطور", "واتساب"}

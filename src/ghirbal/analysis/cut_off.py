@@ -10,6 +10,7 @@ FEWEST_SEEDS, POSTS_PER_SEED = 5, 600
 MATCH_WEIGHT, BACKGROUND_WEIGHT, MARGIN = 0.31, 0.61, 0.425
 BACKGROUND_PER_MATCH, NEAREST_BACKGROUND, FARTHEST_BACKGROUND = 2.4, 140, 0.75
 MOST_STEPS = 100
+# A set this large is taken whole if it has this mean likeness, and this share of rows with a near word.
 LARGE_SHARE, LIKENESS_IF_LARGE, NEAR_SHARE_IF_LARGE = 0.2, 0.4, 0.4
 # Whatever a file holds, something in it is nearest. Matches must also be like the query in themselves.
 LEAST_MEAN_LIKENESS = 0.375

@@ -24,8 +24,8 @@ Batches = Callable[[], Iterable[pl.Series]]
 
 FEWEST_POSTS, MOST_TOPICS = 20, 200
 POSTS_GROUPED, POSTS_PER_WANTED_TOPIC, POSTS_DESCRIBED = 4_000, 60, 12_000
-# From this share up, repeats are worth a word.
-MANY_REPEATS = 0.1
+# From these shares up, repeats and posts of no topic get a note.
+MANY_REPEATS, MUCH_TALK = 0.1, 0.6
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -76,7 +76,7 @@ def discover_in(batches: Batches, wanted: int | None = None) -> Discovery:
     ]
     topics.sort(key=lambda topic: -topic.posts)
     model = replace(model, summary=model.summary | {"chosen": {"from": "discovery"}})
-    return Discovery(topics, model, sample.rows, _notes(sample, len(topics), wanted), batches)
+    return Discovery(topics, model, sample.rows, _notes(sample, counts, wanted), batches)
 
 
 def check_topic_count(wanted: int | None) -> None:
@@ -99,8 +99,10 @@ def has_topic(model: Model, texts: pl.Series, topic: Topic) -> NDArray[np.bool_]
     return model.predict(texts).chosen[:, model.topics.index(topic)]
 
 
-def _notes(sample: Sample, found: int, wanted: int | None) -> list[str]:
-    notes = []
+def _notes(sample: Sample, counts: NDArray[np.int64], wanted: int | None) -> list[str]:
+    notes, found = [], len(counts) - 1
+    if counts[0] > MUCH_TALK * sample.rows and not wanted:
+        notes.append("Most posts have no topic. Asking for a number of topics can bring out smaller ones.")
     if wanted and found < wanted:
         notes.append(f"{wanted} topics were asked for, and the posts bear only {found}.")
     if (repeats := 1 - len(sample.copies) / sample.copies.sum()) >= MANY_REPEATS:
