@@ -40,12 +40,16 @@ def measure(train: Path, test: Path) -> dict[str, Any]:
     examples = gather_examples(*read(train))
     texts, labels = read(test)
     batch, topics = read_words(texts), list(dict.fromkeys([*examples.topics, *labels]))
-    truth = np.array([topics.index(label) for label in labels])
+    truth, places = np.array([topics.index(label) for label in labels]), np.arange(len(topics))
+
+    def score(answers: np.ndarray) -> float:
+        return 100 * macro_f1(truth[:, None] == places, answers[:, None] == places)
+
     choices = [Options(method, classifier) for method in PAPER_METHODS for classifier in CLASSIFIERS]
     scores, chosen = {}, {}
     for choice, answers in predict_with_each(examples, batch, choices).items():
         name = f"{choice.method} {choice.classifier}"
-        scores[name], chosen[name] = 100 * macro_f1(truth, answers.topic_ids, len(topics)), answers.chosen
+        scores[name], chosen[name] = score(answers.topic_ids), answers.chosen
 
     chain = Recipes(examples, Options()).chain("tfidf", 0, "svm")
     found = []
@@ -55,7 +59,7 @@ def measure(train: Path, test: Path) -> dict[str, Any]:
     withholding = {
         "terms withheld, %": 100 * float(np.mean(~chain.vocabulary.is_spelt)),
         "answers changed, %": 100 * float(np.mean(found[0] != found[1])),
-        "change in macro-F1": scores["tfidf svm"] - 100 * macro_f1(truth, found[0], len(topics)),
+        "change in macro-F1": scores["tfidf svm"] - score(found[0]),
     }
     return {"scores": scores, "chosen": chosen, "withholding": withholding}
 

@@ -33,7 +33,7 @@ class StemClasses(NamedTuple):
 
 
 def learn_stem_classes(words: WordList, presence: csr_array, usable: NDArray[np.bool_]) -> StemClasses:
-    """Find which light stems keep company in the texts × words matrix `presence`."""
+    """Find which light stems co-occur in the texts × words matrix `presence`."""
     frequencies = np.bincount(presence.indices, minlength=len(words)) * usable
     stems, all_stems = Stemmer.named("light").stem(words).distinct()
     totals = np.bincount(all_stems, frequencies)

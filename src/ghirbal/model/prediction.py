@@ -35,7 +35,7 @@ class Prediction:
     """The probability that the label is right; 0 where there is none."""
     certainty_ids: NDArray[np.int8]
     """Places in `CERTAINTIES`."""
-    no_topic: NDArray[np.bool_] = None  # type: ignore[assignment]
+    no_topic: NDArray[np.bool_]
     """Which unknown texts fit no topic. The others have no word that the model knows."""
     sets: NDArray[np.bool_] | None = None
     """`chosen`, where a text can have several topics."""
@@ -44,10 +44,6 @@ class Prediction:
     next_probabilities: NDArray[np.float64] | None = None
     index: Any = field(default=None, repr=False)
     """The index of the pandas column that the texts came in."""
-
-    def __post_init__(self) -> None:
-        if self.no_topic is None:
-            self.no_topic = np.zeros(len(self), np.bool_)
 
     @classmethod
     def joined(cls, parts: Sequence[Self]) -> Self:

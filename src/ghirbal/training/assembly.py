@@ -18,6 +18,7 @@ from ghirbal.training.calibration import CLEAREST, backs_promise, calibrate, dec
 from ghirbal.training.examples import Examples, Fit
 from ghirbal.training.open_calibration import with_no_topic
 from ghirbal.training.options import Options
+from ghirbal.training.quality import macro_f1
 from ghirbal.training.several_calibration import calibrate_several
 from ghirbal.training.stream_calibration import calibrate_for_stream
 
@@ -45,7 +46,7 @@ def calibrated_model(fit: Fit, examples: Examples, options: Options) -> Model:
     kept = np.random.default_rng(0).permutation(len(held))[: MOST_HELD_OUT_NUMBERS // len(priors)]
     targets = held.targets.astype(np.int16) if held.indicators is None else held.indicators
     held_out = HeldOut(decided.posteriors[kept].astype(np.float16), targets[kept])
-    summary["macro_f1"] = _macro_f1(
+    summary["macro_f1"] = macro_f1(
         held.members(), Prediction(examples.topics, *decided[:4], decided.chosen).chosen
     )
     promise = Promise(float(options.precision), float(sure.mean()), float(covered.no_topic.mean()))
@@ -76,11 +77,6 @@ def with_spellings(model: Model, *columns: Texts) -> Model:
     samples = [text for column in columns for text in _first_texts(column)]
     typed = zip(words, typed_spellings(words, samples, model.alphabet), strict=True)
     return replace(model, spellings=model.spellings | {word: one for word, one in typed if one != word})
-
-
-def _macro_f1(true: NDArray[np.bool_], given: NDArray[np.bool_]) -> float:
-    totals = true.sum(axis=0) + given.sum(axis=0)
-    return float(np.mean(2 * (true & given).sum(axis=0)[totals > 0] / totals[totals > 0]))
 
 
 def _first_texts(column: Texts) -> list[Any]:

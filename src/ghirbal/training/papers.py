@@ -123,7 +123,8 @@ class _InnerFolds:
     def _quality(self, method: str, setting: int, classifier: str) -> float:
         wanted = ROWS_TO_CHOOSE_TOPIC_RANK if method in TOPIC_MODELS else ROWS_TO_CHOOSE
         rows, scored = self.held_out(method, setting, classifier, wanted)
-        return macro_f1(self.examples.targets[rows], _topic_ids(scored), len(self.examples.topics))
+        given = _topic_ids(scored)[:, None] == np.arange(len(self.examples.topics))
+        return macro_f1(self.examples.members()[rows], given)
 
 
 def _topic_ids(scored: Scored) -> NDArray[np.int64]:
