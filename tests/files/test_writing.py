@@ -105,7 +105,9 @@ def test_an_unknown_extension(tmp_path):
 
 @pytest.mark.parametrize("topics", [["أ", "ب"], [3, 7]])
 def test_answers_replace_no_column(tmp_path, topics):
-    prediction = Prediction(topics, np.int32([1, -1]), np.array([0.75, 0]), np.int8([1, 2]), np.zeros(2, bool))
+    prediction = Prediction(
+        topics, np.int32([1, -1]), np.array([0.75, 0]), np.int8([1, 2]), np.zeros(2, bool)
+    )
     frame = pl.DataFrame({"predicted": ["x", "y"], "input_predicted": [1, 2], "text": ["نص", None]})
     write_table(with_predictions(frame, prediction), tmp_path / "out.jsonl")
     first, second = map(json.loads, (tmp_path / "out.jsonl").read_bytes().splitlines())
