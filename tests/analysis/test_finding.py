@@ -130,3 +130,10 @@ def test_tables_and_notebooks_show_the_rows(labelled_posts):
     found = ghirbal.find(SPORT, [f"<b>{text}" for text in labelled_posts[0]])
     assert found.to_pandas().to_dict("list") == found.to_polars().to_dict(as_series=False)
     assert "&lt;b&gt;" in found._repr_html_()
+
+
+def test_a_handful_of_matches_is_called_rare_but_the_top_of_many_is_not(labelled_posts):
+    texts = [*labelled_posts[0], "افتتاح ملعب جديد لكرة السلة"]
+    others = [text for text, label in zip(texts, [*labelled_posts[1], ""], strict=True) if label != "sports"]
+    assert "rare or absent" in ghirbal.find("كرة السلة", others).notes[0]
+    assert not ghirbal.find("رياضة مباراة دوري", texts, top=1).notes

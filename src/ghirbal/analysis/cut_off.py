@@ -14,6 +14,8 @@ MOST_STEPS = 100
 LARGE_SHARE, LIKENESS_IF_LARGE, NEAR_SHARE_IF_LARGE = 0.2, 0.4, 0.4
 # Whatever a file holds, something in it is nearest. Matches must also be like the query in themselves.
 LEAST_MEAN_LIKENESS = 0.375
+# A row counts for no more than this, or one that repeats the query would carry several strangers with it.
+MOST_LIKENESS = 0.55
 # A score this far above the cut-off has odds of e to 1. A row that is no match has this confidence at most.
 SCALE, ALMOST = 0.4, 0.49
 
@@ -53,7 +55,7 @@ def judge(
 ) -> tuple[NDArray[np.bool_], NDArray[np.float64]]:
     """Which rows match, and each one's confidence. They come best first, with all that reach `cut`."""
     score, above = scores.score, scores.score >= cut
-    alike = _leading(score, scores.likeness[above], LEAST_MEAN_LIKENESS)
+    alike = _leading(score, np.minimum(scores.likeness[above], MOST_LIKENESS), LEAST_MEAN_LIKENESS)
     # Feedback can drift, as from one footballer to all football. From there on, rows need a near word.
     on_subject = _leading(score, scores.has_near_word[alike], least_near_share)
     matches = on_subject | (alike & scores.has_near_word) | scores.quotes_query

@@ -49,7 +49,7 @@ class Search:
         matches, confidence = judge(scores.take(order), cut, subject.least_near_share)
         best = np.argsort(-confidence, kind="stable")[: self._top or int(matches.sum())]
         chosen = order[best]
-        return Found(table[chosen], column, rows[chosen], confidence[best], int(matches[best].sum()), sample)
+        return Found(table[chosen], column, rows[chosen], confidence[best], int(matches.sum()), sample)
 
     def _candidates(
         self, frames: Iterable[pl.DataFrame], column: str, subject: Subject, cut: float

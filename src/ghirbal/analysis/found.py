@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 WORDS_SHOWN, POSTS_FOR_WORDS = 10, 3_000
+# So few matches can be passing mentions in posts on other subjects.
+RARE_SHARE, FEW_MATCHES = 0.015, 50
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -32,7 +34,7 @@ class Found:
     confidence: NDArray[np.float64]
     """From 0 to 1, with 0.5 at the cut-off. It ranks the rows, and promises no precision."""
     matches: int
-    """How many pass the cut-off. That is all of them, unless a number was asked for."""
+    """How many of the file's posts pass the cut-off. That is these rows, unless a number was asked for."""
     sample: Sample
 
     @property
@@ -63,6 +65,9 @@ class Found:
             return [f"The subject seems absent: none of the {self.searched:,} posts matches.{nearest}"]
         if self.matches < len(self):
             return [f"Only the first {self.matches:,} of these match. The rest are the next nearest."]
+        if self.matches < min(RARE_SHARE * self.searched, FEW_MATCHES):
+            few = f"Only {self.matches:,} of {self.searched:,} posts match, so the subject is rare or absent."
+            return [f"{few} They may only touch on it: read them."]
         return []
 
     def to_polars(self) -> pl.DataFrame:
