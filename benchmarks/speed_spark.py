@@ -87,10 +87,9 @@ def on_spark(bench: Bench) -> None:
                 "Spark's plain copy, with no model": lambda frame: frame,
             }
             # A quarter of the files warms the JVM and starts the workers.
+            few = spark.read.parquet(*(str(folder / f"posts/{number}.parquet") for number in range(CORES)))
             for job in jobs.values():
-                job(spark.read.parquet(str(folder / "posts/[01].parquet"))).write.parquet(
-                    str(folder / "sorted"), mode="overwrite"
-                )
+                job(few).write.parquet(str(folder / "sorted"), mode="overwrite")
             peer, *others = jobs.values()
             rounds = [[seconds_for(spark, job, folder) for job in others] for _ in range(bench.repeats)]
             # Last, so that the warmest JVM is the peer's.
