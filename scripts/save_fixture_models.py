@@ -5,6 +5,7 @@ Run it once for each new format version. The tests open every version's folder, 
 
 import json
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -23,6 +24,11 @@ OPTIONS = {
     "trsm": {"theta": 2, "stemmer": "light"},
     "lsa": {"classifier": "nb", "stemmer": "none"},
 }
+THINGS = ["الفندق", "المطعم", "الطعام", "الفيلم", "الكتاب", "المنتج", "المكان", "العمل"]
+OPINIONS = {
+    "positive": ["ممتاز", "رائع", "جميل", "جيد", "حلو"],
+    "negative": ["سيء", "فاشل", "ممل", "قبيح", "زفت"],
+}
 TEXTS = [
     "فَازَ المنتخـــب في #المباراة_النهائية ⚽ https://example.com/1",
     "ﺍﺭﺗﻔﻌﺖ أسعار النفط والذهب ٢٠٪",
@@ -30,6 +36,9 @@ TEXTS = [
     "الرئيس يستقبل وفد البرلمانيين",
     "تحديث iPhone الجديد يبطئ الهاتف",
     "رواية جديدة في معرضالكتاب",
+    "صباح الخير يا جماعة",
+    "el 7okouma w ra2is",
+    "الخدمة ليست ممتازة",
     "ظغثفخ",
     "",
 ]
@@ -44,19 +53,31 @@ def use_a_short_lexicon(folder: Path) -> None:
     lexicon.packaged_lexicon.cache_clear()
 
 
+def models() -> Iterator[tuple[str, ghirbal.Model]]:
+    """One of each method, and one for each other thing that a file can hold."""
+    labelled = read_labelled(ROOT / "examples/labelled.csv")
+    for method in METHODS:
+        options = {"rank": 12} | OPTIONS.get(method, {"stemmer": "none"})
+        yield method, ghirbal.train(labelled.texts, labelled.labels, method, **options)
+    model = ghirbal.train(labelled.texts, labelled.labels)
+    yield "edited", model.merged(["politics", "economy"], into="news").without(["culture"])
+    sets = [[label, "news"] if label in ("politics", "economy") else [label] for label in labelled.labels]
+    yield "several", ghirbal.train(labelled.texts, sets)
+    rows = [
+        (f"{thing} {word}", label) for label, words in OPINIONS.items() for word in words for thing in THINGS
+    ]
+    yield "opinions", ghirbal.train(*zip(*rows, strict=True))
+
+
 def main() -> None:
     (folder := ROOT / f"tests/fixtures/models-v{FORMAT_VERSION}").mkdir()
-    labelled, answers = read_labelled(ROOT / "examples/labelled.csv"), {}
+    answers = {}
     with tempfile.TemporaryDirectory() as scratch:
         use_a_short_lexicon(Path(scratch))
-        for method in METHODS:
-            options = (
-                {"rank": 12, "stemmer": "none"} if method not in OPTIONS else {"rank": 12} | OPTIONS[method]
-            )
-            model = ghirbal.train(labelled.texts, labelled.labels, method, **options)
-            model.save(folder / f"{method}.ghirbal")
+        for name, model in models():
+            model.save(folder / f"{name}.ghirbal")
             result = model.predict(TEXTS)
-            answers[method] = {
+            answers[name] = {
                 "labels": result.labels,
                 "confidence": result.confidence.tolist(),
                 "certainty": result.certainty,

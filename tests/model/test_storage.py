@@ -12,7 +12,7 @@ import ghirbal
 from ghirbal.errors import LimitError, ModelFileError, OutputError
 from ghirbal.limits import MAX_MODEL_BYTES
 from ghirbal.model import archive
-from ghirbal.model.storage import from_bytes
+from ghirbal.model.model import from_bytes
 
 TEXTS = ["فاز المنتخب بالكأس", "وبأسعارهم ترتفع البورصة", "ظغثفخ"]
 

@@ -5,7 +5,7 @@ import pytest
 
 import ghirbal
 from ghirbal.errors import InputError
-from ghirbal.model.storage import from_bytes
+from ghirbal.model.model import from_bytes
 from ghirbal.training.examples import gather_examples
 from ghirbal.training.options import CLASSIFIERS, PAPER_METHODS, Options
 from ghirbal.training.papers import fit_paper_method, predict_with_each

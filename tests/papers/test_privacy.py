@@ -4,7 +4,7 @@ import pytest
 import ghirbal
 from ghirbal.arabic.texts import read_words
 from ghirbal.arabic.words import WordList
-from ghirbal.model.storage import from_bytes
+from ghirbal.model.model import from_bytes
 from ghirbal.training import paper_recipes
 from ghirbal.training.options import PAPER_METHODS
 

@@ -19,7 +19,7 @@ RESULTS = ["predicted", "confidence", "certainty"]
 COUNTING_MODULE = """
 import os
 from ghirbal.model.model import Model
-from ghirbal.model.storage import from_bytes
+from ghirbal.model.model import from_bytes
 
 def load_and_count(data, log):
     with open(log, "a") as file:

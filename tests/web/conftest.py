@@ -18,7 +18,7 @@ from starlette.testclient import TestClient
 import ghirbal
 from ghirbal.analysis import retraining
 from ghirbal.analysis.review_database import ReviewDatabase
-from ghirbal.model.storage import from_bytes
+from ghirbal.model.model import from_bytes
 from ghirbal.web.app import create_app
 from ghirbal.web.workspace import Workspace
 

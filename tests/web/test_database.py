@@ -12,7 +12,7 @@ import pytest
 import ghirbal
 from ghirbal.analysis.review_database import FORMAT_VERSION
 from ghirbal.errors import InputError
-from ghirbal.model.storage import from_bytes
+from ghirbal.model.model import from_bytes
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 

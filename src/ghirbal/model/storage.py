@@ -5,10 +5,8 @@ from importlib.resources import files
 from pathlib import Path
 
 from ghirbal.errors import ModelFileError
-from ghirbal.model.model import Model, from_bytes
+from ghirbal.model.model import Model
 from ghirbal.model.model_file import read_parts
-
-__all__ = ["BUILT_IN_TOPICS", "from_bytes", "load"]
 
 BUILT_IN_TOPICS = files("ghirbal") / "data" / "topics.ghirbal"
 

@@ -14,8 +14,7 @@ from ghirbal.analysis.review_log import Review
 from ghirbal.analysis.review_migration import FORMER_IDENTITY
 from ghirbal.analysis.starting_model import bound_keys, identity, matched_keys
 from ghirbal.errors import GhirbalError, InputError, ModelFileError
-from ghirbal.model.model import Model
-from ghirbal.model.storage import from_bytes
+from ghirbal.model.model import Model, from_bytes
 from ghirbal.web.posts import Posts
 from ghirbal.web.snapshot import Snapshot, Trained
 from ghirbal.web.timeline import Sorting, Timeline
