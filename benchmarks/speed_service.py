@@ -40,8 +40,8 @@ end
 
 
 @contextmanager
-def server(folder: Path) -> Iterator[httpx2.Client]:
-    command = [*GHIRBAL, "serve", "--port", "0"]
+def server(folder: Path, *options: str) -> Iterator[httpx2.Client]:
+    command = [*GHIRBAL, "serve", "--port", "0", *options]
     with subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE, encoding="utf-8") as process:
         try:
             said = ""
@@ -159,6 +159,9 @@ def service(bench: Bench) -> None:
             reviewer.review_one()
         with repeating(reviewer.train):
             load("The same, during a retrain", http, singles, 16)
+        with server(Path(folder), "--model", str(bench.model("emotions"))) as several:
+            several.post("/predict", json={"texts": posts["text"][:1000].to_list()}).raise_for_status()
+            load("1,000 texts each, one connection, several topics a text", several, thousands, 1)
 
 
 if __name__ == "__main__":

@@ -77,13 +77,14 @@ def seconds_for(spark: SparkSession, job: Job, folder: Path) -> float:
 
 
 def on_spark(bench: Bench) -> None:
-    model = ghirbal.load(bench.model())
+    model, several = ghirbal.load(bench.model()), ghirbal.load(bench.model("emotions"))
     with tempfile.TemporaryDirectory() as scratch:
         write_posts(bench.data, (folder := Path(scratch)) / "posts")
         with start_spark(folder) as spark:
             jobs: dict[str, Job] = {
                 "fastText in a pandas UDF": fasttext_job(spark, str(bench.fasttext())),
                 "`ghirbal.spark.predict`": lambda frame: ghirbal.spark.predict(frame, model),
+                "The same, several topics a text": lambda frame: ghirbal.spark.predict(frame, several),
                 "Spark's plain copy, with no model": lambda frame: frame,
             }
             # A quarter of the files warms the JVM and starts the workers.
