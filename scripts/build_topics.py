@@ -54,7 +54,7 @@ def build(corpus: list[str]) -> Model:
     linear = fit_keywords(problem, n_columns, rest=len(topics)).plus(written).times(0.5)
     linear.bias[-1] += LEAD_OVER_NO_TOPIC
     # Invented examples are easier than real posts, so none is held out and no precision is promised.
-    model = calibrated_model(keyword_fit(problem, linear, Options()), examples, Options())
+    model = calibrated_model(keyword_fit(problem, linear.centred(), Options()), examples, Options())
     model = with_spellings(model, texts, corpus)
     return replace(model, arabic_names={name: topic["arabic"] for name, topic in topics.items()})
 

@@ -180,3 +180,40 @@ def test_right_corrections_keep_the_promise_and_the_sure_rows(labelled_posts):
     before, after = (one.predict(texts[3::4]).certainty.count("sure") for one in (model, refined))
     assert refined.promise == model.promise is not None
     assert after >= before > 0
+
+
+def test_short_texts_on_topic_are_not_refused_by_a_model_of_long_ones(labelled_posts):
+    texts, labels = labelled_posts
+    formal = [
+        f"أفاد مراسل الصحيفة في تقرير نشر أمس بأن {text} وفق ما ذكرته المصادر الرسمية" for text in texts
+    ]
+    short = ["ارتفاع أسعار النفط", "حملة تطعيم", "الانتخابات البرلمانية", "فاز الهلال بهدفين", "هاتف جديد"]
+    assert ghirbal.train(formal, labels).predict(short).labels == [
+        "economy",
+        "health",
+        "politics",
+        "sports",
+        "technology",
+    ]
+
+
+def test_a_stream_unlike_the_labels_is_not_refused_whole(two_topics, stream):
+    texts, truth = stream
+    formal = [f"أفاد مراسل الصحيفة أمس بأن {text} وفق ما ذكرته المصادر الرسمية" for text in two_topics[0]]
+    model = ghirbal.train(formal, two_topics[1], unlabelled=texts)
+    on_topic = np.flatnonzero(truth)
+    assert np.mean(np.array(model.predict(texts).labels)[on_topic] == truth[on_topic]) > 0.6
+    assert "does not cover the unlabelled texts" in model.summary["notes"][-1]
+
+
+def test_a_keyword_that_posts_seldom_say_keeps_its_topic(stream):
+    texts, truth = stream
+    labels = np.array(ghirbal.train(["football"], ["sports"], unlabelled=texts).predict(texts).labels)
+    assert np.mean(labels[truth == "sports"] == "sports") > 0.5
+
+
+@pytest.mark.parametrize("names", [(True, False), (1, 0), ("Yes", "No")])
+def test_yes_and_no_cover_any_text(labelled_posts, names):
+    texts, labels = labelled_posts
+    model = ghirbal.train(texts, [names[label != "sports"] for label in labels])
+    assert None not in model.predict(CHATTER).labels

@@ -75,3 +75,13 @@ def test_what_gives_one_topic_says_so(auto_model, rows):
         ghirbal.train(*rows, method="tfidf")
     with pytest.raises(InputError, match="the model gives one"):
         ghirbal.refine(auto_model, [BOTH], [["sports", "health"]])
+
+
+def test_keywords_can_share_topics(labelled_posts):
+    keywords = (
+        ["مباراة دوري لاعب", "مستشفى دواء طبيب", "إصابة لاعب علاج"],
+        ["sports", "health", "sports|health"],
+    )
+    for unlabelled in (None, labelled_posts[0]):
+        result = ghirbal.train(*keywords, unlabelled=unlabelled).predict([BOTH, "صباح الخير"])
+        assert result.labels == [["health", "sports"], []]

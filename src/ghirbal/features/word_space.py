@@ -72,7 +72,7 @@ class WordSpace:
     stem_vectors: NDArray[np.float32]
 
     def rows(self) -> Rows:
-        texts = _by_length(self.texts, self.weights)
+        texts = by_length(self.texts, self.weights)
         return Rows(texts @ self.ngrams.by_word, texts @ self.vectors)
 
 
@@ -130,7 +130,7 @@ def build_word_space(
     stem_vectors = vectors[classes.representatives]
     vectors += (diags_array(enrichment_weights) @ classes.by_word()) @ (classes.members @ stem_vectors)
     if ingredients.lsa > 0 and classes.members.nnz:
-        latent, spread = latent_vectors(_by_length(texts, weights), classes)
+        latent, spread = latent_vectors(by_length(texts, weights), classes)
         vectors = np.hstack([vectors, latent * _scale(ingredients.lsa, spread)])
     return WordSpace(
         texts, frequencies, weights, ngrams, scale, vectors, classes, enrichment_weights, stem_vectors
@@ -168,7 +168,7 @@ def _ngram_block(
     return NgramBlock(hashes[firsts[kept]], values, by_word[:, :-1], (squares * scale**2).astype(np.float32))
 
 
-def _by_length(texts: WordBatch, weights: NDArray) -> csr_array:
+def by_length(texts: WordBatch, weights: NDArray) -> csr_array:
     presence = texts.presence()
     squares = presence @ weights
     presence.data *= np.repeat(np.where(squares > 0, squares, np.inf) ** -0.5, np.diff(presence.indptr))

@@ -38,7 +38,7 @@ def calibrated_model(fit: Fit, examples: Examples, options: Options) -> Model:
         examples.topics, options.method, fit.scorer, decider, priors, summary, from_labels=fit.from_labels
     )
     if not backs_promise(len(held.on_topic), len(examples.topics), options.precision):
-        return with_promise(model, None, [NO_PROMISE])
+        return with_promise(model, None, [NO_PROMISE, *fit.notes])
 
     decided = decide_all(decider, scores)
     covered = decided if fit.stream_scores is None else decide_all(decider, fit.stream_scores)
@@ -46,13 +46,14 @@ def calibrated_model(fit: Fit, examples: Examples, options: Options) -> Model:
     kept = np.random.default_rng(0).permutation(len(held))[: MOST_HELD_OUT_NUMBERS // len(priors)]
     targets = held.targets.astype(np.int16) if held.indicators is None else held.indicators
     held_out = HeldOut(decided.posteriors[kept].astype(np.float16), targets[kept])
-    summary["macro_f1"] = macro_f1(
-        held.members(), Prediction(examples.topics, *decided[:4], decided.chosen).chosen
-    )
+    # With one topic and no row outside it, there is nothing to get wrong.
+    if len(examples.topics) > 1 or len(held.on_topic) < len(held):
+        given = Prediction(examples.topics, *decided[:4], decided.chosen).chosen
+        summary["macro_f1"] = macro_f1(held.members(), given)
     promise = Promise(float(options.precision), float(sure.mean()), float(covered.no_topic.mean()))
     promise = promise if fit.stream_scores is None else replace(promise, covers="stream")
     never = f"No answers are right {options.precision * 100:g}% of the time, so none will be sure."
-    return with_promise(replace(model, held_out=held_out), promise, [] if sure.any() else [never])
+    return with_promise(replace(model, held_out=held_out), promise, [never] * (not sure.any()) + [*fit.notes])
 
 
 def with_promise(model: Model, promise: Promise | None, notes: list[str]) -> Model:
@@ -90,7 +91,8 @@ def _fit_decider(fit: Fit, scores: NDArray, held: Examples, options: Options) ->
     if held.indicators is not None:
         several = calibrate_several(scores, held.indicators, options.precision, fit.stream_scores)
         covered = scores if fit.stream_scores is None else fit.stream_scores
-        return several, decide_all(several, covered).posteriors.mean(axis=0)
+        posteriors = decide_all(several, covered).posteriors
+        return several, (posteriors.sum(axis=0) + 1 / (n_topics + 1)) / (len(posteriors) + 1)
     if fit.stream_scores is not None and len(held):
         decider = calibrate_for_stream(scores, targets, fit.stream_scores, options.precision, fit.catch_all)
         return decider, decide_all(decider, fit.stream_scores).posteriors.mean(axis=0)

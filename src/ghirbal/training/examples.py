@@ -62,6 +62,11 @@ class Examples:
         )
         return replace(self, topics=widened, targets=places[self.targets], indicators=indicators)
 
+    def one_topic_a_row(self) -> "Examples":
+        """A row with several topics is repeated for each."""
+        rows, topics = np.nonzero(self.members())
+        return replace(self.take(rows), targets=topics.astype(np.int64), indicators=None)
+
     def members(self) -> NDArray[np.bool_]:
         """Rows × topics: which each row has."""
         return (
@@ -95,6 +100,7 @@ class Fit:
     catch_all: int | None = None
     """The topic that takes in off-topic texts, where the labels have one."""
     from_labels: bool = True
+    notes: tuple[str, ...] = ()
     may_mix: bool = True
     """Whether calibration may learn which topics are mistaken for which."""
 

@@ -7,9 +7,9 @@ import numpy as np
 from ghirbal.features.word_space import Ingredients
 from ghirbal.model.chain import Chain
 from ghirbal.model.guarded_chain import GuardedChain
-from ghirbal.training.background import OFF_TOPIC_WEIGHT, fit_off_topic
 from ghirbal.training.calibration import fit_softmax
 from ghirbal.training.examples import Examples, Fit
+from ghirbal.training.off_topic import OFF_TOPIC_WEIGHT, fit_off_topic
 from ghirbal.training.open_set import covers_any_text
 from ghirbal.training.options import Options
 from ghirbal.training.papers import fit_paper_method
@@ -31,7 +31,7 @@ def fit_guarded_paper_method(examples: Examples, options: Options) -> Fit:
         return fit
 
     problem = pose_problem(examples, None, Ingredients(related_words=False, lsa=0))
-    off_topic = fit_off_topic(problem, rows)
+    off_topic = fit_off_topic(problem, examples)
     # Each method's scores have a scale of their own.
     sharpness = fit_softmax(scores, examples.targets[held], fit.usual_sharpness, by_score=True).sharpness
     weight = OFF_TOPIC_WEIGHT * USUAL_SHARPNESS / sharpness

@@ -7,7 +7,7 @@ from ghirbal.arabic.clitics import Clitics
 from ghirbal.arabic.words import WordIndex
 from ghirbal.features.enrichment import one_hot
 from ghirbal.features.word_space import Rows
-from ghirbal.training.background import packaged_background
+from ghirbal.training.background import centred_background
 from ghirbal.training.examples import Examples
 from ghirbal.training.problem import Problem
 from ghirbal.training.self_training import clearest_rows
@@ -26,6 +26,8 @@ USUAL_DEVIATION = 0.14
 NGRAM_WEIGHT, CONTRAST = 0.7, 0.4
 # A topic has at most this many texts for each that mentions one of its keywords. So a rare one stays rare.
 TEXTS_PER_MENTION, FEWEST_TEXTS = 7, 3
+# Or this many for each that leads "no topic" clearly, less a share of the texts that any keywords would draw.
+TEXTS_PER_CLEAR_TEXT, CLEAR_LEAD, CHANCE_SHARE = 3.5, 1.3 * SCORE_PER_DEVIATION, 0.04
 # Each round learns from this share of each topic's unlabelled texts.
 ROUNDS = (0.3, 0.4, 0.5, 0.6, 0.7)
 # The clearest off-topic texts say nothing of where a topic ends, so nearly all are learnt from.
@@ -46,10 +48,16 @@ def fit_keywords(problem: Problem, n_classes: int, rest: int | None) -> Linear:
     if len(problem.unlabelled) == 0:
         return anchor
     texts, mentions = problem.rows.take(problem.unlabelled), _mentions(problem, n_classes)
-    guesses = anchor.score(texts).argmax(axis=1)
+    scores = anchor.score(texts)
+    guesses = scores.argmax(axis=1)
     most = TEXTS_PER_MENTION * mentions.sum(axis=0) + FEWEST_TEXTS
     if rest is not None:
-        sizes = np.minimum(np.bincount(guesses, minlength=n_classes), most)
+        sizes = np.bincount(guesses, minlength=n_classes)
+        # Posts seldom say "sport". A real topic's texts are mostly clear ones, and a chance tail's are not.
+        clear = np.bincount(guesses, scores.max(axis=1) - scores[:, rest] > CLEAR_LEAD, n_classes)
+        beyond_chance = TEXTS_PER_CLEAR_TEXT * clear**2 / np.maximum(sizes, 1) - CHANCE_SHARE * len(guesses)
+        most = np.maximum(most, beyond_chance.astype(np.int64))
+        sizes = np.minimum(sizes, most)
         most[rest] = len(guesses) - sizes.sum() + sizes[rest]
 
     # A text that has a topic's keyword, and is like the others too, is as good as a labelled one.
@@ -82,10 +90,11 @@ def _mean_rows(problem: Problem, rows: NDArray, targets: NDArray, n_classes: int
 
 def _likeness(problem: Problem, means: Rows, rest: int | None) -> Linear:
     """Score each topic by how much nearer a text is to that topic's mean than texts in general are."""
-    background = packaged_background().vectors(problem)
-    width, topics = background.shape[1], np.arange(len(means.vectors)) != rest
-    background -= problem.centre[:width]
-    directions = (means.vectors[:, :width] - background.mean(axis=0)) * topics[:, None]
+    background, centre = centred_background(problem)
+    width, topics = len(centre), np.arange(len(means.vectors)) != rest
+    # The problem's rows are centred on themselves.
+    shift = centre - problem.centre[:width]
+    background, directions = background + shift, (means.vectors[:, :width] - shift) * topics[:, None]
     linear = problem.project(directions - CONTRAST * (directions.sum(axis=0) - directions) / topics.sum())
     ngrams = means.ngrams.toarray()
     ngrams *= NGRAM_WEIGHT / np.maximum(np.linalg.norm(ngrams, axis=1, keepdims=True), 1e-9)

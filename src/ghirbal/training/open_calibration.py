@@ -22,7 +22,7 @@ CATCH_ALL_SHARE = 0.4
 LEAST_OFF_TOPIC_SHARE = 0.01
 # With no stream to learn from, a neighbouring subject shows only as a lower confidence. So this share of the
 # texts like the labelled ones gives up being sure, unless their confidence is above `BEYOND_DOUBT`.
-DOUBTED_SHARE, BEYOND_DOUBT = 0.22, 0.98
+DOUBTED_SHARE, BEYOND_DOUBT = 0.25, 0.995
 FEWEST_ROWS_OF_NO_TOPIC = 20
 TINY = 1e-12
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ghirbal.arabic.texts import read_words, tokenize
 from ghirbal.features.enrichment import one_hot
-from ghirbal.labels import Topic
+from ghirbal.labels import Topic, name_key
 from ghirbal.training.background import Background
 from ghirbal.training.examples import Examples
 from ghirbal.training.negation import BLAME, PRAISE
@@ -24,6 +24,7 @@ NEGATIONS = "not non no غير ليس"
 VERDICT_NAMES = """positive, negative, neutral, pos, neg, positif, négatif, neutre, إيجابي, إيجابية, سلبي,
 سلبية, محايد, حيادي, spam, ham, offensive, sarcastic, joy, anger, sadness, فرح, غضب, حزن, msa, dialect, فصحى,
 عامية"""
+YES_OR_NO = (["0", "1"], ["-1", "1"], ["false", "true"], ["no", "yes"], ["n", "y"], ["لا", "نعم"])
 # The cosine between the way that classes differ most and the way that praise differs from blame.
 SENTIMENT_LIKENESS = 0.35
 
@@ -52,6 +53,8 @@ def _are_verdicts(examples: Examples) -> bool:
     """Whether the classes are opinions of a text and not its subject: by their names, or by their texts."""
     if len(examples.topics) < 2:
         return False
+    if sorted(name_key(topic) for topic in examples.topics) in YES_OR_NO:
+        return True
     named = sum(_words(topic) in _names(VERDICT_NAMES) for topic in examples.topics)
     return 4 * named >= len(examples.topics) or _sentiment_likeness(examples) > SENTIMENT_LIKENESS
 

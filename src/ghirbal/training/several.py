@@ -6,14 +6,15 @@ from scipy.special import log_expit, logit
 
 from ghirbal.features.word_space import Rows
 from ghirbal.threads import map_in_threads
-from ghirbal.training.background import LEAST_BACKGROUND_WEIGHT, OffTopic, fit_off_topic
 from ghirbal.training.examples import Examples, Fit
 from ghirbal.training.negation import try_negation
+from ghirbal.training.off_topic import LEAST_BACKGROUND_WEIGHT, OffTopic, fit_off_topic
 from ghirbal.training.open_set import covers_any_text
 from ghirbal.training.options import Options
 from ghirbal.training.problem import Problem
 from ghirbal.training.several_calibration import fit_sigmoids
 from ghirbal.training.stream import FEWEST_STREAM_ROWS, fit_stream
+from ghirbal.training.stream_match import UNLIKE_STREAM, stream_matches_labels
 from ghirbal.training.svm import Linear, Settings, fit_svm
 from ghirbal.training.word_table import fold_into_words
 
@@ -47,11 +48,14 @@ def fit_several(problem: Problem, examples: Examples, options: Options) -> Fit:
     def fit(rows: NDArray) -> Linear:
         return _fit_weighted(problem.rows, rows, members, settings).plus(names.times(name_weight))
 
-    linear, stream_scores = fit(np.arange(len(members))), None
+    linear, stream_scores, notes = fit(np.arange(len(members))), None, []
     if not covers_any_text(examples):
-        off_topic = fit_off_topic(problem, examples.on_topic)
-        if len(problem.unlabelled) >= FEWEST_STREAM_ROWS:
-            off_topic = _with_stream(off_topic, problem, n_topics)
+        off_topic = fit_off_topic(problem, examples)
+        has_stream = len(problem.unlabelled) >= FEWEST_STREAM_ROWS
+        taught = _with_stream(off_topic, problem, n_topics) if has_stream else None
+        notes = [UNLIKE_STREAM] * (has_stream and taught is None)
+        if taught is not None:
+            off_topic = taught
             of_topics = linear.score(problem.rows.take(problem.unlabelled))
             stream_scores = np.column_stack([of_topics, off_topic.margins[problem.unlabelled]])
         linear = linear.mapped(lambda *parts: np.concatenate(parts, axis=-1), off_topic.linear)
@@ -67,12 +71,15 @@ def fit_several(problem: Problem, examples: Examples, options: Options) -> Fit:
         scores,
         chosen | {"negation": scorer.negation is not None},
         stream_scores=stream_scores,
+        notes=tuple(notes),
     )
 
 
-def _with_stream(background: OffTopic, problem: Problem, n_topics: int) -> OffTopic:
+def _with_stream(background: OffTopic, problem: Problem, n_topics: int) -> OffTopic | None:
     """Learn from the stream which texts have none of the topics. Each row stands for its rarest topic."""
     linear, scores = fit_stream(problem, n_topics + 1, n_topics, problem.project(np.zeros((n_topics + 1, 1))))
+    if not stream_matches_labels(problem, scores, n_topics):
+        return None
 
     def margin(columns: NDArray, usual: NDArray) -> NDArray:
         return columns[..., -1:] + LEAST_BACKGROUND_WEIGHT * usual

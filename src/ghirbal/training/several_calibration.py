@@ -9,9 +9,10 @@ from scipy.special import expit, log_expit
 
 from ghirbal.labels import NO_TOPIC_ID
 from ghirbal.model.several_topics import SeveralTopics
-from ghirbal.training.calibration import CLEAREST, backs_promise, decide_all, sure_threshold
+from ghirbal.training.calibration import CLEAREST, backs_promise, decide_all, sure_threshold, with_thresholds
 from ghirbal.training.open_calibration import REFUSED_MARGIN, doubt_threshold, room_to_refuse
 from ghirbal.training.stream_calibration import cautious_mixture, stream_threshold
+from ghirbal.training.svm import USUAL_SHARPNESS
 
 USUAL_SLOPE, OFF_TOPIC_SLOPE = 3.0, 5.0
 # Priors, as the curvature that they add to the summed log loss.
@@ -26,6 +27,11 @@ def calibrate_several(
     """`scores`, like those of the `stream`, may have a last column for how far off topic a text is."""
     n_topics, on_topic = members.shape[1], members.any(axis=1)
     columns = np.arange(n_topics, dtype=np.int32)
+    if len(members) == 0:
+        # Keywords score a topic by its lead over no topic.
+        offsets, slopes, cutoffs = (np.full(n_topics, value) for value in (0.0, USUAL_SHARPNESS, 0.5))
+        unchecked = SeveralTopics(topic_of_column=columns, slopes=slopes, offsets=offsets, cutoffs=cutoffs)
+        return with_thresholds(unchecked, max(precision, CLEAREST))
     slopes, offsets = fit_sigmoids(scores[:, :n_topics], members)
     cutoffs = _cutoffs(expit(slopes * scores[:, :n_topics] + offsets), members)
     if gated := scores.shape[1] > n_topics:
