@@ -21,6 +21,7 @@ QUERIES = [
 ]
 OTHER_ROWS = 3_000
 VACCINES, VACCINE_STEMS = "لقاح تطعيم", ("لقاح", "تطعيم", "تحصين")
+ONE_VACCINE = "فايزر"
 
 Task = tuple[str, list[str], int]
 """A query, texts, and how many of the first are on its subject."""
@@ -43,6 +44,13 @@ def vaccines_within_health(data: Path) -> Task:
         text for text, label in rows if label == "Medical" and not any(map(text.__contains__, VACCINE_STEMS))
     ]
     return VACCINES, tweets + news[:1_900], len(tweets)
+
+
+def one_vaccine_among_all(data: Path) -> Task:
+    """A third of the tweets are on vaccines. Those that name this one count as right."""
+    tweets = pl.read_csv(data / "mawqif-dated.csv")["text"].to_list()
+    own = [text for text in tweets if ONE_VACCINE in text]
+    return ONE_VACCINE, own + [text for text in tweets if ONE_VACCINE not in text], len(own)
 
 
 def by_words(query: str, texts: list[str]) -> np.ndarray:
@@ -70,6 +78,7 @@ def main(data: Path) -> None:
     show("0.3%", six("train.csv", 0.003))
     show("40%", six("train.csv", 0.4))
     show("Vaccines, 5% of posts on health", [vaccines_within_health(data)])
+    show("One vaccine, 7% of posts on vaccines", [one_vaccine_among_all(data)])
     examples = [(texts[:5], texts[5:], count - 5) for _, texts, count in six("train.csv", 0.05)]
     f1s = [
         200 * ((rows := ghirbal.find(q, texts).rows) < n).sum() / (len(rows) + n) for q, texts, n in examples

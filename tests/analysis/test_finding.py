@@ -137,3 +137,26 @@ def test_a_handful_of_matches_is_called_rare_but_the_top_of_many_is_not(labelled
     others = [text for text, label in zip(texts, [*labelled_posts[1], ""], strict=True) if label != "sports"]
     assert "rare or absent" in ghirbal.find("كرة السلة", others).notes[0]
     assert not ghirbal.find("رياضة مباراة دوري", texts, top=1).notes
+
+
+@pytest.mark.parametrize("others", [0, 150], ids=["the file is all vaccines", "it has other subjects"])
+@pytest.mark.parametrize("query", ["فايزر", "الجرعة الثالثة"])
+def test_a_narrow_subject_does_not_bring_the_broad_one_around_it(labelled_posts, query, others):
+    posts = labelled_posts[0]
+    broad = [f"تطعيم لقاح كورونا الجرعة {' '.join(post.split()[:4])}" for post in posts]
+    narrow = [f"تطعيم لقاح {query} {' '.join(post.split()[-3:])}" for post in posts[:6]]
+    texts = narrow + broad + posts[:others]
+    found = ghirbal.find(query, texts)
+    assert set(range(len(narrow))) <= set(found.rows)
+    assert len(found) < len(broad) / 3
+    assert len(ghirbal.find("لقاحات", texts)) > 0.85 * len(broad)
+
+
+def test_a_query_must_be_text():
+    with pytest.raises(ghirbal.GhirbalError, match="query None"):
+        ghirbal.find(None, ["نص"])
+
+
+def test_one_post_is_spoken_of_as_one():
+    found = ghirbal.find(SPORT, ["ارتفع سعر النفط"])
+    assert "posts" not in found.notes[0] + repr(found)

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from ghirbal.analysis.narrowing import LARGE_SHARE
 from ghirbal.analysis.subject import Scores, Subject
 
 FEWEST_SEEDS, POSTS_PER_SEED = 5, 600
@@ -10,8 +11,8 @@ FEWEST_SEEDS, POSTS_PER_SEED = 5, 600
 MATCH_WEIGHT, BACKGROUND_WEIGHT, MARGIN = 0.31, 0.61, 0.425
 BACKGROUND_PER_MATCH, NEAREST_BACKGROUND, FARTHEST_BACKGROUND = 2.4, 140, 0.75
 MOST_STEPS = 100
-# A set this large is taken whole if it has this mean likeness, and this share of rows with a near word.
-LARGE_SHARE, LIKENESS_IF_LARGE, NEAR_SHARE_IF_LARGE = 0.2, 0.4, 0.4
+# A large set is taken whole if it has this mean likeness, and this share of rows with a near word.
+LIKENESS_IF_LARGE, NEAR_SHARE_IF_LARGE = 0.4, 0.4
 # Whatever a file holds, something in it is nearest. Matches must also be like the query in themselves.
 LEAST_MEAN_LIKENESS = 0.375
 # A row counts for no more than this, or one that repeats the query would carry several strangers with it.
@@ -27,6 +28,7 @@ def choose_cut_off(sample: Scores, subject: Subject) -> float:
     is_large = len(above.score) >= max(LARGE_SHARE * len(sample.score), 1)
     if subject.fills_file or (
         is_large
+        and not subject.is_part
         and above.likeness.mean() >= LIKENESS_IF_LARGE
         and above.has_near_word.mean() >= max(subject.least_near_share, NEAR_SHARE_IF_LARGE)
     ):

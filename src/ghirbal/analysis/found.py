@@ -62,11 +62,19 @@ class Found:
     def notes(self) -> list[str]:
         if not self.matches:
             nearest = " These are only the nearest." if len(self) else ""
-            return [f"The subject seems absent: none of the {self.searched:,} posts matches.{nearest}"]
+            none = (
+                f"none of the {self.searched:,} posts matches"
+                if self.searched > 1
+                else "the post does not match"
+            )
+            return [f"The subject seems absent: {none}.{nearest}"]
         if self.matches < len(self):
             return [f"Only the first {self.matches:,} of these match. The rest are the next nearest."]
         if self.matches < min(RARE_SHARE * self.searched, FEW_MATCHES):
-            few = f"Only {self.matches:,} of {self.searched:,} posts match, so the subject is rare or absent."
+            verb = "matches" if self.matches == 1 else "match"
+            few = (
+                f"Only {self.matches:,} of {self.searched:,} posts {verb}, so the subject is rare or absent."
+            )
             return [f"{few} They may only touch on it: read them."]
         return []
 
@@ -84,7 +92,7 @@ class Found:
         return len(self.rows)
 
     def __repr__(self) -> str:
-        return f"<Found: {len(self):,} of {self.searched:,} posts>"
+        return f"<Found: {len(self):,} of {self.searched:,} {'post' if self.searched == 1 else 'posts'}>"
 
     def _repr_html_(self) -> str:
         caption = " ".join([repr(self).strip("<>") + ".", *self.notes])

@@ -10,6 +10,7 @@ from ghirbal.analysis.meanings import Meanings, packaged_meanings, unit
 from ghirbal.analysis.refusals import refusal
 from ghirbal.arabic.texts import read_words
 from ghirbal.arabic.words import WordList
+from ghirbal.errors import InputError
 
 # A longer query is taken as examples of the subject, whose own words need not come back.
 MOST_KEYWORDS = 8
@@ -27,8 +28,17 @@ class Query:
     is_head: NDArray[np.bool_]
     """Which keywords name the subject."""
 
+    @property
+    def is_phrase(self) -> bool:
+        """Whether its words narrow one another, as in الجرعة الثالثة. In a list, each names the subject."""
+        later = self.keywords.tolist()[1:]
+        is_pair = len(later) == 1 and not later[0].startswith("وال")
+        return is_pair or any(word.startswith(("ال", "لل")) for word in later)
+
     @classmethod
     def of(cls, query: str | Iterable[str]) -> "Query":
+        if not isinstance(query, Iterable) or isinstance(query, bytes):
+            raise InputError(f"The query {query!r:.{QUERY_SHOWN}} is not a string or a list of posts.")
         texts = [query] if isinstance(query, str) else list(query)
         batch, meanings = read_words(texts), packaged_meanings()
         unweighted = meanings.with_fillers()

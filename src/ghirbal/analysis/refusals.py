@@ -5,7 +5,7 @@ from ghirbal.errors import InputError
 REASONS = {
     "no_posts": "There are no posts with words in them. Check that the right column is read as the text.",
     "too_few_posts": (
-        "Repeats apart, the {rows:,} posts come to {distinct:,}, and it takes {fewest:,} to find topics. "
+        "Repeats apart, the posts come to {distinct:,} of {rows:,}, and it takes {fewest:,} to find topics. "
         "Give more posts, or sort these with `ghirbal predict`."
     ),
     "no_topics": (

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from ghirbal.analysis.keyword_marks import KeywordMarks
 from ghirbal.analysis.meanings import Meanings, unit
+from ghirbal.analysis.narrowing import narrowing
 from ghirbal.analysis.query import Query
 from ghirbal.arabic.buffers import Run, Texts, text_runs
 from ghirbal.arabic.clitics import Clitics
@@ -63,9 +64,10 @@ class Subject:
         )
         self.least_near_share = min(share, MOST_NEAR_SHARE) if len(query.keywords) else 0.0
 
-        self.fills_file = len(query.keywords) > 0 and bool(
-            np.median(texts @ asked) >= LIKENESS_OF_A_FULL_FILE
-        )
+        self.is_part = self._narrow(query, sample)
+        """Of a wider subject in the file, as one vaccine is among posts on vaccination."""
+        is_usual = bool(np.median(texts @ asked) >= LIKENESS_OF_A_FULL_FILE)
+        self.fills_file = is_usual and len(query.keywords) > 0 and not self.is_part
         """Then the file's usual post is no background to tell the subject from."""
         if not self.fills_file:
             texts -= texts.mean(axis=0)
@@ -87,6 +89,18 @@ class Subject:
 
     def score_words(self, texts: WordBatch) -> Scores:
         return self._scores(*self._sum(texts))
+
+    def _narrow(self, query: Query, sample: WordBatch) -> bool:
+        """Whether the query is part of a wider subject, whose words then cease to count as near."""
+        keywords, presence = self._keywords, sample.presence()
+        places = self._clitics.find(sample.words, keywords.index)
+        is_near, synonyms = keywords.have_near_word(keywords.marks[places]), keywords.synonyms[places]
+        named = _sum_words(sample.word_ids, sample.text_starts, self._rows[places], synonyms)[1]
+        near, other_near = (presence @ words > 0 for words in (is_near, is_near & (synonyms == 0)))
+        found = narrowing(query, self.least_near_share, near, other_near, named)
+        if found.keywords:
+            keywords.keep_near(found.keywords)
+        return found.is_part
 
     def _scores(self, sums: NDArray[np.float32], marks: NDArray[np.uint16]) -> Scores:
         lengths = np.sqrt(np.maximum(sums[:, 2], 1e-12))
