@@ -1,6 +1,10 @@
+from functools import partial
+
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
+from scipy import sparse
 
 import ghirbal
 from ghirbal.labels import Labels, Verbatim
@@ -49,3 +53,31 @@ def test_labels_find_a_models_topics_by_any_spelling():
 def test_train_follows_the_same_rule():
     model = ghirbal.train(["مباراة", "دوري", "بنك", "سؤال"], ["Sport", "sport", "econ", "nan"])
     assert model.topics == ["Sport", "econ"]
+
+
+@pytest.mark.parametrize(("blanks", "expected"), [(4, []), (40, None)])
+def test_empty_cells_have_no_topic_only_where_they_are_few(blanks, expected):
+    labels = Labels.of(["a|b", "[]", NONE, *["a"] * 40, *[""] * blanks]).tolist()
+    assert labels[1:3] == [[], []]
+    assert labels[-blanks:] == [expected] * blanks
+
+
+MARKS = [[1, 1], [0, 1], [0, 0]]
+
+
+@pytest.mark.parametrize("form", [list, np.array, sparse.csr_array, lambda rows: np.array(rows, bool)])
+def test_a_matrix_has_a_numbered_topic_for_each_column(form):
+    assert Labels.of(form(MARKS)).tolist() == [[0, 1], [1], []]
+
+
+@pytest.mark.parametrize("form", [pd.DataFrame, pl.DataFrame, partial(pd.DataFrame, dtype="Int64")])
+def test_a_data_frame_names_its_topics(form):
+    marks = form({"sport": [1, 0, 0, None], "money": [1, 1, 0, None]})
+    assert Labels.of(marks).tolist() == [["money", "sport"], ["money"], [], None]
+    assert ghirbal.train(["صفقة لاعب", "بنك", "صباح", "سؤال"], marks).topics == ["money", "sport"]
+
+
+def test_other_tables_are_not_taken_for_marks():
+    assert Labels.of([[1, 2], [0, 1]]).tolist() == [[1, 2], [0, 1]]
+    with pytest.raises(ghirbal.GhirbalError, match="Pass the column"):
+        Labels.of(pd.DataFrame({"text": ["نص"], "label": [1]}))

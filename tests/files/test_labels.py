@@ -144,3 +144,10 @@ def test_a_few_ids_are_not_topics_either(save, name, start):
     content = f"text,{name}\n" + "".join(f"نص عن شيء ما,{start + number}\n" for number in range(5))
     with pytest.raises(LimitError, match="looks like IDs"):
         read_labelled(save(content), label=name)
+
+
+def test_one_joined_cell_leaves_a_half_labelled_sheet_unlabelled(save, caplog):
+    caplog.set_level("INFO", "ghirbal")
+    labelled = read_labelled(save(f"text,label\n{A},sport|health\n" + f"{B},money\n{C},\n" * 5))
+    assert labelled.labels[2::2] == [None] * 5
+    assert "not yet labelled: 5" in caplog.text

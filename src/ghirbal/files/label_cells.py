@@ -47,6 +47,8 @@ def report_labels(labels: Labels, request: Request) -> None:
         request.say("split_labels" if joined else "listed_labels", topics=len(labels.topics), **joined)
         if count := labels.rows.count(()):
             request.say("no_topics", count=count)
+        if count := labels.rows.count(None):
+            request.say("unlabelled", count=count)
 
 
 def _holds_ids(column: pl.Series) -> bool:
@@ -61,7 +63,7 @@ def _not_topics(column: pl.Series, request: Request) -> FileError:
 
 
 def _cells(column: pl.Series, request: Request) -> list[Any]:
-    """An empty cell is an empty string, which has no topics in a file of several labels."""
+    """An empty cell is an empty string, which can mean no topics in a file of several labels."""
     cells = as_text(column).fill_null("null" if column.dtype.is_nested() else "")
     nested = cells.filter(cells.str.contains(r'^(?:\[\s*["\d{\[\]]|\{\s*")')).unique()
     parsed = {cell: _parsed(cell, column.name, request) for cell in nested}
@@ -78,8 +80,7 @@ def _parsed(cell: str, name: str, request: Request) -> Any:
     return cell
 
 
-def _marked(rows: pl.DataFrame, topics: list[str], request: Request) -> list[list[str] | None]:
-    """A row whose cells are all empty is unlabelled."""
+def _marked(rows: pl.DataFrame, topics: list[str], request: Request) -> pl.DataFrame:
     marks = []
     for topic in topics:
         cells = as_text(rows[topic]).str.strip_chars().replace("", None)
@@ -87,12 +88,7 @@ def _marked(rows: pl.DataFrame, topics: list[str], request: Request) -> list[lis
         marks.append(cells.replace_strict(read, default=None, return_dtype=pl.Boolean))
         if len(others := cells.filter(marks[-1].is_null()).drop_nulls()):
             raise request.refusal("not_zero_or_one", column=topic, value=others[0][:60])
-    return [
-        None
-        if row.count(None) == len(row)
-        else [topic for topic, mark in zip(topics, row, strict=True) if mark]
-        for row in pl.DataFrame(marks).iter_rows()
-    ]
+    return pl.DataFrame(marks)
 
 
 def _is_the_pages(rows: pl.DataFrame, name: str, all_columns: list[str]) -> bool:

@@ -28,6 +28,8 @@ NOTES = {
     "To keep each cell whole, add --label-separator none.",
     "listed_labels": "a text can have several labels ({topics} topics).",
     "no_topics": "rows with no label, which count as texts with no topic: {count}.",
+    "unlabelled": "rows with no label, which count as not yet labelled: {count}. "
+    'For a text that has none of the topics, write "no topic".',
     "time_zones": "times are kept as written, in {zones}.",
     "blank_dates": "rows with no date: {count}.",
 }

@@ -5,6 +5,7 @@ Files, Python and the page all read labels through `Labels.of`, so one rule hold
 
 from ghirbal.labels.cells import NEVER_SPLIT, SEPARATOR
 from ghirbal.labels.column import NO_TOPIC_ID, UNLABELLED_ID, Label, Labels
+from ghirbal.labels.indicators import read_indicators
 from ghirbal.labels.names import NO_TOPIC, Topic, Verbatim, is_no_topic, name_key, of_one_type
 
 __all__ = [
@@ -20,4 +21,5 @@ __all__ = [
     "is_no_topic",
     "name_key",
     "of_one_type",
+    "read_indicators",
 ]

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from ghirbal.arabic.buffers import require_column
 from ghirbal.errors import LimitError
 from ghirbal.labels.cells import hashable, split_cells
+from ghirbal.labels.indicators import read_indicators
 from ghirbal.labels.names import NO_TOPIC, Topic, as_meant, name_key
 from ghirbal.limits import MAX_TOPICS
 
@@ -21,6 +22,8 @@ Row = tuple[int, ...] | None
 NO_TOPIC_ID, UNLABELLED_ID = -1, -2
 # Up to this many topics may each have one row: that is a file of keywords.
 MOST_KEYWORD_ROWS = 200
+# Joining no topics gives an empty cell. More of them than this share are rows that nobody has labelled yet.
+MOST_EMPTY_SHARE = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +48,8 @@ class Labels:
         """Read labels as users give them. `separator` overrules where cells are split; "none" is nowhere."""
         if isinstance(column, Labels):
             return column
+        if indicators := read_indicators(column):
+            column = indicators.as_lists()
         require_column(column, "labels")
         to_list = getattr(column, "to_pylist", None) or getattr(column, "tolist", None)
         cells = [hashable(cell) for cell in (to_list() if to_list else column)]
@@ -60,8 +65,7 @@ class Labels:
             for cell, found in names.items()
         }
         several = any(row and len(row) > 1 for row in rows.values())
-        if several and rows.get("", ()) is None:
-            # Joining no topics gives an empty string.
+        if several and counts[""] <= max(MOST_EMPTY_SHARE * len(cells), 1):
             rows[""] = ()
         return cls(topics, [rows[cell] for cell in cells], several, separator if several else None)
 

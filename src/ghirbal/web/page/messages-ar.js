@@ -33,6 +33,7 @@ export default {
   split_labels: "قد يكون للنص عدة تصنيفات يفصل بينها «{separator}» (عدد المواضيع: {topics}).",
   listed_labels: "قد يكون للنص عدة تصنيفات (عدد المواضيع: {topics}).",
   no_topics: "صفوف بلا تصنيف عُدّت بلا موضوع: {count}.",
+  unlabelled: "صفوف بلا تصنيف عُدّت غير مصنّفة بعد: {count}. اكتب «بلا موضوع» للنص الذي لا موضوع له.",
   blank_dates: "صفوف بلا تاريخ: {count}.",
   time_zones: "الأوقات كما كُتبت، بتوقيت {zones}.",
   parts_left_out: "لم يُقرأ: {parts}.",
