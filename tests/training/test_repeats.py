@@ -32,8 +32,10 @@ def groups(texts):
         lambda text: f"{text} #أخبار_اليوم",
         lambda text: text[:37] + "…",
         lambda text: f"عاجل {text[:42]}…",
+        lambda text: text.replace(" ", " 🔴 ", 3),
+        lambda text: text.replace(" ", " اليوم ", 1),
     ],
-    ids=["retweet", "prefix", "signature", "hashtag", "cut", "prefix and cut"],
+    ids=["retweet", "prefix", "signature", "hashtag", "cut", "prefix and cut", "emoji", "inserted word"],
 )
 def test_a_near_repeat_joins_its_original_and_no_other(change):
     assert groups([*map(change, NEWS), *NEWS]) == [0, 1, 2, 3] * 2
@@ -77,6 +79,7 @@ def test_a_stock_phrase_does_not_gather_the_posts_that_use_it():
 def test_texts_with_few_or_no_words():
     assert groups([]) == []
     assert groups(["", "نعم", "https://t.co/x", "نعم", "نعم جدا"]) == [0, 1, 0, 1, 2]
+    assert groups(["👍", "😡", "نعم 👍", "نعم", "👍"]) == [0, 1, 2, 2, 0]
 
 
 def test_order_does_not_change_the_groups():

@@ -91,6 +91,8 @@ def _is_repeat(
     word_starts: NDArray,
 ) -> bool:
     """Whether two texts that agree at these places differ only as repeats do."""
+    if is_rare and _has_one_word_more(one, two):
+        return True
     shift, start, end = at_two - at_one, at_one, at_one
     while min(start, start + shift) > 0 and one[start - 1] == two[start + shift - 1]:
         start -= 1
@@ -114,6 +116,19 @@ def _is_repeat(
     kind = int(size >= SHORT_CORE) + int(size >= LONG_CORE)
     limits = RARE_LIMITS[kind] if is_rare else COMMON_LIMITS[kind]
     return added <= limits[0] * core and replaced <= limits[1] * core
+
+
+@kernel
+def _has_one_word_more(one: NDArray, two: NDArray) -> bool:
+    if len(two) != len(one) + 1 or len(two) < SHORT_CORE:
+        return False
+    skipped = 0
+    for place in range(len(one)):
+        if one[place] != two[place + skipped]:
+            if skipped or one[place] != two[place + 1]:
+                return False
+            skipped = 1
+    return True
 
 
 @inlined
