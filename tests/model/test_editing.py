@@ -59,3 +59,14 @@ def test_a_mix_reweighs_the_probabilities_by_bayes_rule(auto_model):
     texts, mix = ["النادي يبيع أسهمه للمستثمرين"], np.array([1, 1, 1, 1, 20, 1, 1]) / 26
     expected = auto_model.posteriors(texts) * mix / auto_model.priors
     np.testing.assert_allclose(auto_model.under_mix(mix).posteriors(texts), expected / expected.sum())
+
+
+def test_a_name_that_would_read_back_as_two_is_refused(auto_model):
+    with pytest.raises(InputError, match="several labels"):
+        auto_model.renamed({"sports": "a|b"})
+
+
+def test_a_mix_is_a_share_for_each_topic(auto_model):
+    for mix in ({"sports": 1}, [0] * len(auto_model.priors), None, "sports"):
+        with pytest.raises(InputError, match="in a list"):
+            auto_model.under_mix(mix)

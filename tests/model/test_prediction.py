@@ -1,5 +1,7 @@
 import numpy as np
 import pandas as pd
+import polars as pl
+import pytest
 
 import ghirbal
 
@@ -13,12 +15,26 @@ def test_the_table_form_keeps_the_inputs_index(auto_model):
     assert joined.loc[7, "predicted"] == "sports"
     assert joined["certainty"].tolist() == result.certainty
     assert pd.DataFrame(result).to_dict("list")["confidence"] == result.confidence.tolist()
-    assert result.to_polars().to_dicts() == list(result)
+    assert result.to_polars().to_dicts() == list(map(dict, result))
 
 
-def test_assigning_a_prediction_gives_each_row_its_own_answer(auto_model):
+def test_assigning_a_prediction_gives_each_row_its_label(auto_model):
     cells = pd.DataFrame({"text": TEXTS}).assign(answer=auto_model.predict(TEXTS))["answer"]
-    assert [cell["predicted"] for cell in cells] == ["sports", None, None]
+    assert cells.fillna("").tolist() == ["sports", "", ""]
+
+
+@pytest.mark.parametrize("index", [[0, 1, 2], [0, 2, 1], [7, 7, 5], ["c", "a", "b"]])
+def test_a_data_frame_made_from_it_keeps_the_index(auto_model, index):
+    result = auto_model.predict(pd.Series(TEXTS, index))
+    pd.testing.assert_frame_equal(pd.DataFrame(result), result.to_pandas())
+
+
+def test_it_is_a_sequence_of_records(auto_model):
+    result = auto_model.predict(TEXTS)
+    assert [result[0], result[-1]] == list(result[::2])
+    assert pl.DataFrame(result).to_dicts() == list(result)
+    with pytest.raises(ghirbal.GhirbalError, match="to_pandas"):
+        result["predicted"]
 
 
 def test_whole_numbers_stay_whole_beside_a_missing_one(auto_model):

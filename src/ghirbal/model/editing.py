@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ghirbal.errors import InputError
-from ghirbal.labels import NO_TOPIC_ID, Topic, is_no_topic
+from ghirbal.labels import NO_TOPIC_ID, SEPARATOR, Topic, is_no_topic
 from ghirbal.model.parts import HeldOut, ModelParts
 from ghirbal.model.several_topics import SeveralTopics
 
@@ -22,6 +22,8 @@ def renamed(model: AnyModel, names: Mapping[Topic, Topic]) -> AnyModel:
         raise InputError("A topic's new name is empty, or is not a string or a number.")
     if reserved := [name for name in names.values() if is_no_topic(name)]:
         raise InputError(f'"{reserved[0]}" means that a text has no topic. Remove the topic instead.')
+    if joined := [name for name in names.values() if SEPARATOR in str(name) and name not in model.topics]:
+        raise InputError(f'"{joined[0]}" would be read back as several labels. Leave out "{SEPARATOR}".')
     if len(set(topics)) < len(topics):
         raise InputError(
             f"Two topics would share a name: {listed(topics)}. Give each its own, or merge them."

@@ -40,6 +40,10 @@ class Model(ModelParts):
         """Whether a text can get more than one topic."""
         return isinstance(self.decider, SeveralTopics)
 
+    @property
+    def has_held_out_labels(self) -> bool:
+        return self.held_out is not None and len(self.held_out.targets) > 0
+
     def predict(
         self, texts: Texts, threads: int | None = None, always: bool = False, top: int = 1
     ) -> Prediction:
@@ -103,12 +107,16 @@ class Model(ModelParts):
 
     def under_mix(self, shares: ArrayLike) -> Self:
         """The same model, deciding for texts in which each topic, and last no topic, has these shares."""
-        mix = np.asarray(shares, np.float64)
-        if mix.shape != self.priors.shape or not ((mix >= 0) & (mix <= 1 + LEAST_SHARE)).all():
+        mix = np.asarray(shares)
+        is_list = mix.dtype.kind in "iuf" and mix.shape == self.priors.shape
+        if not (is_list and mix.any() and ((mix >= 0) & (mix <= 1 + LEAST_SHARE)).all()):
             raise InputError(
-                f"Give {len(self.priors)} shares from 0 to 1: each topic's, and that of no topic."
+                f"Give {len(self.priors)} shares from 0 to 1 in a list, not all 0: "
+                f"those of {editing.listed(self.topics)}, and last that of no topic."
             )
-        old, new = (np.clip(values, LEAST_SHARE, 1 - LEAST_SHARE) for values in (self.priors, mix))
+        old, new = (
+            np.clip(values, LEAST_SHARE, 1 - LEAST_SHARE) for values in (self.priors, mix.astype(float))
+        )
         decider = self.decider.reweighted(old, new)
         return replace(self, decider=decider, priors=np.where(self.priors > 0, new, 0), held_out=None)
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ghirbal.errors import InputError
 from ghirbal.labels import Label, Topic
 from ghirbal.notebook import MOST_ROWS, html_table
 
@@ -26,7 +27,7 @@ _BY_ROW = ("topic_ids", "confidence", "certainty_ids", "no_topic", "sets", "next
 
 @dataclass(eq=False)
 class Prediction:
-    """One answer for each text, in order."""
+    """One answer for each text, in order: a sequence of records, and as an array the labels."""
 
     topics: Sequence[Topic]
     topic_ids: NDArray[np.int32]
@@ -112,10 +113,21 @@ class Prediction:
     def __len__(self) -> int:
         return len(self.topic_ids)
 
-    def __iter__(self) -> Iterator[dict[str, Any]]:
-        """A record for each text."""
-        columns = self.to_dict()
-        return (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))
+    def __iter__(self) -> Iterator[Any]:
+        return self._records(self._has_own_index)
+
+    def __getitem__(self, rows: int | slice) -> Any:
+        if isinstance(rows, slice):
+            return self.take(rows)
+        if not isinstance(rows, int | np.integer):
+            raise InputError(
+                f"A prediction has no item {rows!r:.40}. Give a row's number, or use .labels or to_pandas()."
+            )
+        return next(self.take([rows])._records(self._has_own_index))
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray:
+        """So a prediction that is assigned to a table's column gives each row its label."""
+        return np.fromiter(self.labels, object, len(self)).astype(dtype or object, copy=False)
 
     def __repr__(self) -> str:
         counts = np.bincount(self.certainty_ids, minlength=len(CERTAINTIES))
@@ -127,6 +139,21 @@ class Prediction:
         columns = self.take(slice(MOST_ROWS + 1)).to_dict()
         return html_table(repr(self).strip("<>"), list(columns), zip(*columns.values(), strict=True))
 
+    @cached_property
+    def _has_own_index(self) -> bool:
+        return self.index is not None and list(self.index) != list(range(len(self)))
+
+    def _records(self, named: bool) -> Iterator[Any]:
+        """Dicts; or named pandas rows, from which `pd.DataFrame(prediction)` takes its index."""
+        columns = self.to_dict()
+        rows = zip(*columns.values(), strict=True)
+        if not named:
+            return (dict(zip(columns, row, strict=True)) for row in rows)
+        import pandas as pd
+
+        keys = pd.Index(list(columns))
+        return (pd.Series(row, keys, object, name) for name, row in zip(self.index, rows, strict=True))
+
     def _named(self, ids: NDArray) -> list[Any]:
         if len(ids) <= FEW_ROWS:
             return [self.topics[one] if one >= 0 else None for one in ids.tolist()]
@@ -134,6 +161,10 @@ class Prediction:
 
     def _filled(self) -> list[str]:
         return [name for name in _BY_ROW if vars(self)[name] is not None]
+
+
+# pandas and Polars build tables only from sequences. Inheriting would clash with the field `index`.
+Sequence.register(Prediction)
 
 
 def _split(names: list[Any], ends: list[int]) -> list[Any]:
