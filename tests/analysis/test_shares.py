@@ -259,3 +259,26 @@ def test_a_weak_model_stays_near_counting_when_the_wording_drifts(auto_model):
     share, low, high = shares_of_posteriors(world.model, drifted / drifted.sum(axis=1, keepdims=True)).overall
     assert share[0] < np.mean(drifted.argmax(axis=1) == 0) + 0.05
     assert low[0] < 1 / 3 < high[0]
+
+
+def test_copies_count_once_in_the_own_mix(auto_model):
+    once, often = (under_own_mix(auto_model, [["أسعار الدواء في السوق"] * count]) for count in (1, 300))
+    assert often.priors == pytest.approx(once.priors)
+
+
+@pytest.mark.parametrize("always", [False, True])
+def test_a_model_without_labels_is_not_made_sure_by_its_own_guess(labelled_posts, always):
+    health = [text for text, label in zip(*labelled_posts, strict=True) if label == "health"]
+    assert (
+        "sure" not in under_own_mix(ghirbal.load(), [health], always).predict(health, always=always).certainty
+    )
+
+
+def test_half_an_emoji_is_read(auto_model):
+    assert ghirbal.shares(["كهرباء \ud83d"] * 3, auto_model, ["\ud83d"] * 3).posts.tolist() == [3]
+
+
+@pytest.mark.parametrize("form", [pd.Series, np.array, pl.Series])
+def test_whole_numbers_name_groups_beside_a_missing_one(auto_model, form):
+    groups = ghirbal.shares(["سعر النفط"] * 3, auto_model, form([1.0, 2.0, np.nan])).groups
+    assert list(map(str, groups)) == ["1", "2", "None"]

@@ -154,3 +154,10 @@ def test_several_topics_are_joined_in_a_cell(command, labelled_posts):
         ]
         == "news|sports"
     )
+
+
+def test_an_earlier_runs_runners_up_are_moved_aside(command):
+    command("predict export.csv --model model --top 3 -o first.csv")
+    header = command("predict first.csv --model model --top 2").out.splitlines()[0].split(",")
+    assert {"input_predicted_3", "input_confidence_3", "predicted_2"} <= set(header)
+    assert not {"predicted_3", "confidence_3"} & set(header)

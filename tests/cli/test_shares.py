@@ -59,3 +59,10 @@ def test_refusals_name_the_cause(command, folder, line, message):
     refused = command(f"shares {line}")
     assert refused.code
     assert message in " ".join(refused.err.split())
+
+
+def test_a_column_by_its_number_and_its_names_unbroken(command):
+    names = ["Mediterranean_Coastal_Region", "Digital Transformation"]
+    pl.DataFrame({"text": ["سعر النفط", "هدف في المباراة"], "place": names}).write_csv("places.csv")
+    shown = command("shares places.csv --by 2").out.split("By group")[1]
+    assert set(" ".join(names).split()) <= set(shown.split())

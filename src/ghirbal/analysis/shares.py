@@ -1,6 +1,7 @@
 """How much of a file each topic takes, and how that changes."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,8 +11,11 @@ from numpy.typing import NDArray
 from ghirbal.analysis.prevalence.counter import ShareCounter
 from ghirbal.analysis.prevalence.groups import ANY_PERIOD, Groups, Periods
 from ghirbal.analysis.prevalence.result import Shares
+from ghirbal.analysis.sampling import as_column
 from ghirbal.arabic.buffers import Texts, is_null, require_column
 from ghirbal.errors import InputError
+from ghirbal.files.cells import without_half_emoji
+from ghirbal.model.decider import NEVER_SURE
 from ghirbal.model.model import Model
 from ghirbal.model.storage import load
 
@@ -46,17 +50,26 @@ def shares_of_posteriors(
 
 
 def under_own_mix(model: Model, batches: Iterable[Texts], always: bool = False) -> Model:
-    """The model as it should decide for these texts, given the mix of topics that they seem to have."""
+    """The model as it should decide for these texts, given the mix of topics that they seem to have.
+
+    Without held-out labels the mix is the model's own guess, which cannot back it: no answer is then sure.
+    """
     counter = ShareCounter(model, always=always)
     for texts in batches:
-        counter.add(None, posteriors=model.posteriors(texts, always))
+        # Copies of a text are no further evidence of its topic.
+        distinct = as_column(texts).unique(maintain_order=True)
+        counter.add(None, posteriors=model.posteriors(distinct, always))
     read = counter.rows and counter.rows - counter.unread()
     if not read:
         return model
     mix = counter.estimate().share * counter.rows / read
     # Texts with no known word are never decided, so they are no part of the mix.
     mix[-1] -= counter.rows / read - 1
-    return model.under_mix(mix.clip(0, 1))
+    adapted = model.under_mix(mix.clip(0, 1))
+    if model.has_held_out_labels:
+        return adapted
+    never_sure = replace(adapted.decider, threshold=NEVER_SURE, always_threshold=NEVER_SURE)
+    return replace(adapted, decider=never_sure, promise=None)
 
 
 def _estimate(
@@ -95,13 +108,20 @@ def _grouping(by: str | Column | None, dates: Column | None) -> tuple[Groups, pl
 
 def _column(values: Any, name: str) -> pl.Series:
     require_column(values, name)
-    if isinstance(values, pl.Series):
+    if isinstance(values, pl.Series) and not (name == "groups" and values.dtype.is_float()):
         return values.alias(name)
     if isinstance(values, np.ndarray) and values.dtype.kind == "M":
         return pl.Series(name, values.astype("M8[ms]"))
     to_list = getattr(values, "to_pylist", None) or getattr(values, "tolist", None)
     cells = [None if is_null(cell) else cell for cell in (to_list() if to_list else values)]
-    if name == "groups" and {type(cell) for cell in cells} <= {int, type(None)}:
-        return pl.Series(name, cells, pl.Int64)
+    if name == "groups" and all(cell is None or _is_whole(cell) for cell in cells):
+        return pl.Series(name, [None if cell is None else int(cell) for cell in cells], pl.Int64)
     # As text, a time keeps its own clock, and a column may mix kinds.
-    return pl.Series(name, [None if cell is None else str(cell) for cell in cells], pl.String)
+    strings = [None if cell is None else without_half_emoji(str(cell)) for cell in cells]
+    return pl.Series(name, strings, pl.String)
+
+
+def _is_whole(cell: Any) -> bool:
+    """One missing value makes pandas hold whole numbers as 1.0, 2.0."""
+    is_number = isinstance(cell, int | float | np.number) and not isinstance(cell, bool)
+    return is_number and abs(cell) < 2**63 and cell == int(cell)

@@ -47,8 +47,7 @@ def run(
     log = logging.getLogger("ghirbal")
     for note in model.summary.get("notes") or []:
         log.warning(note)
-    added = list(predict(pl.Series([""])).to_dict())
-    for old, new in moved_aside(source.columns, added).items():
+    for old, new in moved_aside(source.columns).items():
         log.info(f'{source.name} has its own column "{old}", which is kept as "{new}".')
 
     tally = Tally(model)
@@ -95,6 +94,8 @@ def _under_own_mix(model: Model, file: str, reading: Reading, always: bool) -> M
         raise InputError(
             "--own-mix reads the file twice, and a pipe can be read only once. Give a file by name."
         )
+    if not model.has_held_out_labels:
+        say("No held-out labels back this model, so under --own-mix no row is sure.", "yellow")
     # What is said about the file is said once, when it is sorted.
     logging.disable(logging.WARNING)
     try:

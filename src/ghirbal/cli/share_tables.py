@@ -1,12 +1,14 @@
 """Shares as the terminal shows them."""
 
 import numpy as np
+from rich.cells import cell_len
 from rich.text import Text
 
 from ghirbal.analysis.prevalence.result import Level, Shares
 from ghirbal.cli.terminal import bar, heading, printable, stdout, table
 
 MOST_GROUPS, MOST_CHANGES, COLUMN_WIDTH = 40, 12, 13
+LEAST_NAME_WIDTH, POSTS_WIDTH = 10, 14
 
 
 def show_overall(result: Shares) -> None:
@@ -23,20 +25,25 @@ def show_overall(result: Shares) -> None:
 
 def show_groups(result: Shares) -> None:
     """The latest periods or the largest groups, and as many topics as fit."""
-    order = np.argsort(-result.share.max(axis=0)[:-1], kind="stable")
-    topics = [*order[: max((stdout.width - 24) // COLUMN_WIDTH - 1, 1)].tolist(), -1]
     rank = -np.arange(len(result.groups)) if result.period else -result.posts
     shown = np.sort(np.argsort(rank, kind="stable")[:MOST_GROUPS])
+    names = ["(none)" if result.groups[group] is None else printable(result.groups[group]) for group in shown]
+    longest_word = max(map(cell_len, " ".join(names).split()), default=0)
+    name_width = min(max(longest_word, LEAST_NAME_WIDTH), stdout.width // 2)
+    room = stdout.width - name_width - POSTS_WIDTH
+    order = np.argsort(-result.share.max(axis=0)[:-1], kind="stable")
+    topics = [*order[: max(room // COLUMN_WIDTH - 1, 1)].tolist(), -1]
     heading(f"By {result.period or 'group'}", "in percent, with 90% intervals")
     grid = table((result.period or "group").title(), "Posts", *(_name(result, place) for place in topics))
-    grid.columns[0].min_width = 10
-    for group in shown:
+    # Rich narrows the widest column first unless its width is fixed.
+    spare = room - COLUMN_WIDTH * len(topics)
+    grid.columns[0].width = max(name_width, min(max(map(cell_len, names)), name_width + spare))
+    for group, name in zip(shown, names, strict=True):
         share, low, high = (100 * bounds[group] for bounds in (result.share, result.low, result.high))
         cells = (
             Text.assemble(f"{share[at]:.0f}", (f" ({low[at]:.0f}–{high[at]:.0f})", "dim")) for at in topics
         )
-        name = result.groups[group]
-        grid.add_row("(none)" if name is None else printable(name), f"{result.posts[group]:,}", *cells)
+        grid.add_row(name, f"{result.posts[group]:,}", *cells)
     stdout.print(grid)
     if len(shown) < len(result.groups) or len(topics) < len(result.topics):
         stdout.print(

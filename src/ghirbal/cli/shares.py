@@ -91,6 +91,8 @@ def _grouping(source: Source, by: str | None) -> tuple[Groups, str | None]:
     period = by.lower() if by.lower() in (*PERIODS, ANY_PERIOD) else None
     named = [column for column in source.columns if column.casefold() == by.casefold()]
     column = by if by in named else named[0] if named else None
+    if column is None and by.isdecimal() and 1 <= int(by) <= len(source.columns):
+        column = source.columns[int(by) - 1]
     if source.date_column is not None and (period or column == source.date_column):
         if column not in (None, source.date_column):
             say(f'Grouping by the dates in "{source.date_column}". For the column "{column}", add --date "".')

@@ -1,6 +1,6 @@
 """Add a model's answers to a table."""
 
-from collections.abc import Collection
+import re
 
 import polars as pl
 
@@ -8,18 +8,23 @@ from ghirbal.files.table import free_name
 from ghirbal.model.prediction import Prediction
 
 ADDED_COLUMNS = ("predicted", "confidence", "certainty")
+_RUNNER_UP = re.compile(r"(?:predicted|confidence)_(?:[2-9]|[1-9]\d+)")
 
 
-def moved_aside(columns: list[str], added: Collection[str] = ADDED_COLUMNS) -> dict[str, str]:
-    """New names for the input's columns whose names the answers need.
+def moved_aside(columns: list[str]) -> dict[str, str]:
+    """New names for the input's columns that would pass for answers, such as an earlier run's runners-up.
 
     >>> moved_aside(["text", "predicted", "confidence", "input_confidence"])
     {'predicted': 'input_predicted', 'confidence': 'input_confidence_2'}
     """
-    return {name: free_name(f"input_{name}", set(columns)) for name in columns if name in added}
+    taken, moved = set(columns), {}
+    for name in columns:
+        if name in ADDED_COLUMNS or _RUNNER_UP.fullmatch(name):
+            moved[name] = free_name(f"input_{name}", taken)
+            taken.add(moved[name])
+    return moved
 
 
 def with_predictions(frame: pl.DataFrame, prediction: Prediction) -> pl.DataFrame:
     """The frame's columns, then `predicted`, `confidence`, `certainty` and any runners-up."""
-    answers = prediction.to_polars()
-    return frame.rename(moved_aside(frame.columns, answers.columns)).hstack(answers)
+    return frame.rename(moved_aside(frame.columns)).hstack(prediction.to_polars())

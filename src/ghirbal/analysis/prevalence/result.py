@@ -82,7 +82,7 @@ class Shares:
     def caveats(self) -> list[str]:
         """What the figures leave out, as keys of `CAVEATS`."""
         model = self.model
-        unbacked = model.held_out is None or len(model.held_out.targets) == 0
+        unbacked = not model.has_held_out_labels
         on_stream = model.promise is not None and model.promise.covers == "stream"
         near = not (unbacked or on_stream or self._counter.always) and model.priors[-1] > 0
         return [
@@ -148,7 +148,8 @@ class Shares:
         largest = np.argsort(-self.overall.share, kind="stable")[:5]
         parts = ", ".join(f"{self._name(place)} {self.overall.share[place]:.0%}" for place in largest)
         split = f" in {len(self.groups):,} groups" * (len(self.groups) > 1)
-        return f"<Shares of {self.posts.sum():,} posts{split}: {parts}{', …' * (len(self.topics) > 5)}>"
+        posts = f"{self.posts.sum():,} {'post' if self.posts.sum() == 1 else 'posts'}"
+        return f"<Shares of {posts}{split}: {parts}{', …' * (len(self.topics) > 5)}>"
 
     def _repr_html_(self) -> str:
         order = np.argsort(-self.overall.share, kind="stable")
