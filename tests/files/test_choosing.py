@@ -199,3 +199,18 @@ def test_a_cell_of_several_lines_with_commas_is_one_row(read, text, other):
     texts = [text, B, C, D]
     assert read(table(other | {"text": texts}), "a.csv").texts == texts
     assert read(table({"text": texts} | other), "a.csv").texts == texts
+
+
+@pytest.mark.parametrize(
+    "decorated",
+    [
+        lambda text: f"\x1b[2J\x9b\u202e {text}",
+        lambda text: text + " 😂😂❤️🔥👨‍👩‍👧 ★☆✨⬅️⏰" * 4,
+        lambda text: "\u064e\u0651".join(text),
+        lambda text: text + " https://t.co/aB3xZ9qK #عاجل_الآن #KSA_2030 @aBc_12 !!!" * 2,
+    ],
+    ids=["control characters", "emoji", "diacritics", "links and hashtags"],
+)
+def test_decorated_texts_are_not_taken_for_garbled(read, decorated):
+    texts = [*map(decorated, TEXTS)]
+    assert read(table({"id": "1234", "text": texts}), "posts.csv").texts == texts

@@ -13,6 +13,8 @@ from ghirbal.files.sources.platforms import takeout_text
 _BEYOND_ASCII = (
     r"[\xc2-\xff][^\x00-\x7f]|\\x[0-9a-f]{2}|\\u[0-9a-fA-F]{4}|&(?:amp;)?#(?:[0-9]{3}|[xX][0-9a-fA-F]{3})"
 )
+# Arrows, dingbats, emoji and their selectors. Box-drawing characters are left, as DOS code pages have them.
+_PICTURES = re.compile("[\u2190-\u21ff\u2300-\u23ff\u25a0-\u2bff\ufe0f\U0001f000-\U0001faff]")
 
 
 def repaired(column: pl.Series) -> tuple[pl.Series, int]:
@@ -41,7 +43,13 @@ def is_garbled(texts: list[str]) -> bool:
     if sum(text.isascii() and "?? ??" in text for text in texts) > len(texts) / 2:
         return True
     sample = [text for text in dict.fromkeys(texts) if len(text) > 20][:30]
-    return len(sample) > 3 and sum(mess_ratio(text, 1) > 0.2 for text in sample) > 0.8 * len(sample)
+    return len(sample) > 3 and sum(map(_is_messy, sample)) > 0.8 * len(sample)
+
+
+def _is_messy(text: str) -> bool:
+    """Emoji and control characters would count as mess, but sound posts are full of them."""
+    spaced = " ".join(_PICTURES.sub(" ", text).split())
+    return mess_ratio("".join(filter(str.isprintable, spaced)), 1) > 0.2
 
 
 def _repaired(cell: str) -> str:
