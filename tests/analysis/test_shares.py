@@ -282,3 +282,9 @@ def test_half_an_emoji_is_read(auto_model):
 def test_whole_numbers_name_groups_beside_a_missing_one(auto_model, form):
     groups = ghirbal.shares(["سعر النفط"] * 3, auto_model, form([1.0, 2.0, np.nan])).groups
     assert list(map(str, groups)) == ["1", "2", "None"]
+
+
+def test_one_text_does_not_settle_its_own_topic():
+    model, copies = ghirbal.load(), ["أسعار الدواء في السوق"] * 300
+    before, after = (one.predict(copies[:1]).confidence[0] for one in (model, under_own_mix(model, [copies])))
+    assert after == pytest.approx(before, abs=0.1)

@@ -20,6 +20,8 @@ from ghirbal.model.model import Model
 from ghirbal.model.storage import load
 
 Column = Iterable[Any]
+# Without labels, the model's own mix counts as this many posts, or a few would settle their own topic.
+POSTS_OF_THE_OLD_MIX = 30
 
 
 def shares(
@@ -65,9 +67,9 @@ def under_own_mix(model: Model, batches: Iterable[Texts], always: bool = False) 
     mix = counter.estimate().share * counter.rows / read
     # Texts with no known word are never decided, so they are no part of the mix.
     mix[-1] -= counter.rows / read - 1
-    adapted = model.under_mix(mix.clip(0, 1))
     if model.has_held_out_labels:
-        return adapted
+        return model.under_mix(mix.clip(0, 1))
+    adapted = model.under_mix(np.average([mix.clip(0, 1), model.priors], 0, [read, POSTS_OF_THE_OLD_MIX]))
     never_sure = replace(adapted.decider, threshold=NEVER_SURE, always_threshold=NEVER_SURE)
     return replace(adapted, decider=never_sure, promise=None)
 

@@ -41,12 +41,15 @@ def run(
     if output is None and not sys.stdout.isatty():
         _refuse_appending_to(file)
     model = _load_for_good(model_path)
+    model_is_backed = model.has_held_out_labels
     if own_mix:
         model = _under_own_mix(model, file, reading, always)
     source, predict = open_table(file, **reading.given()), partial(model.predict, always=always, top=top)
     log = logging.getLogger("ghirbal")
     for note in model.summary.get("notes") or []:
         log.warning(note)
+    if own_mix and not model_is_backed:
+        log.warning("Under --own-mix no row is sure, as no held-out labels back this model.")
     for old, new in moved_aside(source.columns).items():
         log.info(f'{source.name} has its own column "{old}", which is kept as "{new}".')
 
@@ -94,8 +97,6 @@ def _under_own_mix(model: Model, file: str, reading: Reading, always: bool) -> M
         raise InputError(
             "--own-mix reads the file twice, and a pipe can be read only once. Give a file by name."
         )
-    if not model.has_held_out_labels:
-        say("No held-out labels back this model, so under --own-mix no row is sure.", "yellow")
     # What is said about the file is said once, when it is sorted.
     logging.disable(logging.WARNING)
     try:
