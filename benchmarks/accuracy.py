@@ -5,12 +5,14 @@ python benchmarks/accuracy.py DATA [--ingredients] [--methods]
 
 import argparse
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 from shared_sets import FULL, SMALL, macro_f1, read
 
 import ghirbal
 from ghirbal.arabic.texts import read_words
+from ghirbal.features.privacy import long_numbers
 from ghirbal.features.word_space import Ingredients
 from ghirbal.training.assembly import calibrated_model
 from ghirbal.training.auto import fit_auto
@@ -143,6 +145,9 @@ def main() -> None:
             without = Ingredients(**{} if name == "nothing" else {name: False})
             means = [group_mean(data, runs, without) for runs in groups.values()]
             print(f"| {name} | {' | '.join(f'{mean:.2f}' for mean in means)} |", flush=True)
+        with patch("ghirbal.training.problem.private_words", lambda texts, _: long_numbers(texts.words)):
+            means = [group_mean(data, runs, Ingredients()) for runs in groups.values()]
+        print(f"| withholding rare words | {' | '.join(f'{mean:.2f}' for mean in means)} |")
 
 
 if __name__ == "__main__":

@@ -14,6 +14,11 @@ from shared_sets import macro_f1, read
 import ghirbal
 
 FIGURES = ("Macro-F1", "Sure right", "Topic sure", "Near sure", "Chatter sure", "Chatter given a topic")
+SANAD_TOPICS = {
+    **dict.fromkeys(("Sports", "sport", "sports"), "Sports"),
+    **dict.fromkeys(("Finance", "economy", "business-and-economy"), "Finance"),
+    **dict.fromkeys(("Medical", "health"), "Medical"),
+}
 
 
 def columns(path: Path) -> dict[str, np.ndarray]:
@@ -29,6 +34,19 @@ def figures(model: ghirbal.Model, test: dict[str, np.ndarray]) -> list[float]:
     shares += [sure[test["kind"] == kind].mean() for kind in ("topic", "near", "chatter")]
     shares += [(answers != "")[test["kind"] == "chatter"].mean()]
     return [macro_f1(test["label"].tolist(), answers.tolist(), model.topics), *100 * np.array(shares)]
+
+
+def other_sources(data: Path) -> dict[str, tuple[list[str], list[str]]]:
+    """Test texts on the topics of sanad's stream, of another length or style."""
+    sources = {}
+    for name, words in (("sanad", 8), ("ant", None), ("asnd", None)):
+        rows = [row for row in zip(*read(data / name / "test.csv"), strict=True) if row[1] in SANAD_TOPICS]
+        texts = [" ".join(text.split()[:words]) for text, _ in rows]
+        sources[f"{name}{f', cut to {words} words' * bool(words)}"] = (
+            texts,
+            [SANAD_TOPICS[label] for _, label in rows],
+        )
+    return sources
 
 
 def main() -> None:
@@ -52,6 +70,12 @@ def main() -> None:
 
     given = ghirbal.load().predict(read(data / "emotions/test.csv")[0]).topic_ids >= 0
     print(f"\nThe built-in topics give a topic to {given.mean():.1%} of the tweets of emotions.")
+
+    model = ghirbal.train(*read(data / "streams/sanad/train.csv"))
+    for name, (texts, topics) in other_sources(data).items():
+        answers = model.predict(texts, always=True).labels
+        refused = model.predict(texts).no_topic[np.array(answers) == topics]
+        print(f"Of {name}, rightly answered with --always, the model of sanad refuses {refused.mean():.1%}.")
 
 
 if __name__ == "__main__":
