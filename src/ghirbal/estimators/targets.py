@@ -12,7 +12,7 @@ from sklearn.utils.validation import column_or_1d
 
 from ghirbal.arabic.buffers import is_null
 from ghirbal.errors import InputError
-from ghirbal.labels import SEPARATOR, Labels, is_no_topic
+from ghirbal.labels import SEPARATOR, Labels, is_no_topic, read_indicators
 
 _COLLECTIONS = (list, tuple, set, frozenset, np.ndarray)
 
@@ -34,12 +34,10 @@ class Targets:
         values = (
             y.toarray() if sparse.issparse(y) else np.asarray(y, None if hasattr(y, "__array__") else object)
         )
-        if values.ndim == 2 and values.shape[1] > 1 and np.isin(values, (0, 1)).all():
-            classes = np.array(y.columns, object) if hasattr(y, "columns") else np.arange(values.shape[1])
-            rows = [tuple(np.flatnonzero(row).tolist()) for row in values]
-            return cls(
-                "indicators", classes, [*rows], np.dtype(int) if values.dtype == object else values.dtype
-            )
+        if marks := read_indicators(y if hasattr(y, "columns") else values):
+            classes = np.array(marks.names, object if hasattr(y, "columns") else int)
+            dtype = np.dtype(int) if values.dtype == object else values.dtype
+            return cls("indicators", classes, marks.rows, dtype)
         if values.ndim != 1 and hasattr(y, "__array__"):
             values = column_or_1d(values, warn=True)
         cells = values.tolist()
