@@ -29,6 +29,9 @@ UNCHECKED_SHARPNESS = 2.5
 UNLABELLED_ROWS, DOUBT = 2000, 1.0
 # Labelled rows that pass for "no topic" are false alarms, but few, so their share is shrunk by this.
 TRUST_IN_FALSE_ALARMS = 0.5
+# Without a stream to learn from, this share of the off-topic texts is taken to pass for the topics.
+# They score like the most doubtful labelled rows: their density grows as this power of the rank in doubt.
+NEIGHBOUR_SHARE, NEIGHBOUR_POWER = 0.12, 6
 # The correction assumes that a topic's posts read in the file as in the labels, and it magnifies any
 # difference by as much as the topics overlap. So trust grows with a text's usual evidence for its own topic
 # over another, in nats: sentiment gives about 1.3, and news topics from 3.5 to 9.
@@ -51,9 +54,13 @@ class Likelihoods:
     """The share of the other topics' texts that pass for the last, if that has no held-out rows."""
     trust: float = 1.0
     """From 0 to 1: how far to go from counting towards the corrected shares."""
+    doubts: NDArray[np.float64] | None = None
+    """The held-out rows' probabilities of no topic, in order, if no stream taught the model."""
 
     @classmethod
-    def fit(cls, priors: NDArray, posteriors: NDArray, targets: NDArray) -> "Likelihoods":
+    def fit(
+        cls, priors: NDArray, posteriors: NDArray, targets: NDArray, saw_stream: bool = True
+    ) -> "Likelihoods":
         """From held-out rows, of which there may be none. `targets` are places in `priors`."""
         rows = posteriors.any(axis=1) & (priors[targets] > 0) & (len(targets) >= FEWEST_ROWS)
         posteriors, targets = posteriors[rows], targets[rows]
@@ -71,6 +78,7 @@ class Likelihoods:
         if sizes[-1] or not priors[-1] or len(targets) == 0:
             return found
         ratios = found(posteriors)
+        found = found if saw_stream else replace(found, doubts=np.sort(posteriors[:, -1]))
         on_or_off = np.column_stack([ratios @ (sizes / sizes.sum()), ratios[:, -1]]) + _LEAST
         return replace(
             found, false_alarms=TRUST_IN_FALSE_ALARMS * likeliest_mix(on_or_off, _worth(targets))[-1]
@@ -99,6 +107,10 @@ class Likelihoods:
             # Beside a topic with no held-out rows, these keep the probability that they had together.
             together = known.sum(axis=1) / (again @ self.priors[self.fitted])
             ratios[:, self.fitted] = again * together[:, None]
+        if self.doubts is not None:
+            ranks = np.searchsorted(self.doubts, posteriors[:, -1]) / len(self.doubts)
+            neighbours = ratios[:, :-1].mean(axis=1) * (NEIGHBOUR_POWER + 1) * ranks**NEIGHBOUR_POWER
+            ratios[:, -1] += NEIGHBOUR_SHARE * (neighbours - ratios[:, -1])
         if self.false_alarms:
             ratios[:, :-1] += self.false_alarms * (ratios[:, -1:] - ratios[:, :-1])
         return ratios / np.maximum(ratios.sum(axis=1, keepdims=True), np.finfo(np.float32).tiny)

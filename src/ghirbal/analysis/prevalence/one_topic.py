@@ -27,7 +27,8 @@ class OneTopicShares:
         priors = model.priors * np.append(np.ones(len(model.topics)), not always)
         held = model.held_out or HeldOut(np.zeros((0, len(priors))), np.zeros(0, np.int64))
         posteriors, targets = held.posteriors.astype(np.float64), held.targets % len(priors)
-        self._likelihoods = Likelihoods.fit(priors / priors.sum(), posteriors, targets)
+        saw_stream = model.promise is not None and model.promise.covers == "stream"
+        self._likelihoods = Likelihoods.fit(priors / priors.sum(), posteriors, targets, saw_stream)
         self.tally, self.trust = Tally(len(priors)), self._likelihoods.trust
 
     def add(self, posteriors: NDArray, groups: NDArray[np.int64], n_groups: int) -> None:
