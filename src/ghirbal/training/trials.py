@@ -23,7 +23,7 @@ SELF_TRAINED_SHARE, SELF_TRAINED_TRUST = 0.6, 1.5
 # Self-training raises macro-F1 even where it raises the loss a little, so it is dropped only past this.
 SELF_TRAINING_LEEWAY = 1.08
 # Macro-F1 is highest when a topic's probability is divided by about this power of its size.
-FAVOUR_TO_SMALL_TOPICS = 0.5
+FAVOUR_TO_SMALL_TOPICS = 0.35
 
 
 class Recipe(NamedTuple):
