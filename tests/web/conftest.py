@@ -106,16 +106,17 @@ def model():
 @pytest.fixture
 def start(model, tmp_path):
     """Start the application. A second start in one test is a restart, or a second server."""
-    databases = []
+    workspaces = []
 
     def start(model=model, token=None, database=tmp_path / "review.db", always=False):
-        databases.append(ReviewDatabase(database))
-        app = create_app(Workspace(model, databases[-1], always), token)
-        return Tab(TestClient(app, base_url="http://127.0.0.1:8000"))
+        workspaces.append(Workspace(model, ReviewDatabase(database), always))
+        return Tab(TestClient(create_app(workspaces[-1], token), base_url="http://127.0.0.1:8000"))
 
     yield start
-    for database in databases:
-        database.close()
+    for workspace in workspaces:
+        # A retraining may still be saving, and closing a connection in use can crash Python.
+        with workspace._lock:
+            workspace.database.close()
 
 
 @pytest.fixture
