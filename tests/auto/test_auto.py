@@ -158,6 +158,12 @@ def test_odd_texts_still_train(texts):
     assert set(model.predict(texts).labels) <= {"a", "b"}
 
 
+@pytest.mark.parametrize("labels", [["a", "other"] * 30, ["a", "a|b"] * 30])
+def test_a_model_of_nothing_but_long_numbers_can_still_be_refined(labels):
+    model = ghirbal.train([f"{n + 10**6} {n + 10**7} {n + 10**8}" for n in range(60)], labels)
+    assert ghirbal.refine(model, ["نص جديد"], ["new"]).topics == [*model.topics, "new"]
+
+
 @pytest.mark.parametrize(
     ("texts", "labels", "error", "message"),
     [

@@ -68,7 +68,7 @@ def find_anchors(model: Model, problem: Problem, n_classes: int) -> Anchors:
     for topic in range(len(model.topics), problem.n_topics):
         direction = problem.rows.vectors[np.flatnonzero(problem.examples.targets == topic)].sum(axis=0)
         likeness = problem.rows.vectors[rows] @ direction
-        clear[likeness > np.quantile(likeness, 1 - NEAR_A_NEW_TOPIC)] = False
+        clear[np.argsort(-likeness, kind="stable")[: round(NEAR_A_NEW_TOPIC * len(rows))]] = False
     members = np.zeros((len(rows), n_classes), np.bool_)
     members[:, : len(model.topics)] = clear[:, :-1]
     members[:, -1] |= clear[:, -1]

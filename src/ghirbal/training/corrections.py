@@ -1,7 +1,8 @@
 """Learn from corrections: keep a model's scores as a prior, fit what they miss, and add the two tables."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from itertools import starmap
 from typing import Any
 
 import numpy as np
@@ -88,23 +89,12 @@ def refine(
     scorer = added_tables(prior, fold_into_words(problem, whole))
     refined = replace(start, scorer=scorer, summary=start.summary | summary, from_labels=True)
 
+    def held_out_scores(kept: NDArray[np.int64], held: NDArray[np.int64]) -> NDArray:
+        return prior_scores[held] + correction(kept).score(problem.rows.take(held))
+
     # A model that learnt from real labels may have seen these rows, and would flatter itself on them.
-    n_distinct = len(np.unique(examples.groups[examples.on_topic]))
-    if (
-        not model.from_labels
-        and isinstance(decider, OneTopic)
-        and backs_promise(n_distinct, len(examples.topics), Options.precision)
-    ):
-        splits = problem.splits()
-        scores = [
-            prior_scores[held] + correction(kept).score(problem.rows.take(held)) for kept, held in splits
-        ]
-        held_out = np.concatenate([held for _, held in splits])
-        fit = Fit(scorer, held_out, np.vstack(scores), summary["chosen"], USUAL_SHARPNESS, may_mix=False)
-        checked = calibrated_model(fit, examples, Options())
-        # A reviewer corrects the hardest posts, and a promise about those alone may leave nothing sure.
-        if checked.promise and checked.promise.sure_share >= LEAST_SURE_SHARE:
-            refined = _recalibrated(refined, checked)
+    if not model.from_labels and not model.several:
+        refined = _with_earned_promise(refined, examples, problem.splits(), held_out_scores)
     return with_spellings(refined, texts)
 
 
@@ -120,16 +110,26 @@ def _read_corrections(model: Model, texts: Texts, labels: Iterable[Any] | Labels
     return examples.among(model.topics)
 
 
-def _recalibrated(refined: Model, by_class: Model) -> Model:
-    """`by_class` was calibrated on `scores_by_class`, which has one column a class and no offsets."""
-    old, new = refined.decider, by_class.decider
-    assert isinstance(new, OneTopic)
-    columns = old.topic_of_column
-    offsets = new.offsets[columns] + class_shifts(old) * new.sharpness
-    decider = replace(new, topic_of_column=columns, offsets=offsets)
+def _with_earned_promise(
+    refined: Model, examples: Examples, splits: list[tuple[NDArray, NDArray]], score: Callable[..., NDArray]
+) -> Model:
+    """Calibrate on held-out corrections. `score` has one column a class, as `scores_by_class` does."""
+    n_distinct = len(np.unique(examples.groups[examples.on_topic]))
+    if not backs_promise(n_distinct, len(examples.topics), Options.precision):
+        return refined
+    held_out, scores = np.concatenate([held for _, held in splits]), np.vstack([*starmap(score, splits)])
+    fit = Fit(refined.scorer, held_out, scores, refined.summary["chosen"], USUAL_SHARPNESS, may_mix=False)
+    checked = calibrated_model(fit, examples, Options())
+    # A reviewer corrects the hardest posts, and a promise about those alone may leave nothing sure.
+    if checked.promise is None or checked.promise.sure_share < LEAST_SURE_SHARE:
+        return refined
+
+    by_class, columns = checked.decider, refined.decider.topic_of_column
+    assert isinstance(by_class, OneTopic)
+    offsets = by_class.offsets[columns] + class_shifts(refined.decider) * by_class.sharpness
     return replace(
-        by_class,
-        decider=decider,
+        checked,
+        decider=replace(by_class, topic_of_column=columns, offsets=offsets),
         arabic_names=refined.arabic_names,
         spellings=refined.spellings,
         alphabet=refined.alphabet,

@@ -95,7 +95,7 @@ def _fit_weighted(rows: Rows, chosen: NDArray, members: NDArray[np.bool_], setti
     totals, usual = presence.sum(axis=1), (truth.sum(axis=0) + 0.5) / (len(truth) + 1)
     ratios = logit((presence @ truth + SMOOTHING * usual) / (totals[:, None] + SMOOTHING)) - logit(usual)
     weights = LEAST_WEIGHT + ratios.max(axis=1, initial=0)
-    weights /= np.sqrt(np.average(weights**2, weights=totals + 1e-9))
+    weights /= np.sqrt((weights**2 @ totals + 1e-9) / (totals.sum() + 1e-9))
     weighted = Rows(rows.ngrams.copy(), rows.vectors)
     weighted.ngrams.data *= weights[weighted.ngrams.indices]
     linear = fit_svm(weighted, chosen, members[chosen], members.shape[1], settings)
