@@ -3,9 +3,10 @@ import polars as pl
 from scipy.sparse import csr_array
 
 from ghirbal.analysis.communities import communities, first_alike, neighbour_graph
-from ghirbal.analysis.meanings import packaged_meanings, unit
+from ghirbal.analysis.meanings import packaged_meanings
 from ghirbal.analysis.sampling import as_column, draw_sample
 from ghirbal.arabic.texts import read_words
+from ghirbal.features.vectors import unit
 
 
 def modularity(graph, groups):

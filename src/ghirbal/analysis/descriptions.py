@@ -6,11 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ghirbal.analysis.grouping import centres, post_vectors
-from ghirbal.analysis.meanings import packaged_meanings, unit
+from ghirbal.analysis.meanings import packaged_meanings
 from ghirbal.analysis.sampling import Sample
 from ghirbal.analysis.telling import StemCounts, telling_hashtags
 from ghirbal.arabic.spellings import typed_spellings
 from ghirbal.arabic.words import WordBatch
+from ghirbal.features.vectors import unit
 
 WORDS, HASHTAGS, EXAMPLES = 10, 5, 5
 PARTS_OF_A_NAME, LONGEST_PART = 3, 30

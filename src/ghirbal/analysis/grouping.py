@@ -5,11 +5,12 @@ from numpy.typing import NDArray
 
 from ghirbal.analysis.adverts import are_adverts
 from ghirbal.analysis.communities import between, consensus, first_alike, neighbour_graph
-from ghirbal.analysis.meanings import packaged_meanings, unit
+from ghirbal.analysis.meanings import packaged_meanings
 from ghirbal.analysis.sampling import Sample
 from ghirbal.analysis.telling import StemCounts, subject_words
 from ghirbal.arabic.words import WordBatch
 from ghirbal.features.enrichment import one_hot
+from ghirbal.features.vectors import unit
 
 MOST_CHOSEN_TOPICS = 30
 # Leaning on the built-in topics groups posts by subject more than by country or by source.

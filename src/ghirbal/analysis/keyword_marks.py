@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ghirbal.analysis.meanings import unit
 from ghirbal.analysis.query import MOST_KEYWORDS, Query
 from ghirbal.analysis.word_forms import forms_of
 from ghirbal.arabic.words import WordIndex, WordList
+from ghirbal.features.vectors import unit
 
 NEAR_COSINE, SYNONYM_COSINE = 0.56, 0.69
 NEAR_A_HEAD = 1 << MOST_KEYWORDS

@@ -10,6 +10,7 @@ from ghirbal.analysis.fillers import FILLERS, LATIN_STOP_WORDS
 from ghirbal.arabic.stop_words import default_stop_words
 from ghirbal.arabic.words import WordBatch, WordIndex, WordList
 from ghirbal.features.lexicon import Lexicon, packaged_lexicon
+from ghirbal.features.vectors import unit
 from ghirbal.model.storage import load
 
 COMMON_WORDS = 12_000
@@ -62,18 +63,13 @@ def packaged_meanings() -> Meanings:
     covariance = np.cov(common.T, dtype=np.float32)
 
     built_in, words = load(), lexicon.words.take(places)
-    alone = WordBatch(words, np.arange(len(words), dtype=np.int32), np.arange(len(words) + 1))
+    alone = WordBatch.of_single_words(words)
     scores = built_in.scorer.score(alone)[0][:, : len(built_in.topics)].astype(np.float32)
     scores -= scores.mean(axis=1, keepdims=True)
     scores = (scores - scores.mean(axis=0)) * lexicon.norms[places, None]
     axes = np.linalg.solve(covariance, common.T @ scores)
     axes *= np.sqrt(np.trace(covariance) / np.trace(axes.T @ covariance @ axes))
     return Meanings(lexicon, _contents(lexicon, unit(common)), axes, covariance)
-
-
-def unit(vectors: NDArray) -> NDArray[np.float32]:
-    """Vectors of length 1. Zeros stay zeros."""
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), np.float32(1e-9))
 
 
 def _contents(lexicon: Lexicon, common: NDArray[np.float32]) -> NDArray[np.float32]:

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ghirbal.analysis.meanings import Meanings, packaged_meanings, unit
+from ghirbal.analysis.meanings import Meanings, packaged_meanings
 from ghirbal.analysis.refusals import refusal
 from ghirbal.arabic.texts import read_words
 from ghirbal.arabic.words import WordList
 from ghirbal.errors import InputError
+from ghirbal.features.vectors import unit
 
 # A longer query is taken as examples of the subject, whose own words need not come back.
 MOST_KEYWORDS = 8

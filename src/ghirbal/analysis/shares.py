@@ -12,7 +12,7 @@ from ghirbal.analysis.prevalence.counter import ShareCounter
 from ghirbal.analysis.prevalence.groups import ANY_PERIOD, Groups, Periods
 from ghirbal.analysis.prevalence.result import Shares
 from ghirbal.analysis.sampling import as_column
-from ghirbal.arabic.buffers import Texts, is_null, require_column
+from ghirbal.arabic.buffers import Texts, as_list, is_null, require_column
 from ghirbal.errors import InputError
 from ghirbal.files.cells import without_half_emoji
 from ghirbal.model.decider import NEVER_SURE
@@ -114,8 +114,7 @@ def _column(values: Any, name: str) -> pl.Series:
         return values.alias(name)
     if isinstance(values, np.ndarray) and values.dtype.kind == "M":
         return pl.Series(name, values.astype("M8[ms]"))
-    to_list = getattr(values, "to_pylist", None) or getattr(values, "tolist", None)
-    cells = [None if is_null(cell) else cell for cell in (to_list() if to_list else values)]
+    cells = [None if is_null(cell) else cell for cell in as_list(values)]
     if name == "groups" and all(cell is None or _is_whole(cell) for cell in cells):
         return pl.Series(name, [None if cell is None else int(cell) for cell in cells], pl.Int64)
     # As text, a time keeps its own clock, and a column may mix kinds.

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ghirbal.analysis.keyword_marks import KeywordMarks
-from ghirbal.analysis.meanings import Meanings, unit
+from ghirbal.analysis.meanings import Meanings
 from ghirbal.analysis.narrowing import narrowing
 from ghirbal.analysis.query import Query
 from ghirbal.arabic.buffers import Run, Texts, text_runs
@@ -14,6 +14,7 @@ from ghirbal.arabic.clitics import Clitics
 from ghirbal.arabic.texts import read_run
 from ghirbal.arabic.words import WordBatch
 from ghirbal.compiling import kernel
+from ghirbal.features.vectors import unit
 from ghirbal.threads import map_in_threads
 
 # This share of what example posts have in common with the whole file is taken out of them.

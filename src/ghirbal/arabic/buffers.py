@@ -80,6 +80,16 @@ def require_column(values: Any, name: str) -> None:
         )
 
 
+def as_list(column: Any) -> list[Any]:
+    """A column's cells as plain Python values, whichever library holds it."""
+    to_list = getattr(column, "to_pylist", None) or getattr(column, "tolist", None)
+    return to_list() if to_list else list(column)
+
+
+def rereadable(texts: Texts) -> Texts:
+    return list(texts) if isinstance(texts, Iterator) else texts
+
+
 def _library(texts: Any) -> str:
     return type(texts).__module__.partition(".")[0]
 

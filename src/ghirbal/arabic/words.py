@@ -135,6 +135,11 @@ class WordBatch:
     text_starts: NDArray[np.int64]
 
     @classmethod
+    def of_single_words(cls, words: WordList) -> "WordBatch":
+        """Each word as a text by itself."""
+        return cls(words, np.arange(len(words), dtype=np.int32), np.arange(len(words) + 1))
+
+    @classmethod
     def joined(cls, batches: Sequence["WordBatch"]) -> "WordBatch":
         words, ranks = WordList.joined([batch.words for batch in batches]).distinct()
         firsts = starts_from([len(batch.words) for batch in batches])

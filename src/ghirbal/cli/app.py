@@ -1,13 +1,21 @@
 """The `ghirbal` command."""
 
 import sys
-from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
 from typer import Option
 
+from ghirbal.cli.commands.compare import compare
+from ghirbal.cli.commands.discover import discover
+from ghirbal.cli.commands.evaluate import evaluate
+from ghirbal.cli.commands.explain import explain
+from ghirbal.cli.commands.find import find
+from ghirbal.cli.commands.predict import predict
+from ghirbal.cli.commands.review import review
+from ghirbal.cli.commands.serve import serve
+from ghirbal.cli.commands.shares import shares
+from ghirbal.cli.commands.train import train
 from ghirbal.cli.endings import run_to_end
 from ghirbal.cli.options.groups import with_groups_spelt_out
 from ghirbal.cli.options.repeating import RefusingRepeats
@@ -45,10 +53,8 @@ def ghirbal(
 
 
 # In the order of a user's work.
-COMMANDS = "discover find train predict shares explain review serve evaluate compare"
-for name in COMMANDS.split():
-    if find_spec(module := f"ghirbal.cli.commands.{name}"):
-        app.command(cls=RefusingRepeats)(with_groups_spelt_out(getattr(import_module(module), name)))
+for command in (discover, find, train, predict, shares, explain, review, serve, evaluate, compare):
+    app.command(cls=RefusingRepeats)(with_groups_spelt_out(command))
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -1,6 +1,6 @@
 """Labelled rows made ready for testing. A row is always known by its position in the input."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from ghirbal.arabic.buffers import Texts
+from ghirbal.arabic.buffers import Texts, as_list, rereadable
 from ghirbal.arabic.words import starts_from
 from ghirbal.errors import InputError
 from ghirbal.labels import NO_TOPIC, NO_TOPIC_ID, Label, Labels, Topic
@@ -69,7 +69,7 @@ class Cases:
 def gather_cases(
     texts: Texts, labels: Labels, places: Sequence[int] | None, model: Model | None = None
 ) -> Cases:
-    column: Any = list(texts) if isinstance(texts, Iterator) else texts
+    column = rereadable(texts)
     if model is None:
         examples = gather_examples(column, labels)
         labels = labels.among(examples.topics)
@@ -81,5 +81,4 @@ def gather_cases(
         raise InputError("No row has a label, so there is nothing to score against.")
     if places is not None and len(places) != len(labels):
         raise InputError(f"There are {len(labels):,} texts and {len(places):,} row numbers. Give one a text.")
-    listed = column.to_pylist() if hasattr(column, "to_pylist") else list(column)
-    return Cases(listed, range(len(labels)) if places is None else list(places), labels, examples)
+    return Cases(as_list(column), range(len(labels)) if places is None else list(places), labels, examples)

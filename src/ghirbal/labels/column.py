@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ghirbal.arabic.buffers import require_column
+from ghirbal.arabic.buffers import as_list, require_column
 from ghirbal.errors import LimitError
 from ghirbal.labels.cells import hashable, split_cells
 from ghirbal.labels.indicators import read_indicators
@@ -51,8 +51,7 @@ class Labels:
         if indicators := read_indicators(column):
             column = indicators.as_lists()
         require_column(column, "labels")
-        to_list = getattr(column, "to_pylist", None) or getattr(column, "tolist", None)
-        cells = [hashable(cell) for cell in (to_list() if to_list else column)]
+        cells = [hashable(cell) for cell in as_list(column)]
         counts = Counter(cells)
         names, separator = split_cells(counts, separator)
         spellings = _commonest_spellings(names, counts)

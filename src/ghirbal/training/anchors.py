@@ -45,7 +45,7 @@ def made_up_texts(model: Model) -> WordBatch:
     counts = [MADE_UP_TEXTS // max(len(lists), 1) + 1] * len(lists)
     if model.decider.has_no_topic_column:
         common = packaged_lexicon().words.take(np.arange(COMMON_WORDS))
-        alone = WordBatch(common, np.arange(COMMON_WORDS, dtype=np.int32), np.arange(COMMON_WORDS + 1))
+        alone = WordBatch.of_single_words(common)
         lists.append(common.take(np.argsort(-model.posteriors(alone)[:, -1], kind="stable")[:EVERYDAY_WORDS]))
         counts.append(MADE_UP_TEXTS // 2)
     random = np.random.default_rng(0)

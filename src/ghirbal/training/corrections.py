@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ghirbal.arabic.buffers import Texts
+from ghirbal.arabic.buffers import Texts, rereadable
 from ghirbal.arabic.texts import read_words
 from ghirbal.arabic.words import WordBatch
 from ghirbal.errors import InputError
@@ -26,7 +26,6 @@ from ghirbal.training.priors import class_shifts, distilled, scores_by_class, wi
 from ghirbal.training.problem import pose_problem
 from ghirbal.training.svm import USUAL_SHARPNESS, Linear, Settings, fit_svm, widened
 from ghirbal.training.table_sums import added_tables
-from ghirbal.training.train import rereadable
 from ghirbal.training.word_table import fold_into_words
 
 # No bias is fitted: ten corrections to one topic say nothing of how common it is.

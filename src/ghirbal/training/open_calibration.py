@@ -40,21 +40,20 @@ def with_no_topic(
     if not on_topic.any():
         return with_offset(0.0), 0.5
     odds = odds_of_no_topic(with_offset(0.0), scores)
-    offset, share = _offset_from_topics(odds[on_topic], scores[on_topic], targets[on_topic], closed.sharpness)
     if np.count_nonzero(~on_topic) >= FEWEST_ROWS_OF_NO_TOPIC:
-        offset, share = brentq(lambda one: (expit(odds + one) - ~on_topic).sum(), -99, 99), np.mean(~on_topic)
-
-    decider = with_offset(float(offset))
-    if share == 0:
-        return decider, 0.0
-    decided = decide_all(decider, scores)
-    threshold = doubt_threshold(decided.confidence[on_topic])
-    if np.count_nonzero(~on_topic) >= FEWEST_ROWS_OF_NO_TOPIC:
-        given = decided.topic_ids != NO_TOPIC_ID
-        threshold = sure_threshold(
-            decided.confidence[given], (decided.topic_ids == targets)[given], precision
-        )
-    return replace(decider, threshold=float(max(threshold, closed.threshold))), float(share)
+        share = float(np.mean(~on_topic))
+        decider = with_offset(brentq(lambda offset: (expit(odds + offset) - ~on_topic).sum(), -99, 99))
+        answers, confidence = decide_all(decider, scores)[:2]
+        given = answers != NO_TOPIC_ID
+        threshold = sure_threshold(confidence[given], (answers == targets)[given], precision)
+    else:
+        odds, scores, targets = odds[on_topic], scores[on_topic], targets[on_topic]
+        offset, share = _offset_from_topics(odds, scores, targets, closed.sharpness)
+        decider = with_offset(offset)
+        if share == 0:
+            return decider, share
+        threshold = doubt_threshold(decide_all(decider, scores).confidence)
+    return replace(decider, threshold=float(max(threshold, closed.threshold))), share
 
 
 def _offset_from_topics(

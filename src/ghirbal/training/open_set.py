@@ -4,10 +4,10 @@ import re
 from functools import cache
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ghirbal.arabic.texts import read_words, tokenize
 from ghirbal.features.enrichment import one_hot
+from ghirbal.features.vectors import unit
 from ghirbal.labels import Topic, name_key
 from ghirbal.training.background import Background
 from ghirbal.training.examples import Examples
@@ -61,17 +61,13 @@ def _are_verdicts(examples: Examples) -> bool:
 
 def _sentiment_likeness(examples: Examples) -> float:
     sample = examples.take(np.random.default_rng(0).permutation(examples.on_topic)[:2_000])
-    vectors = _directions(Background.of(sample.batch.compact()).sums)
+    vectors = unit(Background.of(sample.batch.compact()).sums)
     members = one_hot(sample.targets, len(examples.topics)).T
     spread = members @ (vectors - vectors.mean(axis=0)) / np.sqrt(np.maximum(members.sum(axis=1), 1))[:, None]
     # Praise and blame may part the classes along any of their first few axes, as beside "neutral".
     axes = np.linalg.svd(spread, full_matrices=False)[2][: min(2, len(examples.topics) - 1)]
-    praise, blame = _directions(Background.of(read_words([PRAISE, BLAME])).sums)
-    return float(np.linalg.norm(axes @ _directions(praise - blame)))
-
-
-def _directions(vectors: NDArray) -> NDArray:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
+    praise, blame = unit(Background.of(read_words([PRAISE, BLAME])).sums)
+    return float(np.linalg.norm(axes @ unit(praise - blame)))
 
 
 def _words(name: Topic) -> list[str]:

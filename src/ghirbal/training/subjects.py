@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from ghirbal.arabic.words import WordBatch, starts_from
 from ghirbal.features.enrichment import one_hot
+from ghirbal.features.vectors import unit
 from ghirbal.features.word_space import by_length
 from ghirbal.training.problem import Problem
 
@@ -23,11 +24,11 @@ class Subjects(NamedTuple):
     @classmethod
     def of(cls, labelled: NDArray, targets: NDArray) -> Self:
         """The vectors are centred on the background. `targets` count from 0, with none missing."""
-        sizes, units = np.bincount(targets), _unit(labelled)
+        sizes, units = np.bincount(targets), unit(labelled)
         means = one_hot(targets, len(sizes)).T @ units / sizes[:, None]
         # What all the topics share is their source's style.
         others = (means.sum(axis=0) - means) / max(len(sizes) - 1, 1)
-        directions = _unit(np.stack([means, means - CONTRAST * others]))
+        directions = unit(np.stack([means, means - CONTRAST * others]))
         own = (units * directions[:, targets]).sum(axis=2)
         typical = np.stack(
             [np.median(own[:, targets == topic], axis=1) for topic in range(len(sizes))], axis=1
@@ -36,7 +37,7 @@ class Subjects(NamedTuple):
 
     def closeness(self, vectors: NDArray) -> NDArray[np.float32]:
         """Texts × topics: the lesser of the two cosines, where a typical labelled row has 1."""
-        return (_unit(vectors) @ self.directions).min(axis=0)
+        return (unit(vectors) @ self.directions).min(axis=0)
 
 
 def excerpts_of(problem: Problem, rows: NDArray[np.int64]) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
@@ -53,7 +54,3 @@ def excerpts_of(problem: Problem, rows: NDArray[np.int64]) -> tuple[NDArray[np.f
     return by_length(
         WordBatch(texts.words, word_ids, starts), problem.space.weights
     ) @ problem.space.vectors, sources
-
-
-def _unit(vectors: NDArray) -> NDArray:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)

@@ -1,10 +1,10 @@
 """Train a model by any method."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from ghirbal.arabic.buffers import Texts
+from ghirbal.arabic.buffers import Texts, rereadable
 from ghirbal.arabic.texts import read_words
 from ghirbal.arabic.words import WordBatch
 from ghirbal.errors import InputError
@@ -62,7 +62,3 @@ def fit_model(examples: Examples, options: Options, unlabelled: WordBatch | None
     model = calibrated_model(fit_guarded_paper_method(examples, options), examples, options)
     unused = ["The unlabelled texts were not used: only auto learns from them."] * (unlabelled is not None)
     return replace(model, summary=model.summary | {"notes": model.summary["notes"] + unused})
-
-
-def rereadable(texts: Texts) -> Texts:
-    return list(texts) if isinstance(texts, Iterator) else texts
