@@ -9,9 +9,9 @@ from typing import Any
 
 from save_fixture_models import ROOT, use_a_short_lexicon
 
-from ghirbal.analysis.retraining import retrain
-from ghirbal.analysis.review_database import FORMAT_VERSION, Retraining, ReviewDatabase
-from ghirbal.analysis.review_log import Review
+from ghirbal.review.database import FORMAT_VERSION, Retraining, ReviewDatabase
+from ghirbal.review.log import Review
+from ghirbal.review.retraining import retrain
 from ghirbal.training.train import train_on_guesses
 
 TOPICS = {

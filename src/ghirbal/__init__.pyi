@@ -3,9 +3,8 @@ from . import estimators as estimators
 from . import files as files
 from . import roughsets as roughsets
 from . import spark as spark
-from .analysis.discovery import discover as discover
-from .analysis.finding import find as find
-from .analysis.review_order import review_order as review_order
+from .analysis.discover.discovery import discover as discover
+from .analysis.find.finding import find as find
 from .analysis.shares import shares as shares
 from .errors import GhirbalError as GhirbalError
 from .evaluation.compare import compare as compare
@@ -15,5 +14,6 @@ from .model.explanation import Explanation as Explanation
 from .model.model import Model as Model
 from .model.prediction import Prediction as Prediction
 from .model.storage import load as load
+from .review.order import review_order as review_order
 from .training.corrections import refine as refine
 from .training.train import train as train

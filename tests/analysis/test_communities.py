@@ -2,10 +2,10 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
-from ghirbal.analysis.communities import communities, first_alike, neighbour_graph
-from ghirbal.analysis.meanings import packaged_meanings
-from ghirbal.analysis.sampling import as_column, draw_sample
+from ghirbal.analysis.discover.communities import communities, first_alike, neighbour_graph
 from ghirbal.arabic.texts import read_words
+from ghirbal.corpus.meanings import packaged_meanings
+from ghirbal.corpus.sampling import as_column, draw_sample
 from ghirbal.features.vectors import unit
 
 

@@ -3,8 +3,8 @@ import polars as pl
 import pytest
 
 import ghirbal
-from ghirbal.analysis.cut_off import cut_off
-from ghirbal.analysis.finding import Search
+from ghirbal.analysis.find.cut_off import cut_off
+from ghirbal.analysis.find.finding import Search
 from ghirbal.analysis.refusals import AnalysisError
 
 SPORT = "رياضة مباراة دوري"

@@ -1,7 +1,7 @@
 import polars as pl
 import pytest
 
-from ghirbal.analysis.search import Search
+from ghirbal.analysis.find.search import Search
 from ghirbal.arabic.texts import read_words
 
 

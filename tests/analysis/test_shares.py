@@ -8,10 +8,9 @@ import pytest
 from scipy.special import softmax
 
 import ghirbal
-from ghirbal.analysis.prevalence import groups, sample
-from ghirbal.analysis.prevalence.counter import ShareCounter
-from ghirbal.analysis.prevalence.result import Shares
-from ghirbal.analysis.shares import shares_of_posteriors, under_own_mix
+from ghirbal.analysis.shares import groups, sample, shares_of_posteriors, under_own_mix
+from ghirbal.analysis.shares.counter import ShareCounter
+from ghirbal.analysis.shares.result import Shares
 from ghirbal.errors import InputError, LimitError
 from ghirbal.model.parts import HeldOut
 

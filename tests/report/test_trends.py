@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import ghirbal
-from ghirbal.analysis.prevalence.result import CAVEATS
+from ghirbal.analysis.shares.result import CAVEATS
 from ghirbal.errors import InputError
 from ghirbal.report.trend_charts import TimeAxis
 from ghirbal.report.trends import render_trends

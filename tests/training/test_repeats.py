@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from ghirbal.arabic.texts import read_words
-from ghirbal.training.repeats import repeat_groups
+from ghirbal.corpus.repeats import repeat_groups
 
 NEWS = [
     "وزير الصحة يفتتح مستشفى جديدا للأطفال في شمال العاصمة",

@@ -16,9 +16,9 @@ from playwright.sync_api import expect, sync_playwright
 from starlette.testclient import TestClient
 
 import ghirbal
-from ghirbal.analysis import retraining
-from ghirbal.analysis.review_database import ReviewDatabase
 from ghirbal.model.model import from_bytes
+from ghirbal.review import retraining
+from ghirbal.review.database import ReviewDatabase
 from ghirbal.web.app import create_app
 from ghirbal.web.workspace import Workspace
 

@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 
 import ghirbal
-from ghirbal.analysis.review_database import FORMAT_VERSION
 from ghirbal.errors import InputError
 from ghirbal.model.model import from_bytes
+from ghirbal.review.database import FORMAT_VERSION
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 

@@ -6,8 +6,14 @@ from typing import NamedTuple
 from rich.padding import Padding
 from rich.text import Text
 
-from ghirbal.analysis.discovered import NO_TOPIC_SHOWN
-from ghirbal.analysis.discovery import Discovery, check_topic_count, discover_in, has_topic, topic_named
+from ghirbal.analysis.discover.discovered import NO_TOPIC_SHOWN
+from ghirbal.analysis.discover.discovery import (
+    Discovery,
+    check_topic_count,
+    discover_in,
+    has_topic,
+    topic_named,
+)
 from ghirbal.cli.options.reading import Reading
 from ghirbal.cli.outputs import check_output
 from ghirbal.cli.rereading import Frames, rereadable

@@ -7,8 +7,8 @@ from pathlib import Path
 import polars as pl
 from rich.console import Console
 
-from ghirbal.analysis.finding import Search
-from ghirbal.analysis.found import Found
+from ghirbal.analysis.find.finding import Search
+from ghirbal.analysis.find.found import Found
 from ghirbal.cli.options.reading import Reading
 from ghirbal.cli.outputs import check_output
 from ghirbal.cli.rereading import rereadable

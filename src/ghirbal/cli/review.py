@@ -6,13 +6,13 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from ghirbal.analysis.review_order import review_order
 from ghirbal.cli.options.reading import Reading
 from ghirbal.cli.table_output import table_output
 from ghirbal.cli.terminal import printable, progress, say, stdout, table
 from ghirbal.files import open_table, with_predictions, write_table
 from ghirbal.files.table import BATCH_ROWS, free_name
 from ghirbal.model.storage import load
+from ghirbal.review.order import review_order
 
 ROWS_SHOWN, EXAMPLE_LENGTH = 10, 200
 

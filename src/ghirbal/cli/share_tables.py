@@ -4,7 +4,7 @@ import numpy as np
 from rich.cells import cell_len
 from rich.text import Text
 
-from ghirbal.analysis.prevalence.result import Level, Shares
+from ghirbal.analysis.shares.result import Level, Shares
 from ghirbal.cli.terminal import bar, heading, printable, stdout, table
 
 MOST_GROUPS, MOST_CHANGES, COLUMN_WIDTH = 40, 12, 13

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import polars as pl
 
-from ghirbal.analysis.prevalence.counter import ShareCounter
-from ghirbal.analysis.prevalence.groups import ANY_PERIOD, PERIODS, Groups, Periods
-from ghirbal.analysis.prevalence.result import Shares
+from ghirbal.analysis.shares.counter import ShareCounter
+from ghirbal.analysis.shares.groups import ANY_PERIOD, PERIODS, Groups, Periods
+from ghirbal.analysis.shares.result import Shares
 from ghirbal.cli.options.reading import Reading
 from ghirbal.cli.outputs import check_output
 from ghirbal.cli.share_tables import show_changes, show_groups, show_overall
@@ -19,7 +19,7 @@ from ghirbal.files.writing import writer_for
 from ghirbal.model.storage import load
 
 if TYPE_CHECKING:
-    from ghirbal.analysis.discovery import Discovery
+    from ghirbal.analysis.discover.discovery import Discovery
 
 
 class Outputs(NamedTuple):

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from ghirbal.analysis.prevalence.groups import PERIODS
+from ghirbal.analysis.shares.groups import PERIODS
 
 # A period with fewer posts has an interval that would fill the chart.
 FEWEST_POSTS, STRAY_SHARE = 10, 0.03

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from ghirbal.analysis.prevalence.result import Change, Shares
-from ghirbal.analysis.prevalence.wording import Description
+from ghirbal.analysis.shares.result import Change, Shares
+from ghirbal.analysis.shares.wording import Description
 from ghirbal.labels import Topic
 from ghirbal.report.trend_charts import TimeAxis, TrendChart
 
 if TYPE_CHECKING:
-    from ghirbal.analysis.discovery import Discovery
+    from ghirbal.analysis.discover.discovery import Discovery
 
 MOST_CARDS, MOST_GROUP_BARS = 40, 12
 # A smaller topic is in the table, and gets a card only if it changed.

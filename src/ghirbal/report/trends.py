@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from ghirbal.analysis.prevalence.result import Shares
+from ghirbal.analysis.shares.result import Shares
 from ghirbal.atomic import atomic_write
 from ghirbal.errors import InputError
 from ghirbal.report.trend_data import gather_trends
 
 if TYPE_CHECKING:
-    from ghirbal.analysis.discovery import Discovery
+    from ghirbal.analysis.discover.discovery import Discovery
 
 
 def render_trends(

@@ -11,10 +11,10 @@ from ghirbal.arabic.alphabet import Alphabet
 from ghirbal.arabic.buffers import Texts
 from ghirbal.arabic.texts import read_words
 from ghirbal.arabic.words import WordBatch
+from ghirbal.corpus.repeats import repeat_groups
 from ghirbal.errors import InputError
 from ghirbal.labels import NO_TOPIC, NO_TOPIC_ID, UNLABELLED_ID, Labels, Topic
 from ghirbal.model.scorer import Scorer
-from ghirbal.training.repeats import repeat_groups
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from ghirbal.arabic.texts import read_words
 from ghirbal.arabic.words import WordBatch
+from ghirbal.corpus.repeats import repeat_groups
 from ghirbal.labels import NO_TOPIC_ID
 from ghirbal.model.decider import Decider
 from ghirbal.model.model import Model
@@ -16,7 +17,6 @@ from ghirbal.training.assembly import with_promise, without_promise
 from ghirbal.training.calibration import LEAST_ODDS
 from ghirbal.training.examples import Examples
 from ghirbal.training.options import Options
-from ghirbal.training.repeats import repeat_groups
 from ghirbal.training.svm import USUAL_SHARPNESS
 from ghirbal.training.train import fit_model
 

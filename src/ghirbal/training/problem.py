@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 
 from ghirbal.arabic.texts import read_words
 from ghirbal.arabic.words import WordBatch, WordList
+from ghirbal.corpus.repeats import repeat_groups
 from ghirbal.features.lexicon import packaged_lexicon
 from ghirbal.features.privacy import long_numbers, private_words
 from ghirbal.features.word_space import Ingredients, Rows, WordSpace, build_word_space
 from ghirbal.labels import NO_TOPIC
 from ghirbal.training.examples import Examples
 from ghirbal.training.folds import assign_folds
-from ghirbal.training.repeats import repeat_groups
 from ghirbal.training.svm import Linear
 
 # All unlabelled texts teach which words are related. This many at most are also fitted.

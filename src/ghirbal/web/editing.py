@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from ghirbal.analysis.review_changes import CHANGE_THE_MODELS_TOPICS, Change
+from ghirbal.review.changes import CHANGE_THE_MODELS_TOPICS, Change
 from ghirbal.web.naming import require_topics
 from ghirbal.web.posts import identities
 from ghirbal.web.refusals import RefusalError

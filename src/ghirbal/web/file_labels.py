@@ -1,6 +1,6 @@
 """The open file's own labels, as corrections."""
 
-from ghirbal.analysis.review_changes import Label
+from ghirbal.review.changes import Label
 from ghirbal.web.naming import keys_for, require_usable_name
 from ghirbal.web.refusals import RefusalError
 from ghirbal.web.snapshot import Snapshot

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from ghirbal.analysis.review_log import unused_name
 from ghirbal.labels import SEPARATOR, is_no_topic, name_key
 from ghirbal.limits import MAX_TOPICS
+from ghirbal.review.log import unused_name
 from ghirbal.web.refusals import PageLimitError, RefusalError
 from ghirbal.web.snapshot import Snapshot
 

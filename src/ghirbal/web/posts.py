@@ -12,16 +12,16 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from ghirbal.analysis.copies import originals
+from ghirbal.analysis.find.search import Search
 from ghirbal.analysis.refusals import AnalysisError
-from ghirbal.analysis.review_order import random_rows
-from ghirbal.analysis.search import Search
 from ghirbal.arabic.texts import read_words
+from ghirbal.corpus.copies import originals
 from ghirbal.errors import LimitError
 from ghirbal.files import Source, open_table
 from ghirbal.files.dates import read_dates
 from ghirbal.labels import Labels
 from ghirbal.limits import MAX_PAGE_POSTS
+from ghirbal.review.order import random_rows
 from ghirbal.web.periods import Periods, Step
 from ghirbal.web.refusals import PageLimitError, RefusalError
 
@@ -134,7 +134,7 @@ def _periods(
 
 def _by_meaning(texts: pl.Series, query: str) -> NDArray[np.int64]:
     """The rows that are about the query, best first."""
-    from ghirbal.analysis.finding import find
+    from ghirbal.analysis.find.finding import find
 
     try:
         return find(query, texts).rows

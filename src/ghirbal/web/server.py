@@ -12,9 +12,9 @@ from typing import Any
 
 import uvicorn
 
-from ghirbal.analysis.review_database import ReviewDatabase
 from ghirbal.errors import InputError
 from ghirbal.model.storage import load
+from ghirbal.review.database import ReviewDatabase
 from ghirbal.web.app import create_app
 from ghirbal.web.guard import is_loopback
 from ghirbal.web.posts import Posts, Upload

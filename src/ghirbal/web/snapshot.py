@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from ghirbal.analysis.accuracy import sample_accuracy
-from ghirbal.analysis.review_log import Review
 from ghirbal.model.model import Model
+from ghirbal.review.accuracy import sample_accuracy
+from ghirbal.review.log import Review
 from ghirbal.web.refusals import RefusalError
 from ghirbal.web.timeline import Timeline
 

@@ -4,8 +4,8 @@ from typing import Annotated, Any
 
 from fastapi import Header
 
-from ghirbal.analysis.accuracy import FEWEST_LABELS_FOR_AN_ESTIMATE, FEWEST_RANDOM_POSTS
-from ghirbal.analysis.review_changes import Change
+from ghirbal.review.accuracy import FEWEST_LABELS_FOR_AN_ESTIMATE, FEWEST_RANDOM_POSTS
+from ghirbal.review.changes import Change
 from ghirbal.web.editing import Editor
 from ghirbal.web.posts import Posts
 from ghirbal.web.refusals import as_data

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ghirbal.analysis.keyed_models import distinct_answers
-from ghirbal.analysis.review_changes import Label
-from ghirbal.analysis.review_order import Queue
 from ghirbal.labels import SEPARATOR
 from ghirbal.model.drift import is_far_from_training
 from ghirbal.model.model import Model
 from ghirbal.model.prediction import CERTAINTIES, UNKNOWN
+from ghirbal.review.changes import Label
+from ghirbal.review.keyed_models import distinct_answers
+from ghirbal.review.order import Queue
 from ghirbal.web.posts import Posts
 
 STATUSES = (*CERTAINTIES, "reviewed")

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ghirbal.analysis.keyed_models import answers, with_topics
 from ghirbal.analysis.refusals import AnalysisError
-from ghirbal.analysis.review_changes import Label
 from ghirbal.arabic.texts import tokenize
 from ghirbal.labels import name_key
 from ghirbal.model.model import Model
+from ghirbal.review.changes import Label
+from ghirbal.review.keyed_models import answers, with_topics
 from ghirbal.web.browsing import Filters, Selection
 from ghirbal.web.editing import Editor
 from ghirbal.web.file_labels import FileLabels
@@ -131,7 +131,7 @@ class TopicEditor(Editor):
 
 
 def _discovered(texts: Any, count: int | None) -> Model:
-    from ghirbal.analysis.discovery import discover
+    from ghirbal.analysis.discover.discovery import discover
 
     try:
         return discover(texts, count).model

@@ -7,14 +7,14 @@ from contextlib import contextmanager
 from functools import cached_property, lru_cache
 from typing import Any
 
-from ghirbal.analysis.keyed_models import reshaped, with_topics
-from ghirbal.analysis.review_changes import Change
-from ghirbal.analysis.review_database import Retraining, ReviewDatabase
-from ghirbal.analysis.review_log import Review
-from ghirbal.analysis.review_migration import FORMER_IDENTITY
-from ghirbal.analysis.starting_model import bound_keys, identity, matched_keys
 from ghirbal.errors import GhirbalError, InputError, ModelFileError
 from ghirbal.model.model import Model, from_bytes
+from ghirbal.review.changes import Change
+from ghirbal.review.database import Retraining, ReviewDatabase
+from ghirbal.review.keyed_models import reshaped, with_topics
+from ghirbal.review.log import Review
+from ghirbal.review.migration import FORMER_IDENTITY
+from ghirbal.review.starting_model import bound_keys, identity, matched_keys
 from ghirbal.web.posts import Posts
 from ghirbal.web.snapshot import Snapshot, Trained
 from ghirbal.web.timeline import Sorting, Timeline
@@ -85,7 +85,7 @@ class Workspace:
         """Until the model is the one asked for, which may change meanwhile. The old one answers till then."""
         try:
             # Imported here because a server that only answers should start quickly.
-            from ghirbal.analysis.retraining import retrain
+            from ghirbal.review.retraining import retrain
 
             while True:
                 with self.editing() as now:

@@ -1,0 +1,1 @@
+"""`discover`: the topics of posts that nobody has labelled."""

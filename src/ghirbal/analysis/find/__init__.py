@@ -1,0 +1,1 @@
+"""`find`: the posts that a query asks for."""

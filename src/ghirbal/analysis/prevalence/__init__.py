@@ -1,1 +1,0 @@
-"""The parts of `shares`: posteriors → likelihoods → a tally for each group → estimates and changes."""

@@ -1,0 +1,99 @@
+"""Which posts are most worth a reviewer's time."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ghirbal.arabic.buffers import Texts
+from ghirbal.arabic.texts import read_words
+from ghirbal.arabic.words import WordBatch
+from ghirbal.corpus.copies import originals
+from ghirbal.corpus.repeats import repeat_groups
+from ghirbal.errors import InputError
+from ghirbal.model.model import Model
+from ghirbal.model.storage import load
+
+RANDOM_EVERY = 5
+# A shorter post is often doubtful only because it says nothing.
+_WORDS_OF_A_FULL_POST = 8
+
+
+@dataclass(frozen=True, eq=False)
+class ReviewOrder:
+    rows: NDArray[np.int64]
+    """Places in the texts, the first to label first. Copies come once, and texts with no word not at all."""
+    random: NDArray[np.bool_]
+    """Which of `rows` were drawn at random. A model's accuracy on those estimates it for all the texts."""
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __repr__(self) -> str:
+        return f"<ReviewOrder: {len(self):,} rows, {self.random.sum():,} of them at random>"
+
+
+def review_order(
+    texts: Texts, model: Model | None = None, always: bool = False, labelled: ArrayLike | None = None
+) -> ReviewOrder:
+    """The order in which labelling these texts teaches `model` most. Every fifth is drawn at random.
+
+    `labelled` marks the texts that need no label. They and their copies are left out.
+    """
+    model, batch = model or load(), read_words(texts)
+    sources = originals(texts, batch)
+    done = np.zeros(len(batch), np.bool_)
+    if labelled is not None:
+        if np.shape(labelled) != done.shape:
+            raise InputError(
+                f"There are {len(done):,} texts, so `labelled` needs as many true or false values."
+            )
+        done[sources[np.asarray(labelled, np.bool_)]] = True
+    return Queue.of(model.posteriors(texts, always), model.several, batch, sources).without(done)
+
+
+def random_rows(batch: WordBatch) -> NDArray[np.int64]:
+    """The texts that have words, shuffled the same way every time."""
+    rows = np.random.default_rng(0).permutation(len(batch))
+    return rows[batch.lengths()[rows] > 0]
+
+
+class Queue(NamedTuple):
+    """Every original post, in two orders."""
+
+    useful: NDArray[np.int64]
+    random: NDArray[np.int64]
+
+    @classmethod
+    def of(cls, posteriors: NDArray, several: bool, batch: WordBatch, sources: NDArray[np.int64]) -> "Queue":
+        drawn = sources[random_rows(batch)]
+        drawn = drawn[np.sort(np.unique(drawn, return_index=True)[1])]
+        groups = repeat_groups(batch)
+        repeats = np.bincount(groups)[groups]
+        ranked = drawn[
+            np.argsort(-usefulness(posteriors, several, batch.lengths(), repeats)[drawn], kind="stable")
+        ]
+        # A near repeat teaches little that the first of its group has not.
+        is_later = np.ones(len(ranked), np.bool_)
+        is_later[np.unique(groups[ranked], return_index=True)[1]] = False
+        return cls(ranked[np.argsort(is_later, kind="stable")], drawn)
+
+    def without(self, done: NDArray[np.bool_], turn: int = 0, size: int | None = None) -> ReviewOrder:
+        """The first `size` posts not yet `done`, for a reviewer who has settled `turn` so far."""
+        useful, random = (rows[~done[rows]][:size] for rows in self)
+        is_random = (np.arange(len(useful)) + turn + 1) % RANDOM_EVERY == 0
+        rows = np.empty_like(useful)
+        rows[is_random] = drawn = random[: is_random.sum()]
+        rows[~is_random] = useful[~np.isin(useful, drawn)][: len(rows) - len(drawn)]
+        return ReviewOrder(rows, is_random)
+
+
+def usefulness(posteriors: NDArray, several: bool, lengths: NDArray, repeats: NDArray) -> NDArray[np.float64]:
+    """Doubtful, often repeated posts lead. Chance has a part, or a batch would hold one kind of doubt."""
+    likeliest = np.maximum(posteriors, 1 - posteriors).min(axis=1) if several else posteriors.max(axis=1)
+    # A post with no known word is mostly in another language.
+    doubt = np.where(posteriors.any(axis=1), 1 - likeliest, 0)
+    substance = np.minimum(lengths / _WORDS_OF_A_FULL_POST, 1)
+    chance = np.random.default_rng(1).random(len(doubt))
+    return doubt * substance * np.log1p(repeats) * chance
