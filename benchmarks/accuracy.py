@@ -14,8 +14,8 @@ import ghirbal
 from ghirbal.arabic.texts import read_words
 from ghirbal.features.privacy import long_numbers
 from ghirbal.features.word_space import Ingredients
-from ghirbal.training.assembly import calibrated_model
-from ghirbal.training.auto import fit_auto
+from ghirbal.training.calibration.promise import calibrated_model
+from ghirbal.training.default.fit import fit_auto
 from ghirbal.training.examples import gather_examples
 from ghirbal.training.options import PAPER_METHODS, Options
 
@@ -145,7 +145,9 @@ def main() -> None:
             without = Ingredients(**{} if name == "nothing" else {name: False})
             means = [group_mean(data, runs, without) for runs in groups.values()]
             print(f"| {name} | {' | '.join(f'{mean:.2f}' for mean in means)} |", flush=True)
-        with patch("ghirbal.training.problem.private_words", lambda texts, _: long_numbers(texts.words)):
+        with patch(
+            "ghirbal.training.default.training_set.private_words", lambda texts, _: long_numbers(texts.words)
+        ):
             means = [group_mean(data, runs, Ingredients()) for runs in groups.values()]
         print(f"| withholding rare words | {' | '.join(f'{mean:.2f}' for mean in means)} |")
 

@@ -19,10 +19,10 @@ from ghirbal.arabic.texts import read_words
 from ghirbal.atomic import atomic_write
 from ghirbal.features.stages.vocabulary import Vocabulary
 from ghirbal.training.examples import gather_examples
+from ghirbal.training.macro_f1 import macro_f1
 from ghirbal.training.options import CLASSIFIERS, PAPER_METHODS, Options
-from ghirbal.training.paper_recipes import Recipes
-from ghirbal.training.papers import predict_with_each
-from ghirbal.training.quality import macro_f1
+from ghirbal.training.papers.fit import predict_with_each
+from ghirbal.training.papers.recipes import Recipes
 
 PACKAGE = Path(ghirbal.__file__).parent
 CODE_AND_TABLES = (

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from ghirbal.arabic.texts import read_words
-from ghirbal.training.background import PACKAGED, Background
+from ghirbal.training.default.background import PACKAGED, Background
 
 SAMPLE = 6_000
 # Streams hold many posts of a word or three, and the corpus few.

@@ -18,13 +18,13 @@ from ghirbal.features.word_space import Ingredients
 from ghirbal.labels import NO_TOPIC
 from ghirbal.model.model import Model
 from ghirbal.model.storage import BUILT_IN_TOPICS
-from ghirbal.training.assembly import calibrated_model, with_spellings
-from ghirbal.training.auto import keyword_fit
+from ghirbal.training.calibration.promise import calibrated_model, with_spellings
+from ghirbal.training.default.fit import keyword_fit
+from ghirbal.training.default.keywords import fit_keywords
+from ghirbal.training.default.svm import Settings, fit_svm
+from ghirbal.training.default.training_set import pose_problem
 from ghirbal.training.examples import gather_examples
-from ghirbal.training.keywords import fit_keywords
 from ghirbal.training.options import Options
-from ghirbal.training.problem import pose_problem
-from ghirbal.training.svm import Settings, fit_svm
 
 SOURCES = Path(__file__).parent / "topics"
 # Everyday talk brushes many topics, so a topic must lead by this much. It was chosen on training files.

@@ -11,10 +11,10 @@ from ghirbal.arabic.texts import read_words
 from ghirbal.arabic.words import WordList
 from ghirbal.errors import InputError, LimitError
 from ghirbal.features.word_space import Ingredients
+from ghirbal.training.default.svm import Settings, fit_svm
+from ghirbal.training.default.training_set import pose_problem
+from ghirbal.training.default.word_table import fold_into_words
 from ghirbal.training.examples import gather_examples
-from ghirbal.training.problem import pose_problem
-from ghirbal.training.svm import Settings, fit_svm
-from ghirbal.training.word_table import fold_into_words
 
 
 def accuracy(model, texts, labels):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import ghirbal
-from ghirbal.training import word_table
+from ghirbal.training.default import word_table
 
 
 def test_a_table_for_many_topics_is_smaller_and_answers_alike(

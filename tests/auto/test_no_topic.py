@@ -7,7 +7,7 @@ from scipy.special import softmax
 
 import ghirbal
 from ghirbal import NO_TOPIC
-from ghirbal.training.stream import fit_mixture
+from ghirbal.training.default.stream import fit_mixture
 
 # Model-written, and unlike the phrases of the packaged background.
 CHATTER = [

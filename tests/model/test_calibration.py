@@ -4,7 +4,7 @@ from scipy.special import softmax
 
 import ghirbal
 from ghirbal.model.prediction import SURE
-from ghirbal.training.calibration import calibrate, fit_softmax
+from ghirbal.training.calibration.softmax import calibrate, fit_softmax
 
 
 def draw(random, rows):

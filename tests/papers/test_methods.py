@@ -8,7 +8,7 @@ from ghirbal.errors import InputError
 from ghirbal.model.model import from_bytes
 from ghirbal.training.examples import gather_examples
 from ghirbal.training.options import CLASSIFIERS, PAPER_METHODS, Options
-from ghirbal.training.papers import fit_paper_method, predict_with_each
+from ghirbal.training.papers.fit import fit_paper_method, predict_with_each
 
 PAIRS = list(itertools.product(PAPER_METHODS, CLASSIFIERS))
 

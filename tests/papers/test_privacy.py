@@ -5,8 +5,8 @@ import ghirbal
 from ghirbal.arabic.texts import read_words
 from ghirbal.arabic.words import WordList
 from ghirbal.model.model import from_bytes
-from ghirbal.training import paper_recipes
 from ghirbal.training.options import PAPER_METHODS
+from ghirbal.training.papers import recipes as paper_recipes
 
 SURNAME, BARE_SURNAME, COMMON_NAME, PHONE = "الخزغلطاوي", "خزغلطاوي", "بزغنطوش", "0501234567"
 

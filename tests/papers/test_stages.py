@@ -17,7 +17,7 @@ from ghirbal.features.stages.vocabulary import Vocabulary
 from ghirbal.features.stages.weighting import MOST_ADDED_TERMS, Weighting, thresholds_to_try
 from ghirbal.training.examples import gather_examples
 from ghirbal.training.options import Options
-from ghirbal.training.paper_classifiers import SPARE_VARIANCE, fit_classifier
+from ghirbal.training.papers.classifiers import SPARE_VARIANCE, fit_classifier
 
 COUNTS = np.random.default_rng(0).poisson(0.4, (30, 12)).astype(float)
 

@@ -9,7 +9,7 @@ from rich.text import Text
 from ghirbal.cli.inputs import Inputs, warn_if_auto_ignores
 from ghirbal.cli.terminal import facts, printable, progress, quoted, say, stderr, table
 from ghirbal.model.model import Model
-from ghirbal.training.assembly import with_spellings
+from ghirbal.training.calibration.promise import with_spellings
 from ghirbal.training.examples import Examples, gather_examples
 from ghirbal.training.options import Options
 from ghirbal.training.train import fit_model

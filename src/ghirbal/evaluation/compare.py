@@ -23,7 +23,7 @@ from ghirbal.evaluation.trials import VERSION, Setup, Trial, words_of
 from ghirbal.evaluation.variants import SWEEPABLE, Variant, each_once, list_variants, pairs_to_test
 from ghirbal.labels import Labels, of_one_type
 from ghirbal.training.options import CLASSIFIERS, METHODS
-from ghirbal.training.papers import Answers, predict_with_each
+from ghirbal.training.papers.fit import Answers, predict_with_each
 
 
 def compare(

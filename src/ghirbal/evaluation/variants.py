@@ -10,7 +10,7 @@ import numpy as np
 from ghirbal.errors import InputError
 from ghirbal.evaluation.wording import method_name
 from ghirbal.training.options import Options
-from ghirbal.training.paper_recipes import SETTING_OF
+from ghirbal.training.papers.recipes import SETTING_OF
 
 SWEEPABLE = ("stemmer", "theta", "rank", "smoothing", "C")
 BASELINE, EVERY_PAIR = "tfidf", "all"

@@ -15,9 +15,9 @@ from ghirbal.review.accuracy import FEWEST_LABELS_FOR_AN_ESTIMATE, margin_of_err
 from ghirbal.review.changes import Label
 from ghirbal.review.keyed_models import answers, reshaped, with_topics
 from ghirbal.review.log import Review
-from ghirbal.training.corrections import refine
 from ghirbal.training.folds import assign_folds
-from ghirbal.training.new_topics import with_new_topics
+from ghirbal.training.refining.new_topics import with_new_topics
+from ghirbal.training.refining.refine import refine
 from ghirbal.training.train import train
 
 FOLDS = 4

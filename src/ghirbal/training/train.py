@@ -10,7 +10,7 @@ from ghirbal.arabic.words import WordBatch
 from ghirbal.errors import InputError
 from ghirbal.labels import Labels
 from ghirbal.model.model import Model
-from ghirbal.training.assembly import calibrated_model, with_spellings, without_promise
+from ghirbal.training.calibration.promise import calibrated_model, with_spellings, without_promise
 from ghirbal.training.examples import Examples, gather_examples
 from ghirbal.training.options import Options
 
@@ -43,11 +43,11 @@ def train_on_guesses(texts: Texts, labels: Iterable[Any] | Labels, unlabelled: T
 def fit_model(examples: Examples, options: Options, unlabelled: WordBatch | None = None) -> Model:
     # Imported here because the papers' methods need scikit-learn, which is slow to load.
     if options.method == "auto":
-        from ghirbal.training.auto import fit_auto
+        from ghirbal.training.default.fit import fit_auto
 
         return calibrated_model(fit_auto(examples, options, unlabelled), examples, options)
 
-    from ghirbal.training.guard import fit_guarded_paper_method
+    from ghirbal.training.papers.no_topic import fit_guarded_paper_method
 
     if examples.indicators is not None:
         raise InputError(

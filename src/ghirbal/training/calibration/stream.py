@@ -9,9 +9,15 @@ from scipy.special import softmax
 from ghirbal.labels import NO_TOPIC_ID
 from ghirbal.model.decider import NEVER_SURE
 from ghirbal.model.one_topic import OneTopic
-from ghirbal.training.calibration import CLEAREST, LEAST_ODDS, backs_promise, decide_all, sure_threshold
-from ghirbal.training.open_calibration import odds_of_no_topic, room_to_refuse
-from ghirbal.training.stream import fit_mixture
+from ghirbal.training.calibration.no_topic import odds_of_no_topic, room_to_refuse
+from ghirbal.training.calibration.softmax import (
+    CLEAREST,
+    LEAST_ODDS,
+    backs_promise,
+    decide_all,
+    sure_threshold,
+)
+from ghirbal.training.default.stream import fit_mixture
 
 # Off-topic texts that look just like a topic cannot be counted, so those that can stand for this many each.
 OFF_TOPIC_MARGIN = 8.0

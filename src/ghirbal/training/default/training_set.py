@@ -13,9 +13,9 @@ from ghirbal.features.lexicon import packaged_lexicon
 from ghirbal.features.privacy import long_numbers, private_words
 from ghirbal.features.word_space import Ingredients, Rows, WordSpace, build_word_space
 from ghirbal.labels import NO_TOPIC
+from ghirbal.training.default.svm import Linear
 from ghirbal.training.examples import Examples
 from ghirbal.training.folds import assign_folds
-from ghirbal.training.svm import Linear
 
 # All unlabelled texts teach which words are related. This many at most are also fitted.
 MOST_UNLABELLED_ROWS = 12_000

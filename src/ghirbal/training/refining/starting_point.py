@@ -13,11 +13,11 @@ from ghirbal.model.decider import Decider
 from ghirbal.model.model import Model
 from ghirbal.model.one_topic import OneTopic
 from ghirbal.model.several_topics import SeveralTopics
-from ghirbal.training.assembly import with_promise, without_promise
-from ghirbal.training.calibration import LEAST_ODDS
+from ghirbal.training.calibration.promise import with_promise, without_promise
+from ghirbal.training.calibration.softmax import LEAST_ODDS
+from ghirbal.training.default.svm import USUAL_SHARPNESS
 from ghirbal.training.examples import Examples
 from ghirbal.training.options import Options
-from ghirbal.training.svm import USUAL_SHARPNESS
 from ghirbal.training.train import fit_model
 
 WORDS_TO_DISTIL = 50

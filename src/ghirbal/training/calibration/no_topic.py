@@ -10,7 +10,7 @@ from scipy.special import expit, logit
 from ghirbal.labels import NO_TOPIC_ID
 from ghirbal.model.one_topic import OneTopic
 from ghirbal.model.several_topics import SILENCED
-from ghirbal.training.calibration import decide_all, sure_threshold
+from ghirbal.training.calibration.softmax import decide_all, sure_threshold
 
 # Of texts like the labelled ones, at most this share gets no topic.
 MOST_REFUSED = 0.02

@@ -14,13 +14,19 @@ from ghirbal.model.decider import Decider
 from ghirbal.model.model import Model
 from ghirbal.model.parts import HeldOut, Promise
 from ghirbal.model.prediction import SURE, Prediction
-from ghirbal.training.calibration import CLEAREST, backs_promise, calibrate, decide_all, with_thresholds
+from ghirbal.training.calibration.no_topic import with_no_topic
+from ghirbal.training.calibration.several_topics import calibrate_several
+from ghirbal.training.calibration.softmax import (
+    CLEAREST,
+    backs_promise,
+    calibrate,
+    decide_all,
+    with_thresholds,
+)
+from ghirbal.training.calibration.stream import calibrate_for_stream
 from ghirbal.training.examples import Examples, Fit
-from ghirbal.training.open_calibration import with_no_topic
+from ghirbal.training.macro_f1 import macro_f1
 from ghirbal.training.options import Options
-from ghirbal.training.quality import macro_f1
-from ghirbal.training.several_calibration import calibrate_several
-from ghirbal.training.stream_calibration import calibrate_for_stream
 
 NO_PROMISE = "No precision is promised: too few held-out labels back it. Only the clearest rows are sure."
 # With many topics, fewer held-out rows are kept in the model.

@@ -9,10 +9,16 @@ from scipy.special import expit, log_expit
 
 from ghirbal.labels import NO_TOPIC_ID
 from ghirbal.model.several_topics import SeveralTopics
-from ghirbal.training.calibration import CLEAREST, backs_promise, decide_all, sure_threshold, with_thresholds
-from ghirbal.training.open_calibration import REFUSED_MARGIN, doubt_threshold, room_to_refuse
-from ghirbal.training.stream_calibration import cautious_mixture, stream_threshold
-from ghirbal.training.svm import USUAL_SHARPNESS
+from ghirbal.training.calibration.no_topic import REFUSED_MARGIN, doubt_threshold, room_to_refuse
+from ghirbal.training.calibration.softmax import (
+    CLEAREST,
+    backs_promise,
+    decide_all,
+    sure_threshold,
+    with_thresholds,
+)
+from ghirbal.training.calibration.stream import cautious_mixture, stream_threshold
+from ghirbal.training.default.svm import USUAL_SHARPNESS
 
 USUAL_SLOPE, OFF_TOPIC_SLOPE = 3.0, 5.0
 # Priors, as the curvature that they add to the summed log loss.

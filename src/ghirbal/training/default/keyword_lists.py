@@ -4,8 +4,8 @@ import numpy as np
 
 from ghirbal.arabic.stop_words import default_stop_words
 from ghirbal.arabic.words import WordIndex, WordList
+from ghirbal.training.default.keywords import are_keywords
 from ghirbal.training.examples import Examples
-from ghirbal.training.keywords import are_keywords
 
 # Headlines and posts have 13 to 20%.
 MOST_STOP_WORD_SHARE = 0.05

@@ -4,10 +4,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import softmax
 
-from ghirbal.training.background import centred_background
-from ghirbal.training.problem import Problem
-from ghirbal.training.stream_calibration import cautious_mixture
-from ghirbal.training.subjects import Subjects
+from ghirbal.training.calibration.stream import cautious_mixture
+from ghirbal.training.default.background import centred_background
+from ghirbal.training.default.subjects import Subjects
+from ghirbal.training.default.training_set import Problem
 
 UNLIKE_STREAM = (
     "The promise does not cover the unlabelled texts: they have next to none on these topics, or theirs are "

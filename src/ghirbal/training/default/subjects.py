@@ -9,7 +9,7 @@ from ghirbal.arabic.words import WordBatch, starts_from
 from ghirbal.features.enrichment import one_hot
 from ghirbal.features.vectors import unit
 from ghirbal.features.word_space import by_length
-from ghirbal.training.problem import Problem
+from ghirbal.training.default.training_set import Problem
 
 SHORTEST_EXCERPT, LONGEST_EXCERPT = 3, 8
 EXCERPTS_PER_ROW, MOST_EXCERPTS = 4, 4_000

@@ -16,9 +16,9 @@ from ghirbal.model.relations import Relations
 from ghirbal.model.score_table import ScoreTable
 from ghirbal.model.word_scores import WordScores
 from ghirbal.threads import map_in_threads
-from ghirbal.training.problem import Problem
-from ghirbal.training.svm import Linear
-from ghirbal.training.typical_words import typical_words
+from ghirbal.training.default.svm import Linear
+from ghirbal.training.default.training_set import Problem
+from ghirbal.training.default.typical_words import typical_words
 
 # Rarer words of the user's that the lexicon lacks are scored as new words.
 MOST_OWN_WORDS = 100_000

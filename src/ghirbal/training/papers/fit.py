@@ -13,9 +13,9 @@ from ghirbal.features.stages.vocabulary import NoTermsError
 from ghirbal.model.chain import Chain
 from ghirbal.training.examples import Examples, Fit
 from ghirbal.training.folds import assign_folds
+from ghirbal.training.macro_f1 import macro_f1
 from ghirbal.training.options import Options
-from ghirbal.training.paper_recipes import SETTING_OF, TOPIC_MODELS, Recipes
-from ghirbal.training.quality import macro_f1
+from ghirbal.training.papers.recipes import SETTING_OF, TOPIC_MODELS, Recipes
 
 DEFAULT_CLASSIFIER = "svm"
 FEWEST_FOLDS, ROWS_IN_A_LARGE_FOLD = 5, 3000

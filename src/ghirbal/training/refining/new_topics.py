@@ -13,13 +13,13 @@ from ghirbal.features.word_space import Ingredients
 from ghirbal.labels import Labels
 from ghirbal.model.model import Model
 from ghirbal.model.word_scores import WordScores
-from ghirbal.training.assembly import with_spellings
+from ghirbal.training.calibration.promise import with_spellings
+from ghirbal.training.default.svm import Settings, fit_svm
+from ghirbal.training.default.training_set import pose_problem
+from ghirbal.training.default.word_table import fold_into_words
 from ghirbal.training.examples import read_examples
-from ghirbal.training.priors import class_shifts, distilled, with_room_for
-from ghirbal.training.problem import pose_problem
-from ghirbal.training.svm import Settings, fit_svm
-from ghirbal.training.table_sums import added_tables
-from ghirbal.training.word_table import fold_into_words
+from ghirbal.training.refining.starting_point import class_shifts, distilled, with_room_for
+from ghirbal.training.refining.table_sums import added_tables
 
 SETTINGS = Settings(ridge=0.5, own_balance=0.5)
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from ghirbal.arabic.words import WordBatch
 from ghirbal.features.lexicon import packaged_lexicon
 from ghirbal.features.word_space import word_weights
-from ghirbal.training.problem import Problem
+from ghirbal.training.default.training_set import Problem
 
 PACKAGED = files("ghirbal") / "data" / "background.npz"
 LEVELS = 31

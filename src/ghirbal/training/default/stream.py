@@ -13,9 +13,9 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax, logsumexp, softmax
 
 from ghirbal.threads import map_in_threads
+from ghirbal.training.default.svm import USUAL_SHARPNESS, Linear, Settings, fit_svm
+from ghirbal.training.default.training_set import Problem
 from ghirbal.training.folds import assign_folds
-from ghirbal.training.problem import Problem
-from ghirbal.training.svm import USUAL_SHARPNESS, Linear, Settings, fit_svm
 
 FEWEST_STREAM_ROWS = 100
 FOLDS, ROUNDS = 5, 1

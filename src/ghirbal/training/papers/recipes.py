@@ -17,10 +17,10 @@ from ghirbal.features.stages.vocabulary import NoTermsError, Vocabulary
 from ghirbal.features.stages.weighting import TermSelection, Weighting, thresholds_to_try
 from ghirbal.model.chain import Chain
 from ghirbal.roughsets import quickreduct
+from ghirbal.training.default.keyword_lists import is_keyword_list
 from ghirbal.training.examples import Examples
-from ghirbal.training.keyword_lists import is_keyword_list
 from ghirbal.training.options import Options
-from ghirbal.training.paper_classifiers import fit_classifier
+from ghirbal.training.papers.classifiers import fit_classifier
 
 SETTING_OF = {"trsm": "theta", "lsa": "rank", "rsar-lsa": "rank", "plsa": "rank", "lda": "rank"}
 TOPIC_MODELS = {"plsa": fit_plsa, "lda": fit_lda}

@@ -7,8 +7,8 @@ from scipy.sparse import csr_array
 from ghirbal.arabic.words import WordIndex, WordList
 from ghirbal.features.enrichment import one_hot
 from ghirbal.model.score_table import ScoreTable
+from ghirbal.training.default.svm import widened
 from ghirbal.training.examples import Examples
-from ghirbal.training.svm import widened
 
 TELLING_WORDS = 50
 

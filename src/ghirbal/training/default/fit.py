@@ -9,19 +9,19 @@ from numpy.typing import NDArray
 from ghirbal.arabic.words import WordBatch, WordIndex
 from ghirbal.features.privacy import long_numbers
 from ghirbal.features.word_space import Ingredients
+from ghirbal.training.default.keyword_lists import is_keyword_list
+from ghirbal.training.default.keywords import are_keywords, fit_keywords
+from ghirbal.training.default.off_topic import background_weight, fit_off_topic
+from ghirbal.training.default.several_topics import fit_several
+from ghirbal.training.default.stream import FEWEST_STREAM_ROWS, fit_stream
+from ghirbal.training.default.stream_match import UNLIKE_STREAM, stream_matches_labels
+from ghirbal.training.default.svm import USUAL_SHARPNESS, Linear, widened
+from ghirbal.training.default.training_set import Problem, pose_problem
+from ghirbal.training.default.tuning import Trials
+from ghirbal.training.default.word_table import fold_into_words
 from ghirbal.training.examples import Examples, Fit
-from ghirbal.training.keyword_lists import is_keyword_list
-from ghirbal.training.keywords import are_keywords, fit_keywords
-from ghirbal.training.off_topic import background_weight, fit_off_topic
-from ghirbal.training.open_set import catch_all_topic, covers_any_text
 from ghirbal.training.options import Options
-from ghirbal.training.problem import Problem, pose_problem
-from ghirbal.training.several import fit_several
-from ghirbal.training.stream import FEWEST_STREAM_ROWS, fit_stream
-from ghirbal.training.stream_match import UNLIKE_STREAM, stream_matches_labels
-from ghirbal.training.svm import USUAL_SHARPNESS, Linear, widened
-from ghirbal.training.trials import Trials
-from ghirbal.training.word_table import fold_into_words
+from ghirbal.training.task import catch_all_topic, covers_any_text
 
 # A name that does not tell topics apart still tells its topic from the rest of a stream.
 LEAST_NAME_WEIGHT = 0.5

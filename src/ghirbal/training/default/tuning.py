@@ -8,11 +8,11 @@ from scipy.special import log_softmax
 
 from ghirbal.model.word_scores import WordScores
 from ghirbal.threads import map_in_threads
-from ghirbal.training.calibration import FEWEST_ROWS, fit_softmax
-from ghirbal.training.negation import try_negation
-from ghirbal.training.problem import Problem
-from ghirbal.training.self_training import clearest_rows
-from ghirbal.training.svm import USUAL_SHARPNESS, Linear, Settings, fit_svm
+from ghirbal.training.calibration.softmax import FEWEST_ROWS, fit_softmax
+from ghirbal.training.default.negation import try_negation
+from ghirbal.training.default.self_training import clearest_rows
+from ghirbal.training.default.svm import USUAL_SHARPNESS, Linear, Settings, fit_svm
+from ghirbal.training.default.training_set import Problem
 
 # (ridge, lexicon weight). Many labels need less of both than few.
 FEW_LABELS, FOR_FEW, FOR_MANY = 2_000, [(4, 1), (2.5, 0.4), (1, 0.6)], [(4, 1), (1.8, 0.6), (0.8, 0.4)]

@@ -6,17 +6,17 @@ from scipy.special import log_expit, logit
 
 from ghirbal.features.word_space import Rows
 from ghirbal.threads import map_in_threads
+from ghirbal.training.calibration.several_topics import fit_sigmoids
+from ghirbal.training.default.negation import try_negation
+from ghirbal.training.default.off_topic import LEAST_BACKGROUND_WEIGHT, OffTopic, fit_off_topic
+from ghirbal.training.default.stream import FEWEST_STREAM_ROWS, fit_stream
+from ghirbal.training.default.stream_match import UNLIKE_STREAM, stream_matches_labels
+from ghirbal.training.default.svm import Linear, Settings, fit_svm
+from ghirbal.training.default.training_set import Problem
+from ghirbal.training.default.word_table import fold_into_words
 from ghirbal.training.examples import Examples, Fit
-from ghirbal.training.negation import try_negation
-from ghirbal.training.off_topic import LEAST_BACKGROUND_WEIGHT, OffTopic, fit_off_topic
-from ghirbal.training.open_set import covers_any_text
 from ghirbal.training.options import Options
-from ghirbal.training.problem import Problem
-from ghirbal.training.several_calibration import fit_sigmoids
-from ghirbal.training.stream import FEWEST_STREAM_ROWS, fit_stream
-from ghirbal.training.stream_match import UNLIKE_STREAM, stream_matches_labels
-from ghirbal.training.svm import Linear, Settings, fit_svm
-from ghirbal.training.word_table import fold_into_words
+from ghirbal.training.task import covers_any_text
 
 CANDIDATES = [Settings(ridge, weight, own_balance=0.5) for ridge, weight in ((4, 1), (4, 0.4), (1.5, 0.4))]
 # An n-gram's share in a topic is smoothed by this many average rows, and its weight has this floor.

@@ -13,8 +13,8 @@ from ghirbal.arabic.words import WordBatch, starts_from
 from ghirbal.features.lexicon import packaged_lexicon
 from ghirbal.labels import NO_TOPIC_ID
 from ghirbal.model.model import Model
-from ghirbal.training.calibration import CLEAREST
-from ghirbal.training.problem import Problem
+from ghirbal.training.calibration.softmax import CLEAREST
+from ghirbal.training.default.training_set import Problem
 
 TELLING_WORDS, COMMON_WORDS, EVERYDAY_WORDS = 50, 5_000, 1_500
 MADE_UP_TEXTS, WORDS_IN_ONE = 600, 6

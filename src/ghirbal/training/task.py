@@ -9,9 +9,9 @@ from ghirbal.arabic.texts import read_words, tokenize
 from ghirbal.features.enrichment import one_hot
 from ghirbal.features.vectors import unit
 from ghirbal.labels import Topic, name_key
-from ghirbal.training.background import Background
+from ghirbal.training.default.background import Background
+from ghirbal.training.default.negation import BLAME, PRAISE
 from ghirbal.training.examples import Examples
-from ghirbal.training.negation import BLAME, PRAISE
 
 CATCH_ALL_NAMES = """other, others, other topic, other topics, misc, miscellaneous, none, na, unknown,
 general, generic, various, rest, irrelevant, unrelated, off topic, offtopic, out of scope, oos,

@@ -9,8 +9,8 @@ from ghirbal.arabic.words import WordIndex, WordList
 from ghirbal.model.ngram_scores import NgramScores
 from ghirbal.model.score_table import ScoreTable
 from ghirbal.model.word_scores import WordScores
-from ghirbal.training.svm import widened
-from ghirbal.training.word_table import in_parts
+from ghirbal.training.default.svm import widened
+from ghirbal.training.default.word_table import in_parts
 
 
 def added_tables(prior: WordScores, correction: WordScores) -> WordScores:

@@ -12,9 +12,9 @@ from ghirbal.arabic.texts import read_words
 from ghirbal.arabic.words import WordList
 from ghirbal.model.negation import Negation
 from ghirbal.model.word_scores import WordScores
-from ghirbal.training.problem import Problem
-from ghirbal.training.svm import Linear
-from ghirbal.training.word_table import fold_into_words
+from ghirbal.training.default.svm import Linear
+from ghirbal.training.default.training_set import Problem
+from ghirbal.training.default.word_table import fold_into_words
 
 PRAISE = "جميل رائع ممتاز حلو جيد سعيد ناجح محترم مفيد أحب"
 BLAME = "سيء فاشل ممل قبيح زفت حزين مقرف غبي مزعج أكره"

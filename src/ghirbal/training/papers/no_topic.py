@@ -7,15 +7,15 @@ import numpy as np
 from ghirbal.features.word_space import Ingredients
 from ghirbal.model.chain import Chain
 from ghirbal.model.guarded_chain import GuardedChain
-from ghirbal.training.calibration import fit_softmax
+from ghirbal.training.calibration.softmax import fit_softmax
+from ghirbal.training.default.off_topic import OFF_TOPIC_WEIGHT, fit_off_topic
+from ghirbal.training.default.svm import USUAL_SHARPNESS
+from ghirbal.training.default.training_set import pose_problem
+from ghirbal.training.default.word_table import fold_into_words
 from ghirbal.training.examples import Examples, Fit
-from ghirbal.training.off_topic import OFF_TOPIC_WEIGHT, fit_off_topic
-from ghirbal.training.open_set import covers_any_text
 from ghirbal.training.options import Options
-from ghirbal.training.papers import fit_paper_method
-from ghirbal.training.problem import pose_problem
-from ghirbal.training.svm import USUAL_SHARPNESS
-from ghirbal.training.word_table import fold_into_words
+from ghirbal.training.papers.fit import fit_paper_method
+from ghirbal.training.task import covers_any_text
 
 # Scores scaled to this spread give probabilities of about the right sharpness.
 USUAL_SPREAD = 2.0

@@ -9,12 +9,12 @@ from scipy.sparse import csr_array
 from ghirbal.features.word_space import Rows
 from ghirbal.labels import NO_TOPIC_ID
 from ghirbal.threads import map_in_threads
-from ghirbal.training.background import centred_background
+from ghirbal.training.default.background import centred_background
+from ghirbal.training.default.subjects import Subjects, excerpts_of
+from ghirbal.training.default.svm import Linear, Settings, fit_svm
+from ghirbal.training.default.training_set import Problem
 from ghirbal.training.examples import Examples
 from ghirbal.training.folds import assign_folds
-from ghirbal.training.problem import Problem
-from ghirbal.training.subjects import Subjects, excerpts_of
-from ghirbal.training.svm import Linear, Settings, fit_svm
 
 FOLDS, NEVER_HELD_OUT = 4, -1
 MOST_LABELLED_ROWS = 4_000

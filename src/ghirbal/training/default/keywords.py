@@ -7,11 +7,11 @@ from ghirbal.arabic.clitics import Clitics
 from ghirbal.arabic.words import WordIndex
 from ghirbal.features.enrichment import one_hot
 from ghirbal.features.word_space import Rows
-from ghirbal.training.background import centred_background
+from ghirbal.training.default.background import centred_background
+from ghirbal.training.default.self_training import clearest_rows
+from ghirbal.training.default.svm import Linear, Settings, fit_svm
+from ghirbal.training.default.training_set import Problem
 from ghirbal.training.examples import Examples
-from ghirbal.training.problem import Problem
-from ghirbal.training.self_training import clearest_rows
-from ghirbal.training.svm import Linear, Settings, fit_svm
 
 FEWEST_ROWS_PER_TOPIC = 4
 # Rows as short as this, and as few, are a list of keywords with one or two on each line.

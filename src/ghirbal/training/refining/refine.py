@@ -17,16 +17,16 @@ from ghirbal.labels import NO_TOPIC_ID, Labels
 from ghirbal.model.model import Model
 from ghirbal.model.one_topic import OneTopic
 from ghirbal.model.word_scores import WordScores
-from ghirbal.training.anchors import find_anchors, made_up_texts
-from ghirbal.training.assembly import calibrated_model, with_spellings
-from ghirbal.training.calibration import backs_promise
+from ghirbal.training.calibration.promise import calibrated_model, with_spellings
+from ghirbal.training.calibration.softmax import backs_promise
+from ghirbal.training.default.svm import USUAL_SHARPNESS, Linear, Settings, fit_svm, widened
+from ghirbal.training.default.training_set import pose_problem
+from ghirbal.training.default.word_table import fold_into_words
 from ghirbal.training.examples import Examples, Fit, read_examples
 from ghirbal.training.options import Options
-from ghirbal.training.priors import class_shifts, distilled, scores_by_class, with_room_for
-from ghirbal.training.problem import pose_problem
-from ghirbal.training.svm import USUAL_SHARPNESS, Linear, Settings, fit_svm, widened
-from ghirbal.training.table_sums import added_tables
-from ghirbal.training.word_table import fold_into_words
+from ghirbal.training.refining.anchors import find_anchors, made_up_texts
+from ghirbal.training.refining.starting_point import class_shifts, distilled, scores_by_class, with_room_for
+from ghirbal.training.refining.table_sums import added_tables
 
 # No bias is fitted: ten corrections to one topic say nothing of how common it is.
 SETTINGS = Settings(ridge=0.7, bias_weight=0.0, own_balance=0.5)

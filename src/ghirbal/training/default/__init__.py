@@ -1,0 +1,1 @@
+"""The default method: enriched words, a linear SVM, and columns for no topic."""

@@ -1,0 +1,1 @@
+"""The papers' methods: a chain of stages and a classifier."""

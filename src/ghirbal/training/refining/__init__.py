@@ -1,0 +1,1 @@
+"""Changing a trained model: corrections and new topics."""
