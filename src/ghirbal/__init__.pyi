@@ -15,5 +15,5 @@ from .model.model import Model as Model
 from .model.prediction import Prediction as Prediction
 from .model.storage import load as load
 from .review.order import review_order as review_order
-from .training.corrections import refine as refine
+from .training.refining.refine import refine as refine
 from .training.train import train as train
