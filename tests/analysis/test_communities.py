@@ -4,8 +4,9 @@ from scipy.sparse import csr_array
 
 from ghirbal.analysis.discover.communities import communities, first_alike, neighbour_graph
 from ghirbal.arabic.texts import read_words
+from ghirbal.corpus.columns import as_column
 from ghirbal.corpus.meanings import packaged_meanings
-from ghirbal.corpus.sampling import as_column, draw_sample
+from ghirbal.corpus.sampling import draw_sample
 from ghirbal.features.vectors import unit
 
 

@@ -179,6 +179,10 @@ class WordBatch:
             self.words, *take_spans(self.word_ids, self.text_starts, _positions(rows, len(self)))
         )
 
+    def keep(self, kept: NDArray[np.bool_]) -> "WordBatch":
+        """The same texts, with only the occurrences marked in `kept`."""
+        return WordBatch(self.words, self.word_ids[kept], starts_from(kept)[self.text_starts])
+
     def compact(self, also: NDArray[np.bool_] | None = None) -> "WordBatch":
         """The same texts, with only the words that they have and any marked in `also`."""
         used = np.zeros(len(self.words), np.bool_) if also is None else also.copy()

@@ -9,14 +9,36 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from ghirbal.arabic.buffers import Texts
-from ghirbal.arabic.hashing import hash_words, index_words
+from ghirbal.arabic.buffers import Texts, text_runs
+from ghirbal.arabic.hashing import SEED, hash_words, index_words
+from ghirbal.arabic.texts import scan_run
 from ghirbal.arabic.words import WordBatch
 
 # A retweet that was cut at 140 characters keeps at least this many whole words.
 WORDS_LEFT_BY_A_CUT = 8
 MOST_CANDIDATES = 20
 _CUT = r"(?:…|\.\.\.)\s*(?:https?://\S*)?\s*$"
+NO_WORDS = SEED
+
+
+def fingerprints(posts: WordBatch) -> NDArray[np.uint64]:
+    """A hash of each post's words, which its copies share in any batch and on any machine."""
+    return _hash_texts(posts.words.hashes[posts.word_ids], posts.text_starts)
+
+
+def text_fingerprints(texts: Texts) -> NDArray[np.uint64]:
+    """`fingerprints` straight from texts, as for a batch of a stream.
+
+    >>> prints = text_fingerprints(["فاز الأهلي", "RT @a: فاز الاهلي https://t.co/a", "خسر الأهلي", "@a"])
+    >>> (prints == prints[0]).tolist(), bool(prints[3] == NO_WORDS)
+    ([True, True, False, False], True)
+    """
+    runs = map(scan_run, text_runs(texts))
+    return np.concatenate([_hash_texts(words.hashes, starts) for words, starts in runs])
+
+
+def _hash_texts(word_hashes: NDArray[np.uint64], starts: NDArray[np.int64]) -> NDArray[np.uint64]:
+    return hash_words(word_hashes.view(np.uint32), 2 * starts)
 
 
 def originals(texts: Texts, batch: WordBatch) -> NDArray[np.int64]:

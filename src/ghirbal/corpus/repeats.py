@@ -47,4 +47,4 @@ def _without_symbols(batch: WordBatch) -> WordBatch:
     )
     is_word = np.array([chr(letter).isalnum() for letter in initials], np.bool_)[places][batch.word_ids]
     kept = is_word | np.repeat(np.diff(starts_from(is_word)[batch.text_starts]) == 0, batch.lengths())
-    return WordBatch(batch.words, batch.word_ids[kept], starts_from(kept)[batch.text_starts])
+    return batch.keep(kept)

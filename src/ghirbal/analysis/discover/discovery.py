@@ -13,8 +13,9 @@ from ghirbal.analysis.discover.grouping import group_posts
 from ghirbal.analysis.discover.topic_model import topic_model
 from ghirbal.analysis.refusals import refusal
 from ghirbal.arabic.buffers import Texts
+from ghirbal.corpus.columns import as_column
 from ghirbal.corpus.descriptions import describe
-from ghirbal.corpus.sampling import Sample, as_column, draw_sample
+from ghirbal.corpus.sampling import Sample, draw_sample
 from ghirbal.errors import InputError
 from ghirbal.labels import Label, Topic
 from ghirbal.model.model import Model

@@ -12,7 +12,8 @@ from ghirbal.analysis.find.query import Query
 from ghirbal.analysis.find.subject import Scores, Subject
 from ghirbal.analysis.refusals import refusal
 from ghirbal.arabic.buffers import Texts
-from ghirbal.corpus.sampling import as_column, detached, draw_sample
+from ghirbal.corpus.columns import as_column, detached
+from ghirbal.corpus.sampling import draw_sample
 
 SAMPLE_SIZE = 12_000
 

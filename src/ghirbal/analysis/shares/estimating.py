@@ -12,7 +12,7 @@ from ghirbal.analysis.shares.counter import ShareCounter
 from ghirbal.analysis.shares.groups import ANY_PERIOD, Groups, Periods
 from ghirbal.analysis.shares.result import Shares
 from ghirbal.arabic.buffers import Texts, as_list, is_null, require_column
-from ghirbal.corpus.sampling import as_column
+from ghirbal.corpus.columns import as_column
 from ghirbal.errors import InputError
 from ghirbal.files.cells import without_half_emoji
 from ghirbal.model.decider import NEVER_SURE

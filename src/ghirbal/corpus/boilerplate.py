@@ -1,0 +1,163 @@
+"""Footers, signatures and headers: words that many posts carry and none is about.
+
+Boilerplate is a phrase that ends or begins many distinct posts, is seldom found anywhere else, and is added
+to posts that have little else in common. Unless a good part of the file has it, it must also be set off by
+punctuation or a line break, since many an ordinary phrase tends to come last.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from ghirbal.arabic.hashing import MULTIPLIER, SEED
+from ghirbal.arabic.texts import locate_words
+from ghirbal.arabic.words import WordBatch, WordIndex
+from ghirbal.features.vectors import unit_rows
+
+FEWEST_POSTS, SHORTEST_PHRASE, LONGEST_PHRASE = 10, 2, 80
+NEARLY_ALL, GOOD_PART = 0.9, 0.02
+# With fewer words than this left, the phrase is the post, and the rest a remark on it.
+SHORTEST_BODY = 4
+# The mean cosine of posts on one happening is above this, and that of a channel's posts below.
+UNRELATED = 0.05
+POSTS_COMPARED = 100
+
+
+class Phrase(NamedTuple):
+    text: str
+    """As it is typed."""
+    posts: int
+    """How many distinct posts have it."""
+    is_footer: bool
+    length: int
+    key: int
+
+
+class Boilerplate(NamedTuple):
+    phrases: list[Phrase]
+    """The commonest first."""
+
+    def strip(self, posts: WordBatch) -> WordBatch:
+        """Any posts without these phrases, over the same list of words."""
+        return _cut(posts, *(self._lengths(posts, is_footer) for is_footer in (False, True)))
+
+    def _lengths(self, posts: WordBatch, is_footer: bool) -> NDArray[np.int64]:
+        """For each post, the length of its longest phrase at this edge."""
+        phrases = [phrase for phrase in self.phrases if phrase.is_footer == is_footer]
+        index = WordIndex(np.array([phrase.key for phrase in phrases], np.uint64))
+        lengths, rows, keys = np.zeros(len(posts), np.int64), np.arange(len(posts)), np.full(len(posts), SEED)
+        for length in range(1, max((phrase.length for phrase in phrases), default=0) + 1):
+            long_enough = posts.lengths()[rows] >= length
+            rows = rows[long_enough]
+            keys = _one_word_longer(keys[long_enough], posts, rows, length, is_footer)
+            lengths[rows[index.find(keys) >= 0]] = length
+        return lengths
+
+
+class _Candidate(NamedTuple):
+    rows: NDArray[np.int64]
+    is_footer: bool
+    length: int
+    key: int
+
+
+def find_boilerplate(texts: pl.Series, words: WordBatch, distinct: NDArray[np.int64]) -> Boilerplate:
+    posts = words.take(distinct)
+    candidates, phrases = [], []
+    for candidate in (*_shared_edges(posts, False), *_shared_edges(posts, True)):
+        typed = (_typed(texts[int(row)], candidate) for row in distinct[candidate.rows[:FEWEST_POSTS]])
+        text, is_set_off = next(typed)
+        is_common = len(candidate.rows) >= max(GOOD_PART * len(posts), 2 * FEWEST_POSTS)
+        if is_common or (is_set_off and all(also for _, also in typed)):
+            candidates.append(candidate)
+            phrases.append(Phrase(text, len(candidate.rows), *candidate[1:]))
+    if not candidates:
+        return Boilerplate([])
+
+    bodies = Boilerplate(phrases).strip(posts)
+    idf = np.log(len(posts) / np.maximum(np.bincount(posts.word_ids, minlength=len(posts.words)), 1)).clip(0)
+    kept = [
+        phrase
+        for phrase, candidate, elsewhere in zip(
+            phrases, candidates, _uses_elsewhere(posts, bodies, candidates), strict=True
+        )
+        if phrase.posts >= NEARLY_ALL * (phrase.posts + elsewhere)
+        and _are_unrelated(bodies.take(candidate.rows[:POSTS_COMPARED]), idf)
+    ]
+    return Boilerplate(sorted(kept, key=lambda phrase: -phrase.posts))
+
+
+def _shared_edges(posts: WordBatch, is_footer: bool) -> Iterator[_Candidate]:
+    """The phrases that many posts end or begin with, each as long as nearly all of its posts agree."""
+    rows, keys, lengths = np.arange(len(posts)), np.full(len(posts), SEED), posts.lengths()
+    # For each of `rows`: how many posts share its phrase, and for how many words they have agreed.
+    sharers, agreed = np.full(len(posts), np.inf), np.zeros(len(posts), np.int64)
+    for length in range(1, LONGEST_PHRASE + 1):
+        longer = _one_word_longer(keys, posts, rows, length, is_footer)
+        _, places, counts = np.unique(longer, return_inverse=True, return_counts=True)
+        goes_on = counts[places] >= NEARLY_ALL * sharers
+        ended = np.flatnonzero((agreed >= SHORTEST_PHRASE) & ~np.isin(keys, keys[goes_on]))
+        ended = ended[np.argsort(keys[ended], kind="stable")]
+        for group in np.split(ended, np.flatnonzero(np.diff(keys[ended])) + 1):
+            if len(group) >= FEWEST_POSTS:
+                yield _Candidate(rows[group], is_footer, length - 1, int(keys[group[0]]))
+        alive = (counts[places] >= FEWEST_POSTS) & (lengths[rows] > length)
+        agreed = np.where(goes_on, agreed + 1, 1)[alive]
+        rows, keys, sharers = rows[alive], longer[alive], counts[places][alive]
+        if not len(rows):
+            return
+
+
+def _one_word_longer(
+    keys: NDArray[np.uint64], posts: WordBatch, rows: NDArray[np.int64], length: int, is_footer: bool
+) -> NDArray[np.uint64]:
+    places = posts.text_starts[rows + 1] - length if is_footer else posts.text_starts[rows] + length - 1
+    return (keys ^ posts.words.hashes[posts.word_ids[places]]) * MULTIPLIER
+
+
+def _typed(text: str, candidate: _Candidate) -> tuple[str, bool]:
+    """The phrase as this post has it, and whether more than a space parts it from the rest."""
+    words = locate_words(text)
+    split = len(words) - candidate.length if candidate.is_footer else candidate.length
+    (_, last, end), (_, start, _) = words[split - 1 : split + 1]
+    phrase = text[end:] if candidate.is_footer else text[:start]
+    border = text[end - 1 : start + 1] if candidate.is_footer else text[last:start] + text[start]
+    return " ".join(phrase.split()), not border.replace(" ", "").isalnum()
+
+
+def _uses_elsewhere(posts: WordBatch, bodies: WordBatch, candidates: list[_Candidate]) -> list[int]:
+    """How often the bodies use each phrase, at most: the count of its rarest pair of words."""
+    pairs = []
+    for rows, is_footer, length, _ in candidates:
+        first = posts.text_starts[rows[0] + 1] - length if is_footer else posts.text_starts[rows[0]]
+        pairs.append(_pairs(posts.word_ids[first : first + length]))
+    index = WordIndex(np.concatenate(pairs))
+    counts = np.bincount(index.find(_pairs(bodies.word_ids)) + 1, minlength=len(index.hashes) + 1)[1:]
+    return [counts[index.find(own)].min() for own in pairs]
+
+
+def _pairs(word_ids: NDArray[np.int32]) -> NDArray[np.uint64]:
+    pairs = np.lib.stride_tricks.sliding_window_view(np.append(word_ids, np.int32([-1, -1])), 2)[:-2]
+    return np.ascontiguousarray(pairs).view(np.uint64).ravel() * MULTIPLIER
+
+
+def _are_unrelated(bodies: WordBatch, idf: NDArray) -> bool:
+    if np.median(bodies.lengths()) < SHORTEST_BODY:
+        return False
+    weighted = bodies.presence()
+    weighted.data *= idf[weighted.indices]
+    weighted = unit_rows(weighted)
+    sums = np.bincount(np.unique(weighted.indices, return_inverse=True)[1], weighted.data)
+    return bool(sums @ sums - weighted.data @ weighted.data < UNRELATED * len(bodies) * (len(bodies) - 1))
+
+
+def _cut(posts: WordBatch, heads: NDArray[np.int64], tails: NDArray[np.int64]) -> WordBatch:
+    if not heads.any() and not tails.any():
+        return posts
+    lengths = posts.lengths()
+    tails = np.minimum(tails, lengths - heads)
+    spans = np.column_stack([heads, lengths - heads - tails, tails]).ravel()
+    return posts.keep(np.repeat(np.tile([False, True, False], len(posts)), spans))

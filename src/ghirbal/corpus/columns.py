@@ -1,0 +1,29 @@
+"""Users' columns of texts, as Polars holds them."""
+
+import polars as pl
+
+from ghirbal.arabic.buffers import Texts, require_column, text_runs
+
+
+def as_column(texts: Texts) -> pl.Series:
+    """Any column of texts that a model takes, as Polars strings."""
+    require_column(texts, "texts")
+    if isinstance(texts, pl.Series) and texts.dtype == pl.String:
+        return texts
+    texts = texts if hasattr(texts, "__len__") else list(texts)
+    if isinstance(texts, list):
+        try:
+            return pl.Series(texts, dtype=pl.String)
+        except (TypeError, UnicodeError):
+            pass
+    strings: list[str] = []
+    for buffer, offsets in text_runs(texts):
+        encoding = "utf-8" if buffer.itemsize == 1 else "utf-32"
+        spans = zip(offsets.tolist(), offsets[1:].tolist(), strict=False)
+        strings += (buffer[start:end].tobytes().decode(encoding, "replace") for start, end in spans)
+    return pl.Series(strings, dtype=pl.String)
+
+
+def detached(frame: pl.DataFrame) -> pl.DataFrame:
+    """A copy. Strings that were only selected would keep every batch that they came from in memory."""
+    return frame.with_columns(pl.col(pl.String) + "")
