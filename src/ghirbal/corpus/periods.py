@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 from ghirbal.messages import Message, say
 
 Period = Literal["hour", "day", "week", "month", "year"]
+ANY_PERIOD = "time"
+"""What a user asks for to have the period chosen."""
 
 
 class Unit(NamedTuple):
@@ -125,16 +127,10 @@ def span_label(first: datetime, last: datetime, period: Period = "day") -> Messa
     'Dec 2020 to Feb 2021'
     """
     if period == "hour":
-        start = say("periods.at", day=span_label(first, first), clock=f"{first:%H}:00")
-        clock = f"{last:%H}:59"
-        end = (
-            clock
-            if first.date() == last.date()
-            else say("periods.at", day=span_label(last, last), clock=clock)
-        )
-        return say("periods.range", first=start, last=end)
-    n_parts = {"year": 1, "month": 2}.get(period, 3)
-    opening, closing = (_date_parts(time)[-n_parts:] for time in (first, last))
+        end = last.replace(minute=59)
+        closes = f"{end:%H:%M}" if first.date() == last.date() else time_label(end, period)
+        return say("periods.range", first=time_label(first.replace(minute=0), period), last=closes)
+    opening, closing = _date_parts(first, period), _date_parts(last, period)
     if opening == closing:
         return _joined(closing)
     while opening[-1] == closing[len(opening) - 1]:
@@ -142,8 +138,15 @@ def span_label(first: datetime, last: datetime, period: Period = "day") -> Messa
     return say("periods.range", first=_joined(opening), last=_joined(closing))
 
 
-def _date_parts(time: datetime) -> list[str]:
-    return [str(time.day), say(f"periods.month_{time.month}"), str(time.year)]
+def time_label(time: datetime, period: Period = "day") -> Message:
+    """One time, as finely as suits periods of this length."""
+    date = _joined(_date_parts(time, period))
+    return say("periods.at", day=date, clock=f"{time:%H:%M}") if period == "hour" else date
+
+
+def _date_parts(time: datetime, period: Period) -> list[str]:
+    parts = [str(time.day), say(f"periods.month_{time.month}"), str(time.year)]
+    return parts[{"year": 2, "month": 1}.get(period, 0) :]
 
 
 def _joined(parts: list[str]) -> Message:

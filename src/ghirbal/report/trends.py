@@ -24,7 +24,7 @@ def render_trends(
     if language not in phrases:
         raise InputError(f'There is no report in the language "{language}". Give {" or ".join(phrases)}.')
     environment = Environment(
-        loader=PackageLoader("ghirbal.report", "templates/trends"),
+        loader=PackageLoader("ghirbal.report"),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -32,7 +32,7 @@ def render_trends(
     )
     environment.filters |= {"percent": _percent, "count": "{:,}".format}
     trends = gather_trends(result, discovery)
-    return environment.get_template("page.html").render(
+    return environment.get_template("trends/page.html").render(
         trends=trends, title=title, first=language, phrases=phrases
     )
 
