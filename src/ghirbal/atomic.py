@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from ghirbal.errors import OutputError
+from ghirbal.messages import say
 
 
 @contextmanager
@@ -26,7 +27,9 @@ def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     except OSError as error:
         if isinstance(error, OutputError | BrokenPipeError):
             raise
-        raise OutputError(f"Cannot write {path}: {error.strerror or error}.") from error
+        raise OutputError(
+            say("writing.failed", output=str(path), reason=error.strerror or str(error))
+        ) from error
 
 
 @contextmanager

@@ -1,4 +1,6 @@
+import io
 import json
+import zipfile
 from pathlib import Path
 
 import openpyxl
@@ -68,3 +70,14 @@ def workbook(tmp_path):
         return tmp_path / "posts.xlsx"
 
     return saved
+
+
+@pytest.fixture
+def zipped():
+    def packed(files):
+        with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+            for name, content in files.items():
+                archive.writestr(name, content)
+        return data.getvalue()
+
+    return packed

@@ -148,7 +148,7 @@ def test_arrow_files(read, tmp_path):
         (zipped({"word/document.xml": ""}), "is a Word document"),
         (b"\xd0\xcf\x11\xe0\0\0" + "WordDocument".encode("utf-16-le"), "is a Word document"),
         (zipped({"model.json": "{}", "a.npy": ""}), "is a model"),
-        (zipped({"a.csv": zipped({"b.csv": A})}), "holds no table"),
+        (zipped({"a.csv": zipped({"b.csv": A})}), "zip inside a zip"),
         (zipped({"1.jpg": ""}), "holds no table"),
         (zipped({"a.csv": f"text\n{A}\n" * 50})[:-30], "cut-off zip"),
         (b'<?xml version="1.0"?><!DOCTYPE rss [<!ENTITY a "b">]><rss>&a;</rss>', "XML entities"),

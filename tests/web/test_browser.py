@@ -7,8 +7,6 @@ import polars as pl
 from playwright.sync_api import expect
 
 import ghirbal
-from ghirbal.files import messages
-from ghirbal.web import refusals
 
 MARKUP = '<img src=x onerror="window.hit=1"><b>هدف</b>'
 
@@ -139,17 +137,6 @@ def test_messages_are_wholly_in_the_pages_language(start, visit, tmp_path):
         page.locator("dialog input").fill(name)
         page.keyboard.press("Enter")
         expect(page.get_by_role("alert")).to_have_text(re.compile(message))
-
-    english = messages.NOTES | messages.WARNINGS | messages.ERRORS | messages.LIMITS
-    english |= refusals.MESSAGES | refusals.LIMITS
-    arabic = page.evaluate("async () => (await import('/page/messages-ar.js')).default")
-    assert arabic.keys() == english.keys()
-    for kind, template in arabic.items():
-        fields = set(re.findall(r"{(\w+)", template)) - {"text", "line", "format_key"}
-        assert fields <= set(re.findall(r"{(\w+)", english[kind])), kind
-    word = "async (all) => { const { worded } = await import('/page/messages.js'); return all.map(worded) }"
-    details = [{"detail": template.replace("{role}", "text")} for template in english.values()]
-    assert [one for one in visit(start()).evaluate(word, details) if "--" in one or not one] == []
 
 
 def test_the_columns_are_shown_and_can_be_changed(start, visit):

@@ -15,7 +15,7 @@ from ghirbal.analysis.discover.discovery import (
     topic_named,
 )
 from ghirbal.cli.options.reading import Reading
-from ghirbal.cli.outputs import check_output
+from ghirbal.cli.outputs import check_outputs
 from ghirbal.cli.rereading import Frames, rereadable
 from ghirbal.cli.terminal import bar, print_json, printable, progress, quoted, say, stdout
 from ghirbal.errors import InputError
@@ -34,16 +34,21 @@ class Outputs(NamedTuple):
 
 
 def run(
-    file: str, reading: Reading, wanted: int | None, inside: str | None, outer: Path | None, outputs: Outputs
+    files: list[str],
+    reading: Reading,
+    wanted: int | None,
+    inside: str | None,
+    outer: Path | None,
+    outputs: Outputs,
 ) -> None:
     check_topic_count(wanted)
-    _check(outputs, file, outer)
+    check_outputs([outputs.model, outputs.report], files, outer)
     if outer is not None and inside is None:
         raise InputError(
             "--model says where the topic of --inside is. Add --inside TOPIC, or use -o to save."
         )
     model = None if outer is None else load(outer)
-    source = open_table(file, **reading.given())
+    source = open_table(files, **reading.given())
     text, date = source.text_column, source.date_column if outputs.report else None
     columns = [text] if date is None else [text, date]
 
@@ -71,16 +76,6 @@ def run(
         say(f"Saved {outputs.model}. Next: ghirbal shares FILE --model {quoted(outputs.model)}", "green")
     elif not outputs.as_json:
         say("To keep these topics, add -o topics.ghirbal. To look closer at one, add --inside NUMBER.", "dim")
-
-
-def _check(outputs: Outputs, *inputs: str | Path | None) -> None:
-    paths = [path for path in (outputs.model, outputs.report) if path is not None]
-    if "-" in map(str, paths):
-        raise InputError("A model or a report cannot go to standard output. Give a file name.")
-    if len({path.resolve() for path in paths}) < len(paths):
-        raise InputError(f"The model and the report would both be {paths[0]}. Give each its own name.")
-    for path in paths:
-        check_output(path, *inputs)
 
 
 def _rows_inside(frames: Frames, text: str, topic: str, model: Model | None) -> Frames:

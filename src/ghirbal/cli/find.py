@@ -22,15 +22,15 @@ BEST_SHOWN, LAST_SHOWN, EXAMPLE_LENGTH = 10, 3, 200
 
 
 def run(
-    query: str, examples: bool, file: str, reading: Reading, top: int | None, output: Path | None
+    query: str, examples: bool, files: list[str], reading: Reading, top: int | None, output: Path | None
 ) -> None:
     if output is not None and str(output) in ("-", "/dev/stdout"):
         output = None
     if output is not None:
-        check_output(output, file, query if examples else None)
+        check_output(output, files, query if examples else None)
         writer_for(output)  # Refuses an unknown format before any work.
-    search = Search(_read_examples(query, file) if examples else query, top)
-    source = open_table(file, **reading.given())
+    search = Search(_read_examples(query, files) if examples else query, top)
+    source = open_table(files, **reading.given())
     with rereadable(source.batches(), source.name) as frames, progress(f"Searching {source.name}"):
         found = search.run(frames, source.text_column)
 
@@ -50,8 +50,8 @@ def run(
         say("To see the nearest rows anyway, add --top 10.", "dim")
 
 
-def _read_examples(path: str, file: str) -> list[str]:
-    if path == file == "-":
+def _read_examples(path: str, files: list[str]) -> list[str]:
+    if path == "-" and "-" in files:
         raise InputError("Standard input can be read only once. Give one of the two files by name.")
     source = open_table(path)
     return source.read()[source.text_column].to_list()

@@ -4,14 +4,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ghirbal import messages
 from ghirbal.arabic.texts import read_words
 from ghirbal.arabic.words import WordBatch
 from ghirbal.cli.options.reading import Reading
 from ghirbal.cli.options.training import ExtraFiles, PaperSettings
-from ghirbal.cli.outputs import check_output
+from ghirbal.cli.outputs import check_outputs
 from ghirbal.cli.terminal import progress, say
 from ghirbal.errors import InputError
 from ghirbal.files import Labelled, Source, open_table, read_labelled, read_text
+from ghirbal.files.inputs import name_of, streams_of
 
 
 def given(**options: Any) -> dict[str, Any]:
@@ -22,33 +24,28 @@ def given(**options: Any) -> dict[str, Any]:
 def warn_if_auto_ignores(options: dict[str, Any]) -> None:
     ignored = [f"--{name}" for name in vars(PaperSettings()) if name in options]
     if ignored and options.get("method", "auto") == "auto":
-        say(
-            f"The method auto makes its own choices and ignores {', '.join(ignored)}. See --method.", "yellow"
-        )
+        say(messages.say("inputs.auto_ignores", options=ignored), "yellow")
 
 
 @dataclass(frozen=True)
 class Inputs:
-    file: str
+    files: list[str]
     reading: Reading
     extras: ExtraFiles
 
     def __post_init__(self) -> None:
-        if self.file == self.extras.unlabelled == "-":
-            raise InputError("Standard input can be read only once. Give one of the two files by name.")
+        if self.extras.unlabelled == "-" and "-" in self.files:
+            raise InputError(messages.say("inputs.standard_input_twice"))
 
     @property
     def name(self) -> str:
-        return "standard input" if self.file == "-" else Path(self.file).absolute().name
+        return name_of(streams_of(self.files))
 
     def check_output(self, output: Path | None, *other_inputs: Path | None) -> None:
-        if str(output) == "-":
-            raise InputError("A model or a report cannot go to standard output. Give a file name.")
-        if output is not None:
-            check_output(output, self.file, self.extras.unlabelled, self.extras.stop_words, *other_inputs)
+        check_outputs([output], self.files, self.extras.unlabelled, self.extras.stop_words, *other_inputs)
 
     def read_labelled(self) -> Labelled:
-        return read_labelled(self.file, **self.reading.given())
+        return read_labelled(self.files, **self.reading.given())
 
     def read_stop_words(self) -> list[str] | None:
         return None if self.extras.stop_words is None else read_text(self.extras.stop_words).split()

@@ -18,10 +18,15 @@ ROWS_SHOWN, EXAMPLE_LENGTH = 10, 200
 
 
 def run(
-    file: str, reading: Reading, model_path: Path | None, output: Path | None, top: int | None, always: bool
+    files: list[str],
+    reading: Reading,
+    model_path: Path | None,
+    output: Path | None,
+    top: int | None,
+    always: bool,
 ) -> None:
-    output = table_output(output, file, model_path)
-    model, source = load(model_path), open_table(file, **reading.given())
+    output = table_output(output, files, model_path)
+    model, source = load(model_path), open_table(files, **reading.given())
     with progress(f"Ordering {source.name}"):
         frame = source.read()
         labels = source.labels(frame)

@@ -30,11 +30,16 @@ class Outputs(NamedTuple):
 
 
 def run(
-    file: str, reading: Reading, model_path: Path | None, by: str | None, always: bool, outputs: Outputs
+    files: list[str],
+    reading: Reading,
+    model_path: Path | None,
+    by: str | None,
+    always: bool,
+    outputs: Outputs,
 ) -> None:
     to_stdout = str(outputs.table) == "-"
-    _check(outputs, to_stdout, file, model_path)
-    model, source = load(model_path), open_table(file, **reading.given())
+    _check(outputs, to_stdout, files, model_path)
+    model, source = load(model_path), open_table(files, **reading.given())
     # A report shows the trend even if the table is of the whole file.
     grouping = _grouping(source, by or (ANY_PERIOD if outputs.report and source.date_column else None))
     counter = ShareCounter(model, grouping[0], always)
@@ -72,7 +77,7 @@ def write_discovery_report(
     _write_report(_count(counter, name, frames, text_column, date_column), path, name, language, discovery)
 
 
-def _check(outputs: Outputs, to_stdout: bool, *inputs: str | Path | None) -> None:
+def _check(outputs: Outputs, to_stdout: bool, *inputs: list[str] | Path | None) -> None:
     if str(outputs.report) == "-" or (to_stdout and outputs.as_json):
         raise InputError("Only one table can go to standard output, and no report. Give a file name.")
     if outputs.table is not None and outputs.report is not None and outputs.table == outputs.report:

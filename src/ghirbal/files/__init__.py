@@ -3,7 +3,7 @@
 from ghirbal.files.cells import as_text
 from ghirbal.files.containers.streams import read_text
 from ghirbal.files.labelled import Labelled, read_labelled
-from ghirbal.files.messages import FileError, Note
+from ghirbal.files.notes import FileError, Note
 from ghirbal.files.predictions import with_predictions
 from ghirbal.files.source import Source, open_table
 from ghirbal.files.writing import write_stream, write_table

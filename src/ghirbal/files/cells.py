@@ -7,7 +7,7 @@ from typing import Any
 
 import polars as pl
 
-from ghirbal.files.messages import refusal
+from ghirbal.files.notes import refusal
 from ghirbal.files.paths import items_of
 from ghirbal.limits import MAX_JSON_DEPTH
 

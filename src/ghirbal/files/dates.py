@@ -3,7 +3,7 @@
 import polars as pl
 
 from ghirbal.files.cells import as_text
-from ghirbal.files.messages import Note
+from ghirbal.files.notes import Note, note
 
 DAY_FIRST, MONTH_FIRST = "day_first", "month_first"
 
@@ -78,13 +78,13 @@ class DateReader:
         return min(self._proofs, key=lambda order: (-self._proofs[order], spans[order]))
 
     def notes(self) -> list[Note]:
-        notes = [Note("blank_dates", {"count": self._blank})] if self._blank else []
+        notes = [note("blank_dates", count=self._blank)] if self._blank else []
         if self._zones:
-            notes.append(Note("time_zones", {"zones": sorted(self._zones)}))
+            notes.append(note("time_zones", zones=sorted(self._zones)))
         if self._unread:
-            notes.append(Note("unread_dates", {"count": self._unread, "example": self._examples["unread"]}))
+            notes.append(note("unread_dates", count=self._unread, example=self._examples["unread"]))
         if "ambiguous" in self._examples and sum(map(bool, self._proofs.values())) != 1:
-            notes.append(Note(f"guessed_{self.order}", {"example": self._examples["ambiguous"]}))
+            notes.append(note(f"guessed_{self.order}", example=self._examples["ambiguous"]))
         return notes
 
 

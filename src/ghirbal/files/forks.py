@@ -2,7 +2,7 @@
 
 import os
 
-from ghirbal.files.messages import refusal
+from ghirbal.files.notes import refusal
 
 _users: list[int] = []
 

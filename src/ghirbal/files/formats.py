@@ -19,25 +19,27 @@ from ghirbal.files.containers.json_values import is_json, read_values
 from ghirbal.files.containers.layout import find_layout
 from ghirbal.files.containers.lines import is_fasttext, read_fasttext, read_lines
 from ghirbal.files.containers.markup import read_xml
-from ghirbal.files.containers.streams import Stream
-from ghirbal.files.containers.workbook_size import check_archive, check_size
-from ghirbal.files.messages import FileError, Notes
+from ghirbal.files.containers.streams import ZIP, Stream
+from ghirbal.files.containers.workbook_size import check_archive, check_size, is_workbook
+from ghirbal.files.notes import FileError, Notes
 from ghirbal.files.other_formats import refuse_other_archive, refuse_other_format
 from ghirbal.files.sources import telegram, whatsapp, x
 from ghirbal.files.sources.feeds import feed_items
 from ghirbal.files.table import Request, Table, peek
 
-_ZIP, _OLD_OFFICE = (b"PK\x03\x04", b"PK\x05\x06"), b"\xd0\xcf\x11\xe0"
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _XML = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:\?xml|rss\b|feed\b)")
 
 
 def read_table(stream: Stream, request: Request) -> Table:
+    if stream.files:
+        return _read_files(list(stream.files), request)
     if stream.path and stream.path.is_dir():
         return _read_files(folder.files_in_folder(stream.path), request)
     head, chunks = peek(stream.chunks(), b"")
     if head.startswith((arrow.PARQUET, arrow.ARROW_FILE, arrow.ARROW_STREAM)):
         return arrow.read_arrow(head, stream.plain_path or chunks, request)
-    if head.startswith(_ZIP):
+    if head.startswith(ZIP):
         return _read_zip(stream, chunks, request)
     if head.lstrip()[:1] == b"<" and telegram.is_telegram_page(head):
         return telegram.read_telegram_page(as_utf8(chunks, request.name, "utf-8"), request)
@@ -75,9 +77,9 @@ def _read_zip(stream: Stream, chunks: Iterator[bytes], request: Request) -> Tabl
     try:
         archive = zipfile.ZipFile(source)
         refuse_other_archive(archive, request)
-        if not any(name.startswith("xl/") or name == "content.xml" for name in archive.namelist()):
+        if not is_workbook(archive):
             if stream.is_entry:
-                raise request.refusal("no_texts")  # Zips inside zips would multiply the limit on size.
+                raise request.refusal("zip_in_zip")  # They would multiply the limit on size.
             return _read_files(folder.files_in_zip(archive, request), request, zipped=True)
         check_archive(archive, request.name)
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
@@ -105,7 +107,7 @@ def _read_files(files: list[Stream], request: Request, zipped: bool = False) -> 
         return folder.read_documents(files, request)
     if not tables + texts:
         raise request.refusal("no_texts")
-    folder.report_left_out(files, tables + texts, request)
+    folder.report_left_out(files, tables + texts, "files_left_out", request)
     # messages10.html follows messages9.html.
     in_order = sorted(tables + texts, key=lambda file: re.sub(r"\d+", lambda run: run[0].zfill(9), file.name))
     return read_parts({file.name: partial(_read_part, file) for file in in_order}, "file", request)

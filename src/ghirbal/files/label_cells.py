@@ -11,7 +11,7 @@ from ghirbal.files.cells import as_text
 from ghirbal.files.choosing.contents import as_boolean
 from ghirbal.files.choosing.fields import values_of
 from ghirbal.files.choosing.names import name_key
-from ghirbal.files.messages import FileError
+from ghirbal.files.notes import FileError
 from ghirbal.files.sources.annotations import chosen_labels
 from ghirbal.files.table import Request
 from ghirbal.labels import SEPARATOR, Labels

@@ -5,8 +5,9 @@ from typing import Any
 
 import polars as pl
 
+from ghirbal.files.inputs import Input
 from ghirbal.files.label_cells import REVIEWED, report_labels
-from ghirbal.files.source import Input, Source, open_table
+from ghirbal.files.source import Source, open_table
 from ghirbal.files.sources.annotations import PRODIGY_POST
 from ghirbal.labels import Label, Labels
 

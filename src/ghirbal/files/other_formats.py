@@ -3,33 +3,29 @@
 import re
 import zipfile
 
-from ghirbal.files.messages import FileError
+from ghirbal.files.notes import FileError
 from ghirbal.files.table import Request
+from ghirbal.messages import say
 
 _OLD_OFFICE = rb"\xd0\xcf\x11\xe0(?!.*W\0o\0r\0k\0b\0o\0o\0k\0).*"
-# Each kind's name, and how its files start.
+# How each kind of file starts.
 _FORMATS = {
-    "pdf": ("a PDF", rb"%PDF-"),
-    "picture": (
-        "a picture",
-        rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*|BM....\0{4}|....ftyp(?:hei|avif)|(?:<\?xml[^>]*>\s*)?<svg",
-    ),
-    "media": ("sound or video", rb"\0...ftyp|RIFF....(?:WAVE|AVI )|OggS\0|ID3[\2-\4]|\x1aE\xdf\xa3"),
-    "word": ("a Word document", rb"\{\\rtf|" + _OLD_OFFICE + "WordDocument".encode("utf-16-le")),
-    "slides": ("a presentation", _OLD_OFFICE + "PowerPoint".encode("utf-16-le")),
-    "web_page": ("a web page", rb"(?i:(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html))"),
-    "database": ("an SQLite database", rb"SQLite format"),
-    "archive": (
-        "an archive other than gzip or an ordinary zip",
-        rb"BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!\x1a|.{257}ustar[\0 ]",
-    ),
-    "model": ("a model, not texts", rb"\xba\x16\x4f\x2f"),  # fastText's. Ghirbal's own is a zip.
+    "pdf": rb"%PDF-",
+    "picture": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*|BM....\0{4}|....ftyp(?:hei|avif)"
+    rb"|(?:<\?xml[^>]*>\s*)?<svg",
+    "media": rb"\0...ftyp|RIFF....(?:WAVE|AVI )|OggS\0|ID3[\2-\4]|\x1aE\xdf\xa3",
+    "word": rb"\{\\rtf|" + _OLD_OFFICE + "WordDocument".encode("utf-16-le"),
+    "slides": _OLD_OFFICE + "PowerPoint".encode("utf-16-le"),
+    "web_page": rb"(?i:(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html))",
+    "database": rb"SQLite format",
+    "archive": rb"BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!\x1a|.{257}ustar[\0 ]",
+    "model": rb"\xba\x16\x4f\x2f",  # fastText's. Ghirbal's own is a zip.
 }
 _ENTRIES = {"word/document.xml": "word", "ppt/presentation.xml": "slides", "model.json": "model"}
 
 
 def refuse_other_format(head: bytes, request: Request) -> None:
-    for key, (_, start) in _FORMATS.items():
+    for key, start in _FORMATS.items():
         if re.match(start, head, re.DOTALL):
             raise _refusal(key, request)
 
@@ -46,4 +42,4 @@ def refuse_other_archive(archive: zipfile.ZipFile, request: Request) -> None:
 
 
 def _refusal(key: str, request: Request) -> FileError:
-    return request.refusal("other_format", format=_FORMATS[key][0], format_key=key)
+    return request.refusal("other_format", format=say(f"files.format_{key}"))

@@ -6,29 +6,29 @@ from typing import Any
 import polars as pl
 
 from ghirbal.files.cells import JSON, as_json, json_column
+from ghirbal.files.spool import Spool
 from ghirbal.files.table import Request
 
 
 def with_same_columns(frames: Iterator[pl.DataFrame], request: Request) -> Iterator[pl.DataFrame]:
-    """A key may first appear on the last line, so all rows wait in a spool until every column is known."""
+    """A key may first appear on the last line, so all rows are read, and wait in a spool."""
     schema: dict[str, Any] = {}
-    with request.spool() as spool:
-        sizes = []
-        for frame in frames:
-            for key, dtype in frame.schema.items():
-                schema[key] = _common_type(schema.get(key, pl.Null), dtype)
-            request.check_width(len(schema))
-            if len(frame):
-                sizes.append(spool.write(frame.write_ipc_stream(None, compression="lz4").getbuffer()))
-        if not sizes:
-            yield pl.DataFrame(schema=dict.fromkeys(schema, pl.String))
-        spool.seek(0)
-        for size in sizes:
-            frame = pl.read_ipc_stream(spool.read(size))
-            missing = pl.repeat(None, len(frame), eager=True)
-            yield pl.DataFrame(
-                {key: _cast(frame.get_column(key, default=missing), schema[key]) for key in schema}
-            )
+    spool, rows = Spool(off_disk=request.in_memory), 0
+    for frame in frames:
+        for key, dtype in frame.schema.items():
+            schema[key] = _common_type(schema.get(key, pl.Null), dtype)
+        request.check_width(len(schema))
+        if len(frame):
+            spool.add(frame)
+            rows += len(frame)
+    if not rows:
+        return iter([pl.DataFrame(schema=dict.fromkeys(schema, pl.String))])
+    return (_conformed(frame, schema) for frame in spool)
+
+
+def _conformed(frame: pl.DataFrame, schema: dict[str, Any]) -> pl.DataFrame:
+    missing = pl.repeat(None, len(frame), eager=True)
+    return pl.DataFrame({key: _cast(frame.get_column(key, default=missing), schema[key]) for key in schema})
 
 
 def _common_type(one: Any, other: Any) -> Any:

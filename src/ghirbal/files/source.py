@@ -1,66 +1,48 @@
-"""Open a table of any format, and name its text, label and date columns."""
+"""Open tables of any format as one, and name its columns of texts, labels, dates, sources and titles."""
 
-import os
 from collections.abc import Iterator
-from pathlib import Path
-from typing import IO
+from dataclasses import replace
 
 import polars as pl
 
-from ghirbal.files.cells import as_text
-from ghirbal.files.choosing.columns import Choice, ColumnChooser
-from ghirbal.files.choosing.fields import field_in
-from ghirbal.files.choosing.names import is_about_others
-from ghirbal.files.containers.streams import Stream
 from ghirbal.files.forks import check_process
 from ghirbal.files.formats import read_table
+from ghirbal.files.inputs import Input, name_of, streams_of
+from ghirbal.files.joining import read_together
 from ghirbal.files.label_cells import read_labels, report_labels
-from ghirbal.files.ragged import with_same_columns
-from ghirbal.files.repairs import repaired
-from ghirbal.files.table import Request, Table, free_name, peek_rows
+from ghirbal.files.overlaps import without_overlaps
+from ghirbal.files.roles import ChosenTable, choose_columns
+from ghirbal.files.table import Request
 from ghirbal.labels import Labels
-from ghirbal.limits import MAX_TEXT_BYTES
-
-Input = str | os.PathLike[str] | IO[bytes]
+from ghirbal.messages import say
 
 
 class Source:
     """An open table. It streams, so its rows can be taken only once."""
 
-    def __init__(self, table: Table, request: Request) -> None:
-        if table.platform:
-            request.say("source", source=table.platform)
-        frames = with_same_columns(table.frames, request) if table.ragged else table.frames
-        first, frames = peek_rows(frames)
-        chooser = ColumnChooser(first, table, request)
-        choice = chooser.choose()
-        # A repost's text is taken first, but the column that gathers the texts should not bear its name.
-        gathered = len(choice.texts) > 1 and is_about_others(choice.texts[0])
-        text = free_name("full_text", set(first.columns)) if gathered else choice.texts[0]
-        label = choice.labels[0] if len(choice.labels) == 1 else None
-        self._added = [
-            name for name in dict.fromkeys([text, *choice.labels, choice.date]) if name and name not in first
-        ]
-        self._names = {} if table.has_header else {text: "text", label: "label", choice.date: "date"}
-        self._text, self._label, self._text_fields = text, label, choice.texts
+    def __init__(self, chosen: ChosenTable, request: Request) -> None:
         self.request = request
-        self._frames: Iterator[pl.DataFrame] | None = frames
+        self._frames: Iterator[pl.DataFrame] | None = without_overlaps(chosen, request)
 
         self.name = request.name
-        self.columns = [self._names.get(name, name) for name in first.columns + self._added]
-        self.fields = list(chooser.fields)
+        self.columns = chosen.columns
+        self.fields = chosen.fields
         """Every name or dotted path that could be asked for."""
-        self.text_column = self._names.get(text, text)
-        self.label_column = label and self._names.get(label, label)
-        self.topic_columns = [] if label else choice.labels
+        self.text_column = chosen.roles["text"]
+        self.label_column = chosen.roles.get("label")
+        self.topic_columns = chosen.choice.topics
         """In place of a label column, a 0/1 column for each topic."""
-        self.date_column = choice.date and self._names.get(choice.date, choice.date)
-        self.post_id_column = table.post_id
-        self.sheets, self.sheets_read = list(table.sheets), list(table.sheets_read)
+        self.date_column = chosen.roles.get("date")
+        self.source_column = chosen.roles.get("source")
+        """Each post's outlet, channel or author."""
+        self.title_column = chosen.roles.get("title")
+        """Where the text is an article's body, its title."""
+        self.post_id_column = chosen.table.post_id
+        self.sheets, self.sheets_read = list(chosen.table.sheets), list(chosen.table.sheets_read)
         """A workbook's sheets, or the files of a zip or folder; and those that the rows come from."""
         self.notes = request.notes.said
         """What was chosen, skipped or guessed. Counts are added after the last batch."""
-        _report_choice(choice, table.has_header, request)
+        _report_choice(chosen, request)
 
     def batches(self) -> Iterator[pl.DataFrame]:
         """Yield the rows in order, in at least one frame. The text column holds strings."""
@@ -68,19 +50,7 @@ class Source:
         frames, self._frames = self._frames, None
         if frames is None:
             raise RuntimeError(f"The rows of {self.name} have been taken already. Open it again.")
-        rows = 0
-        for frame in frames:
-            texts = self._texts(frame)
-            if (too_long := texts.str.len_bytes() > MAX_TEXT_BYTES).any():
-                row = rows + too_long.arg_true()[0] + 1
-                raise self.request.refusal("long_text", row=row, limit=MAX_TEXT_BYTES)
-            rows += len(frame)
-            added = [texts if name == self._text else _text_of(frame, name) for name in self._added]
-            frame = frame.hstack(added).with_columns(self._repaired(texts))
-            if self._label and frame[self._label].dtype == pl.String:
-                frame = frame.with_columns(self._repaired(frame[self._label]))
-            frame.columns = self.columns
-            yield frame
+        yield from frames
         self.request.notes.say_counts(self.name)
 
     def read(self) -> pl.DataFrame:
@@ -94,38 +64,18 @@ class Source:
             report_labels(labels, self.request)
         return labels
 
-    def _texts(self, frame: pl.DataFrame) -> pl.Series:
-        texts = _text_of(frame, self._text_fields[0])
-        for name in self._text_fields[1:]:
-            if (empty := texts.fill_null("") == "").any():
-                others = _text_of(frame, name)
-                taken = empty & (others.fill_null("") != "")
-                self.request.notes.count("filled", int(taken.sum()), column=self._text_fields[0], other=name)
-                texts = others.zip_with(taken, texts)
-        return texts.alias(self._text)
 
-    def _repaired(self, column: pl.Series) -> pl.Series:
-        fixed, count = repaired(column)
-        self.request.notes.count("repaired", count, column=column.name)
-        return fixed
+def _report_choice(chosen: ChosenTable, request: Request) -> None:
+    def shown(name: str) -> str:
+        if has_header:
+            return say("files.named_column", name=name)
+        return say("files.numbered_column", number=name.removeprefix("column_"))
 
-
-def _report_choice(choice: Choice, has_header: bool, request: Request) -> None:
-    names = {"text": choice.texts[0], "label": ", ".join(choice.labels) or None, "date": choice.date}
-    chosen = ", ".join(
-        f'{role} from "{name}"' if has_header else f"{role} from {name.replace('_', ' ')}"
-        for role, name in zip(("text", "labels", "dates"), names.values(), strict=True)
-        if name
-    )
-    request.say(
-        "columns", chosen=chosen if has_header else f"no header; {chosen}", has_header=has_header, **names
-    )
-
-
-def _text_of(frame: pl.DataFrame, path: str) -> pl.Series:
-    column = field_in(frame, path)
-    assert column is not None, "every batch has the columns of the first"
-    return as_text(column)
+    has_header = chosen.table.has_header
+    names = chosen.choice.fields
+    told = [say(f"files.{role}_from", column=shown(name)) for role, name in names.items() if name]
+    whole = told if has_header else say("files.no_header", chosen=told)
+    request.say("columns", chosen=whole, has_header=has_header, **names)
 
 
 def open_table(
@@ -136,25 +86,28 @@ def open_table(
     need_label: bool = False,
     *,
     date: str | None = None,
+    source: str | None = None,
+    title: str | None = None,
     sheet: str | None = None,
     separator: str | None = None,
     no_header: bool = False,
     label_separator: str | None = None,
     name: str | None = None,
 ) -> Source:
-    """Open a file, a folder, standard input (`-`), or a binary file object, which `name` then names.
+    """Open a file, a folder, standard input (`-`) or a binary file object; or a list of them, as one table.
 
-    `text`, `label` and `date` are each a column's name, its number from 1, or a dotted path into JSON. Left
-    out, they are found by their contents and names. An empty `label` or `date` means that there is none.
+    Files in memory may be a mapping from their names, which are a folder's if they have slashes. `name`
+    names the whole.
+
+    `text`, `label`, `date`, `source` and `title` are each a column's name, its number from 1, or a dotted
+    path into JSON. Left out, they are found by their contents and names. Empty, they mean that there is none.
     """
-    if isinstance(path, str | os.PathLike):
-        stream, in_memory = (
-            Stream.of(None if os.fspath(path) == "-" else Path(path).expanduser(), name),
-            False,
-        )
-    else:
-        stream, in_memory = Stream.of(path, name), True
-    check_process(stream.name)
-    options = date, sheet, separator, no_header, label_separator
-    request = Request(stream.name, text, label, encoding, need_label, *options, in_memory)
-    return Source(read_table(stream, request), request)
+    files = streams_of(path)
+    check_process(name := name or name_of(files))
+    options = date, sheet, separator, no_header, label_separator, source, title
+    request = Request(
+        name, text, label, encoding, need_label, *options, any(file.in_memory for file in files)
+    )
+    if len(files) > 1:
+        return Source(read_together(files, request), request)
+    return Source(choose_columns(read_table(replace(files[0], name=name), request), request), request)

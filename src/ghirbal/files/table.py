@@ -1,16 +1,14 @@
 """What every reader is asked, and what it gives back."""
 
-import io
-import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import chain
-from typing import IO, Any, TypeVar
+from typing import Any, TypeVar
 
 import polars as pl
 
-from ghirbal.files.messages import FileError, Notes, refusal
+from ghirbal.files.notes import FileError, Notes, refusal
 from ghirbal.limits import MAX_COLUMNS, MAX_JSON_DEPTH
 
 Item = TypeVar("Item")
@@ -35,13 +33,15 @@ class Request:
     separator: str | None = None
     no_header: bool = False
     label_separator: str | None = None
+    source: str | None = None
+    title: str | None = None
     in_memory: bool = False
     """Whether nothing of the input may be written to disk."""
     notes: Notes = field(default_factory=Notes)
 
     @property
     def columns(self) -> list[str]:
-        return [name for name in (self.text, self.label, self.date) if name]
+        return [name for name in (self.text, self.label, self.date, self.source, self.title) if name]
 
     def say(self, kind: str, **values: Any) -> None:
         self.notes.say(kind, file=self.name, **values)
@@ -60,9 +60,6 @@ class Request:
         except RecursionError:
             raise self.refusal("deep_nesting", limit=MAX_JSON_DEPTH) from None
 
-    def spool(self) -> IO[bytes]:
-        return io.BytesIO() if self.in_memory else tempfile.TemporaryFile()
-
 
 @dataclass(frozen=True)
 class Table:
@@ -77,6 +74,8 @@ class Table:
     """The label column, where the format itself says which it is."""
     post_id: str | None = None
     """The column that tells which rows are one post, in a format that repeats posts."""
+    origin: str | None = None
+    """The column that says which of several files or sheets each row is from."""
     sheets: Sequence[str] = ()
     sheets_read: Sequence[str] = ()
 

@@ -48,7 +48,7 @@ class Upload(NamedTuple):
 class Posts:
     """`reading` has the options of `open_table`. With `file`, it lets the user choose other columns."""
 
-    def __init__(self, file: Upload | str | os.PathLike[str], reading: Mapping[str, Any]) -> None:
+    def __init__(self, file: Upload | str | os.PathLike[str] | list[str], reading: Mapping[str, Any]) -> None:
         self.id, self.file, self.reading = secrets.token_hex(8), file, reading
         if isinstance(file, Upload):
             self.source = open_table(io.BytesIO(file.content), name=file.name, **reading)

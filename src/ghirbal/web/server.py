@@ -24,7 +24,7 @@ logger = logging.getLogger("ghirbal")
 
 
 def serve(
-    file: str | None,
+    files: list[str],
     reading: Mapping[str, Any],
     *,
     model_path: Path | None,
@@ -37,12 +37,12 @@ def serve(
     """Answer until interrupted."""
     token = token or None
     check_access(host, token)
-    path = (database or default_database(file, model_path)).expanduser().absolute()
+    path = (database or default_database(next(iter(files), None), model_path)).expanduser().absolute()
     with _bind(host, port) as listener:
         workspace = Workspace(load(model_path), ReviewDatabase(path), always)
-        if file is not None:
+        if files:
             # Standard input is kept, so that the page can read it again with other columns.
-            given = Upload("standard input", sys.stdin.buffer.read()) if file == "-" else file
+            given = Upload("standard input", sys.stdin.buffer.read()) if files == ["-"] else files
             workspace.open(Posts(given, reading))
         config = uvicorn.Config(
             create_app(workspace, token),

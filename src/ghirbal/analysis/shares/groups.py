@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ghirbal.errors import InputError, LimitError
 from ghirbal.files import as_text
 from ghirbal.files.dates import DateReader
-from ghirbal.files.messages import Note
+from ghirbal.files.notes import Note
 
 MAX_GROUPS = 20_000
 WHOLE = "all"

@@ -3,7 +3,7 @@ from typing import Annotated
 
 from typer import Option
 
-from ghirbal.cli.options.common import File
+from ghirbal.cli.options.common import Files
 from ghirbal.cli.options.reading import Reading
 from ghirbal.cli.options.repeating import repeatable
 from ghirbal.cli.options.results import Results
@@ -22,7 +22,7 @@ class Splits(Splitting):
 
 
 def compare(
-    file: File,
+    files: Files,
     *,
     splitting: Splits,
     seeds: Annotated[
@@ -65,4 +65,4 @@ def compare(
         options["methods"] = methods
     if "classifier" in options:
         options["classifiers"] = options.pop("classifier")
-    run(Inputs(file, reading, extras), results, answers, options)
+    run(Inputs(files, reading, extras), results, answers, options)

@@ -3,7 +3,7 @@ from typing import Annotated
 
 from typer import Option
 
-from ghirbal.cli.options.common import AsJson, File, Report
+from ghirbal.cli.options.common import AsJson, Files, Report
 from ghirbal.cli.options.reading import Reading
 from ghirbal.cli.options.report import Language
 
@@ -22,7 +22,7 @@ Outer = Annotated[
 
 
 def discover(
-    file: File,
+    files: Files,
     *,
     output: Output = None,
     topics: Topics = None,
@@ -36,4 +36,4 @@ def discover(
     """Find the topics of a file that has no labels."""
     from ghirbal.cli.discover import Outputs, run
 
-    run(file, reading, topics, inside, model, Outputs(output, as_json, report, language))
+    run(files, reading, topics, inside, model, Outputs(output, as_json, report, language))

@@ -3,14 +3,14 @@ from typing import Annotated
 
 from typer import Option
 
-from ghirbal.cli.options.common import Always, File
+from ghirbal.cli.options.common import Always, Files
 from ghirbal.cli.options.reading import Reading
 from ghirbal.cli.options.results import Results
 from ghirbal.cli.options.training import ExtraFiles, Method, PaperSettings, Splitting
 
 
 def evaluate(
-    file: File,
+    files: Files,
     *,
     model: Annotated[
         Path | None,
@@ -29,4 +29,4 @@ def evaluate(
     from ghirbal.cli.inputs import Inputs
 
     options = splitting.given() | method.given() | settings.given() | {"always": always}
-    run(Inputs(file, reading, extras), model, results, options)
+    run(Inputs(files, reading, extras), model, results, options)

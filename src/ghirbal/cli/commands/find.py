@@ -2,7 +2,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ghirbal.cli.options.common import File, TableOutput
+from ghirbal.cli.options.common import Files, TableOutput
 from ghirbal.cli.options.reading import Reading
 
 Query = Annotated[
@@ -16,7 +16,7 @@ Top = Annotated[
 
 def find(
     query: Query,
-    file: File,
+    files: Files,
     *,
     output: TableOutput = None,
     top: Top = None,
@@ -26,4 +26,4 @@ def find(
     """Keep only the rows on one subject, best first."""
     from ghirbal.cli.find import run
 
-    run(query, examples, file, reading, top, output)
+    run(query, examples, files, reading, top, output)

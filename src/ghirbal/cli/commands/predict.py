@@ -2,12 +2,12 @@ from typing import Annotated
 
 from typer import Option
 
-from ghirbal.cli.options.common import Always, File, ModelPath, TableOutput
+from ghirbal.cli.options.common import Always, Files, ModelPath, TableOutput
 from ghirbal.cli.options.reading import Reading
 
 
 def predict(
-    file: File,
+    files: Files,
     *,
     model: ModelPath = None,
     output: TableOutput = None,
@@ -24,4 +24,4 @@ def predict(
     """Give each row a topic, a confidence and a certainty."""
     from ghirbal.cli.predict import run
 
-    run(file, reading, model, output, always, top, own_mix)
+    run(files, reading, model, output, always, top, own_mix)

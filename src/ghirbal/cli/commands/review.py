@@ -2,12 +2,12 @@ from typing import Annotated
 
 from typer import Option
 
-from ghirbal.cli.options.common import Always, File, ModelPath, TableOutput
+from ghirbal.cli.options.common import Always, Files, ModelPath, TableOutput
 from ghirbal.cli.options.reading import Reading
 
 
 def review(
-    file: File,
+    files: Files,
     *,
     model: ModelPath = None,
     output: TableOutput = None,
@@ -18,4 +18,4 @@ def review(
     """Order posts by how much labelling them would teach the model."""
     from ghirbal.cli.review import run
 
-    run(file, reading, model, output, top, always)
+    run(files, reading, model, output, top, always)

@@ -8,7 +8,9 @@ from ghirbal.cli.options.reading import Reading
 
 
 def serve(
-    file: Annotated[str | None, Argument(metavar="[FILE]", help="Posts to open at the start.")] = None,
+    files: Annotated[
+        list[str] | None, Argument(metavar="[FILE...]", help="Posts to open at the start.")
+    ] = None,
     *,
     model: ModelPath = None,
     always: Always = False,
@@ -33,7 +35,7 @@ def serve(
     from ghirbal.web import server
 
     server.serve(
-        file,
+        files or [],
         reading.given(),
         model_path=model,
         always=always,

@@ -2,7 +2,7 @@ from typing import Annotated
 
 from typer import Option
 
-from ghirbal.cli.options.common import Always, AsJson, File, ModelPath, Report, TableOutput
+from ghirbal.cli.options.common import Always, AsJson, Files, ModelPath, Report, TableOutput
 from ghirbal.cli.options.reading import Reading
 from ghirbal.cli.options.report import Language
 
@@ -17,7 +17,7 @@ By = Annotated[
 
 
 def shares(
-    file: File,
+    files: Files,
     *,
     model: ModelPath = None,
     by: By = None,
@@ -31,4 +31,4 @@ def shares(
     """Estimate each topic's share, and what rose or fell."""
     from ghirbal.cli.shares import Outputs, run
 
-    run(file, reading, model, by, always, Outputs(as_json, output, report, language))
+    run(files, reading, model, by, always, Outputs(as_json, output, report, language))

@@ -3,13 +3,13 @@ from typing import Annotated
 
 from typer import Option
 
-from ghirbal.cli.options.common import File
+from ghirbal.cli.options.common import Files
 from ghirbal.cli.options.reading import Reading
 from ghirbal.cli.options.training import ExtraFiles, Method, PaperSettings
 
 
 def train(
-    file: File,
+    files: Files,
     output: Annotated[Path, Option("--output", "-o", metavar="MODEL", help="Where to save the model.")],
     method: Method,
     extras: ExtraFiles,
@@ -20,4 +20,4 @@ def train(
     from ghirbal.cli.inputs import Inputs
     from ghirbal.cli.train import run
 
-    run(Inputs(file, reading, extras), output, method.given() | settings.given())
+    run(Inputs(files, reading, extras), output, method.given() | settings.given())

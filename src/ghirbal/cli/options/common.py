@@ -5,9 +5,22 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-# A str, since Path would read "./-" as standard input.
-File = Annotated[
-    str, Argument(metavar="FILE", help="CSV, Excel, JSON, Parquet, an export and more; - is standard input.")
+
+def _apart_from_output(files: list[str]) -> list[str]:
+    from ghirbal.cli.outputs import check_standard_output
+
+    check_standard_output(files)
+    return files
+
+
+# Strings, since Path would read "./-" as standard input.
+Files = Annotated[
+    list[str],
+    Argument(
+        metavar="FILE...",
+        callback=_apart_from_output,
+        help="CSV, Excel, JSON, Parquet, exports, zips or folders, read as one table; - is standard input.",
+    ),
 ]
 ModelPath = Annotated[
     Path | None,

@@ -28,6 +28,20 @@ class Reading(OptionGroup):
         str | None,
         Option("--date", metavar="COLUMN", help="The column of dates. Found by itself if left out."),
     ] = None
+    source: Annotated[
+        str | None,
+        Option(
+            "--source",
+            metavar="COLUMN",
+            help="The column of outlets or authors. Found by itself if left out.",
+        ),
+    ] = None
+    title: Annotated[
+        str | None,
+        Option(
+            "--title", metavar="COLUMN", help="The column of articles' titles. Found by itself if left out."
+        ),
+    ] = None
     sheet: Annotated[
         str | None,
         Option("--sheet", metavar="NAME", help="The sheet of a workbook, or the file in a zip or folder."),

@@ -1,9 +1,10 @@
-"""Choose the text, label and date columns: as asked, or else by their contents and names."""
+"""Choose the column for each role: as asked, or else by their contents and names."""
 
 from dataclasses import dataclass
 
 import polars as pl
 
+from ghirbal.files.choosing.bylines import likeliest_source, likeliest_title
 from ghirbal.files.choosing.fields import Fields, field_in
 from ghirbal.files.choosing.names import (
     FLAGS,
@@ -16,7 +17,7 @@ from ghirbal.files.choosing.names import (
 )
 from ghirbal.files.choosing.texts import likeliest_texts, text_sources
 from ghirbal.files.choosing.times import likeliest_date
-from ghirbal.files.messages import FileError
+from ghirbal.files.notes import FileError
 from ghirbal.files.repairs import is_garbled
 from ghirbal.files.table import Request, Table
 
@@ -28,6 +29,24 @@ class Choice:
     labels: list[str]
     """None, one, or a 0/1 column for each topic."""
     date: str | None
+    source: str | None
+    title: str | None
+
+    @property
+    def topics(self) -> list[str]:
+        return self.labels if len(self.labels) > 1 else []
+
+    @property
+    def fields(self) -> dict[str, str | None]:
+        """What would be typed to ask for each role."""
+        others = {"date": self.date, "source": self.source, "title": self.title}
+        return {"text": self.texts[0], "label": ", ".join(self.labels) or None} | others
+
+    @property
+    def roles(self) -> dict[str, str]:
+        """The roles that one field fills."""
+        fields = self.fields | ({"label": None} if self.topics else {})
+        return {role: name for role, name in fields.items() if name}
 
 
 class ColumnChooser:
@@ -51,9 +70,14 @@ class ColumnChooser:
         if request.date is None:
             known = self._table.platform and "date" in self.fields
             date = "date" if known else likeliest_date(self.fields, texts[0])
+        source, title = self._asked(request.source, "source"), self._asked(request.title, "title")
         if not labels and (request.label != "" or request.need_label):
-            labels = self._find_labels({*texts, date})
-        return Choice(texts, labels, date)
+            labels = self._find_labels({*texts, date, source, title})
+        if request.source is None:
+            source = likeliest_source(self.fields, {*texts, *labels, date, title})
+        if request.title is None:
+            title = likeliest_title(self.fields, texts[0], {texts[0], *labels, date, source})
+        return Choice(texts, labels, date, source, title)
 
     def likeliest_texts(self, label: str | None = None) -> list[str]:
         if asked := self._asked(self._request.text, "text"):

@@ -30,7 +30,7 @@ TEXT_NAMES = _ranks(
     comment_text review reviews sentence feed article document caption utterance question النصوص التغريدة
     التغريدات نص_التغريدة المحتوى المنشور نص_المنشور الرسالة التعليق التعليقات الجملة الخبر المقال السؤال""",
     "description summary snippet الوصف الملخص",
-    "title headline العنوان",
+    "title headline titre العنوان",
 )
 TEXT_RANK, POST_RANK, TITLE_RANK = (TEXT_NAMES[name] for name in ("text", "post", "title"))
 LABEL_NAMES = _ranks(
@@ -39,18 +39,29 @@ LABEL_NAMES = _ranks(
     classification التصنيف الصنف الفئة الموضوع المشاعر""",
     "section tag genre theme subject stance emotion annotation choice القسم المجال الوسم النوع",
 )
-_ID_NAMES = _ranks("id tweet_id date الرقم المعرف التاريخ")
+ID_NAMES = _ranks(
+    """id id_str tweet_id post_id comment_id message_id status_id review_id article_id guid uri url link
+    permalink tweet_url post_url الرقم المعرف الرابط"""
+)
+SOURCE_NAMES = _ranks(
+    """source outlet publisher publication newspaper paper journal site website domain feed_name page_name
+    المصدر الصحيفة الجريدة الناشر""",
+    """author screen_name screenname username user_name handle sender from user account byline writer auteur
+    الكاتب المرسل المستخدم الحساب""",
+    "channel page chat القناة الصفحة",
+)
+_PLAIN_NAMES = _ranks("id tweet_id date الرقم المعرف التاريخ")
 # Words in the names of fields that are about someone or something other than the post.
 _OF_PEOPLE = _ranks(
     """user username author account owner channel profile sender from name nickname bio about signature
     location agent الاسم المستخدم الكاتب المرسل الحساب النبذة"""
 )
 REPOST_WORDS = _ranks("retweet retweeted reblog repost reposted")
-_OF_OTHER_POSTS = REPOST_WORDS | _ranks("quote quoted parent reply replied developer")
+OF_OTHER_POSTS = REPOST_WORDS | _ranks("quote quoted parent reply replied developer")
 # Words in the names of columns that look like labels and are not.
 OTHERS_LABELS = _ranks("predicted source user author account")
 _DETAILS = _ranks("id lang language source file sheet key predicted certainty اللغة")
-FLAGS = _OF_OTHER_POSTS | _ranks(
+FLAGS = OF_OTHER_POSTS | _ranks(
     """id is has verified favorited truncated sensitive count likes retweets replies shares views reviewed
     random"""
 )
@@ -59,7 +70,7 @@ _WRAPPERS = ("label", "value", "rendered")
 
 
 def is_usual_name(key: str) -> bool:
-    return key in TEXT_NAMES or key in LABEL_NAMES or key in _ID_NAMES
+    return key in TEXT_NAMES or key in LABEL_NAMES or key in _PLAIN_NAMES
 
 
 def text_rank(name: str) -> float:
@@ -89,7 +100,7 @@ def is_about_others(name: str) -> bool:
     [True, True, False]
     """
     of_the_post = rank_name(name.rpartition(".")[2], TEXT_NAMES) in range(POST_RANK + 1)
-    of_others = has_word(name, _OF_OTHER_POSTS) or (has_word(name, _OF_PEOPLE) and not of_the_post)
+    of_others = has_word(name, OF_OTHER_POSTS) or (has_word(name, _OF_PEOPLE) and not of_the_post)
     return of_others and name.count(" ") < 4
 
 

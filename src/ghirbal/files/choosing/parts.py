@@ -10,13 +10,13 @@ import polars as pl
 
 from ghirbal.files.choosing.columns import ColumnChooser
 from ghirbal.files.choosing.names import POST_RANK, name_key, text_rank
-from ghirbal.files.messages import FileError, FileLimitError, Notes
+from ghirbal.files.notes import FileError, FileLimitError, Notes
 from ghirbal.files.table import SAMPLE_ROWS, Request, Table, free_name, peek_rows
 
 Part = Callable[[Request], Table]
 
 _NOTES = re.compile("note|read ?me|about|info|instruction|ملاحظ|تعليمات|وصف|دليل", re.IGNORECASE)
-_NOT_DAMAGE = ("empty", "no_texts", "no_column", "not_records", "other_format")
+_NOT_DAMAGE = ("empty", "no_texts", "no_column", "not_records", "other_format", "zip_in_zip", "hidden_sheet")
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class _Preview:
 
     def joins(self, other: "_Preview") -> bool:
         kinds = {(one.table.platform, one.table.has_header, one.score > 0) for one in (self, other)}
-        mine, theirs = ({*map(name_key, one.schema)} for one in (self, other))
+        mine, theirs = ({*map(name_key, one.schema.keys() - {one.table.origin})} for one in (self, other))
         # A sheet may have gained a column, and files of JSON seldom have quite the same keys.
         widened = min(len(mine), len(theirs)) > 1 and (mine < theirs or mine > theirs)
         nearly = (widened and self.table.has_header) or (self.table.ragged and other.table.ragged)
@@ -84,16 +84,25 @@ def _best(parts: Mapping[str, Part], names: list[str], column: str, request: Req
         if damaged_sibling or isinstance(failure, FileLimitError):
             raise failure
     request.say("parts", parts=chosen)
-    empty = {name for name, failure in errors.items() if failure.kind == "empty"}
-    if left_out := [name for name in names if name not in chosen and name not in empty]:
-        request.say("parts_left_out", parts=left_out)
+    if unlike := [name for name in previews if name not in chosen]:
+        request.say("parts_left_out", parts=unlike, other=best)
+    _report_unread(errors, column, request)
     if len(chosen) == 1:
         return replace(parts[best](request), sheets_read=chosen)
     table, schema = previews[best].table, previews[best].schema
-    column = free_name(column, set(schema))
+    column = column if table.origin == column else free_name(column, set(schema))
     frames = _joined({name: parts[name] for name in chosen}, list(schema), column, request)
     ragged = table.ragged or any(previews[name].schema != schema for name in chosen)
-    return replace(table, frames=frames, ragged=ragged, sheets_read=chosen)
+    return replace(table, frames=frames, ragged=ragged, origin=column, sheets_read=chosen)
+
+
+def _report_unread(errors: dict[str, FileError], column: str, request: Request) -> None:
+    by_kind: dict[str, list[str]] = {}
+    for name, error in errors.items():
+        by_kind.setdefault(error.kind, []).append(name)
+    for kind, names in by_kind.items():
+        if (kind, column) != ("empty", "sheet"):  # Excel starts a workbook with spare sheets.
+            request.say("parts_unread", parts=names, reason=errors[names[0]].args[0])
 
 
 def _preview(name: str, part: Part, request: Request) -> _Preview:
@@ -119,10 +128,28 @@ def _kind(name: str) -> tuple[PurePosixPath, str]:
 def _joined(
     parts: dict[str, Part], names: list[str], column: str, request: Request
 ) -> Iterator[pl.DataFrame]:
-    spellings = {name_key(name): name for name in names}
     for name, part in parts.items():
-        for frame in part(request).frames:
-            respelt = {
-                old: new for old in frame.columns if (new := spellings.get(name_key(old), old)) not in frame
-            }
-            yield frame.rename(respelt).with_columns(pl.repeat(name, len(frame), eager=True).alias(column))
+        table = part(request)
+        for frame in table.frames:
+            yield as_part(frame, name, spellings(frame.columns, names), column, table.origin)
+
+
+def as_part(
+    frame: pl.DataFrame, name: str, names: dict[str, str], column: str, inner: str | None
+) -> pl.DataFrame:
+    """Rows under the joined table's `names`. `column` holds the part's `name`, then any `inner` file's."""
+    origins = pl.repeat(name, len(frame), eager=True)
+    if inner == "file":
+        origins += "/" + frame[inner]
+        frame = frame.drop(inner)
+    return frame.rename(names, strict=False).with_columns(origins.alias(column))
+
+
+def spellings(columns: list[str], known: list[str]) -> dict[str, str]:
+    """Each column's name as the table already spells it, such as "text" for "Text"."""
+    spelt = {name_key(name): name for name in known}
+    names = {old: old for old in columns}
+    for old in columns:
+        if old not in known and (new := spelt.get(name_key(old), old)) not in names.values():
+            names[old] = new
+    return names

@@ -1,6 +1,8 @@
 """Read Parquet and Arrow files, with the class names that Hugging Face keeps beside them."""
 
-from collections.abc import Iterator
+import io
+import tempfile
+from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from pathlib import Path
 from typing import IO
@@ -20,7 +22,8 @@ def read_arrow(head: bytes, source: Path | Iterator[bytes], request: Request) ->
 
 
 def _frames(head: bytes, source: Path | Iterator[bytes], request: Request) -> Iterator[pl.DataFrame]:
-    with nullcontext(source) if isinstance(source, Path) else request.spool() as file:
+    scratch: Callable[[], IO[bytes]] = io.BytesIO if request.in_memory else tempfile.TemporaryFile
+    with nullcontext(source) if isinstance(source, Path) else scratch() as file:
         if not isinstance(file, Path) and not isinstance(source, Path):
             file.writelines(source)  # The index is at the end, and a pipe cannot seek.
             file.seek(0)

@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 from charset_normalizer import from_bytes
 
-from ghirbal.files.messages import refusal
+from ghirbal.files.notes import refusal
 from ghirbal.files.table import peek
 from ghirbal.limits import MAX_ROW_BYTES
 

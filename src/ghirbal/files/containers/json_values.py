@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ghirbal.files.messages import FileError, refusal
+from ghirbal.files.notes import FileError, refusal
 from ghirbal.files.table import BATCH_ROWS, Record
 from ghirbal.limits import MAX_COLUMNS, MAX_JSON_VALUE_LENGTH
 

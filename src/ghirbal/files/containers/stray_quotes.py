@@ -3,7 +3,7 @@
 import polars as pl
 
 from ghirbal.files.choosing.contents import Contents, is_number
-from ghirbal.files.messages import Notes
+from ghirbal.files.notes import Notes
 
 
 def rows_apart(

@@ -12,11 +12,12 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from ghirbal.files.containers.decoding import as_utf8
-from ghirbal.files.messages import refusal
+from ghirbal.files.notes import refusal
 from ghirbal.files.table import BATCH_BYTES
 from ghirbal.limits import MAX_TEXT_BYTES
+from ghirbal.messages import say
 
-_GZIP = b"\x1f\x8b"
+GZIP, ZIP = b"\x1f\x8b", (b"PK\x03\x04", b"PK\x05\x06")
 
 
 @dataclass(frozen=True)
@@ -26,14 +27,29 @@ class Stream:
     path: Path | None = None
     is_entry: bool = False
     """Whether it is inside a zip."""
+    in_memory: bool = False
+    """Whether it was given as a file object, of which nothing may be written to disk."""
+    files: tuple["Stream", ...] = ()
+    """Those of a folder in memory."""
 
     @classmethod
     def of(cls, source: Path | IO[bytes] | None, name: str | None = None) -> "Stream":
         """With no source, standard input."""
         if isinstance(source, Path):
             return cls(name or source.absolute().name, lambda: source.open("rb"), source)
-        file = source or sys.stdin.buffer
-        return cls(name or ("the file" if source else "standard input"), lambda: nullcontext(file))
+        if source is None:
+            return cls(name or say("files.standard_input"), lambda: nullcontext(sys.stdin.buffer))
+        return cls(name or say("files.unnamed_file"), lambda: nullcontext(source), in_memory=True)
+
+    @classmethod
+    def of_upload(cls, file: IO[bytes], name: str) -> "Stream":
+        """A file object that is read from its start each time, as the files of a folder are."""
+
+        def rewound() -> AbstractContextManager[IO[bytes]]:
+            file.seek(0)
+            return nullcontext(file)
+
+        return cls(name, rewound, in_memory=True)
 
     @property
     def suffix(self) -> str:
@@ -45,7 +61,7 @@ class Stream:
         if self.path is None or not self.path.is_file():
             return None
         with self.open() as file:
-            return None if file.read(len(_GZIP)) == _GZIP else self.path
+            return None if file.read(len(GZIP)) == GZIP else self.path
 
     def chunks(self) -> Iterator[bytes]:
         """Yield full chunks, and then the rest."""
@@ -53,8 +69,8 @@ class Stream:
         try:
             with ExitStack() as closing:
                 file = closing.enter_context(self.open())
-                source: Any = _Rewound(file.read(len(_GZIP)), file)
-                if source.start == _GZIP:
+                source: Any = _Rewound(file.read(len(GZIP)), file)
+                if source.start == GZIP:
                     packing, source = "gzip", closing.enter_context(gzip.GzipFile(fileobj=source))
                 while chunk := source.read(BATCH_BYTES):
                     yield chunk

@@ -61,7 +61,7 @@ def _load(book: fastexcel.ExcelReader, request: Request, name: str) -> _Sheet:
     if not places:
         raise request.refusal("empty")
     if sheet.visible != "visible" and request.sheet is None:
-        raise request.refusal("no_texts")
+        raise request.refusal("hidden_sheet", sheet=name)
     under_gap = [place - above > 1 for above, place in pairwise([-1, *places])]
     heading = find_heading(cells[places].rows(), under_gap, request)
     start = places[heading.start] if heading.start < len(places) else len(cells)

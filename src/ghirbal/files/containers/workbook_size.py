@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from ghirbal.files.messages import refusal
+from ghirbal.files.notes import refusal
 from ghirbal.files.table import BATCH_BYTES
 from ghirbal.limits import MAX_SHEET_CELLS, MAX_WORKBOOK_BYTES
 
@@ -22,8 +22,13 @@ def check_size(size: int, name: str) -> None:
         raise refusal("large_archive", file=name, limit=MAX_WORKBOOK_BYTES)
 
 
-def check_archive(archive: zipfile.ZipFile, name: str) -> None:
-    """The reader unpacks whole parts, lays a sheet out as a rectangle, and copies a text to each cell."""
+def is_workbook(archive: zipfile.ZipFile) -> bool:
+    """Some programs on Windows name a zip's entries with backslashes."""
+    return any(name.startswith(("xl/", "xl\\")) or name == "content.xml" for name in archive.namelist())
+
+
+def check_archive(archive: zipfile.ZipFile, name: str) -> int:
+    """The size in memory: the reader unpacks whole parts, and copies a shared text to each of its cells."""
     size = sum(part.file_size for part in archive.infolist())
     check_size(size, name)
     shared_sizes = _shared_string_sizes(archive)
@@ -42,6 +47,7 @@ def check_archive(archive: zipfile.ZipFile, name: str) -> None:
         limit = min(max(_CELLS_IN_ANY_SHEET, _CELLS_FOR_EACH_FILLED * filled), MAX_SHEET_CELLS)
         if rows * columns > limit:
             raise refusal("large_sheet", file=name, rows=rows, width=columns, limit=limit)
+    return size
 
 
 def _shared_string_sizes(archive: zipfile.ZipFile) -> NDArray[np.int64]:

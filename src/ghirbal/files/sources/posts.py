@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ghirbal.files.messages import Notes
+from ghirbal.files.notes import Notes
 from ghirbal.files.paths import first, follow, is_collection, items_of, split_paths
 from ghirbal.files.sources.platforms import PLATFORMS, Platform, X, from_meta
 from ghirbal.files.sources.x import posts_of_page, retweeted

@@ -11,7 +11,7 @@ import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 
 from ghirbal.files.cells import as_text
-from ghirbal.files.messages import refusal
+from ghirbal.files.notes import refusal
 
 EXCEL_ROWS = 1_048_576
 EXCEL_CELL_LENGTH = 32_767

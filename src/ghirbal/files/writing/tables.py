@@ -4,12 +4,14 @@ import codecs
 import io
 import json
 import os
+import stat
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TextIO
 
 import polars as pl
 
@@ -19,6 +21,7 @@ from ghirbal.files.cells import as_json, as_text, holds_json, without_bytes
 from ghirbal.files.forks import check_process
 from ghirbal.files.formulas import guarded
 from ghirbal.labels import SEPARATOR
+from ghirbal.messages import say
 
 Writer = Callable[[Iterator[pl.DataFrame], BinaryIO], None]
 
@@ -26,15 +29,23 @@ _LISTS_OF_LABELS = ("predicted", "label", "labels")
 
 
 def write_table(frames: pl.DataFrame | Iterable[pl.DataFrame], path: str | os.PathLike[str] | None) -> None:
-    """Write a whole file or none. With no path, write exact CSV to standard output."""
+    """Write a whole file or none. With no path, CSV goes to standard output, and is exact in a pipe."""
     check_process(os.fspath(path or "standard output"))
     batches = iter([frames] if isinstance(frames, pl.DataFrame) else frames)
     if path is None:
-        _write_delimited(batches, sys.stdout.buffer, for_spreadsheets=False)
+        _write_delimited(batches, sys.stdout.buffer, for_spreadsheets=file_status(sys.stdout) is not None)
         return
     write = writer_for(path)
     with atomic_write(path) as file:
         write(batches, file)
+
+
+def file_status(stream: TextIO) -> os.stat_result | None:
+    """None unless the shell has redirected the stream to or from a file."""
+    with suppress(OSError, ValueError):
+        if stat.S_ISREG((status := os.fstat(stream.fileno())).st_mode):
+            return status
+    return None
 
 
 def write_stream(frames: Iterable[pl.DataFrame], file: BinaryIO, suffix: str) -> None:
@@ -61,9 +72,7 @@ def writer_for(path: str | os.PathLike[str]) -> Writer:
             return lambda frames, file: write_excel(map(_with_labels_joined, frames), file)
         case "" if target.exists() and not target.is_file():
             return partial(_write_delimited, for_spreadsheets=False)
-    raise OutputError(
-        f"Cannot tell the format of {path}. End its name in .csv, .tsv, .jsonl, .parquet or .xlsx."
-    )
+    raise OutputError(say("writing.unknown_format", output=str(path)))
 
 
 def _write_delimited(
