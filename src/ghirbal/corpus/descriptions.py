@@ -1,102 +1,140 @@
-"""Describe each topic by its posts, so that a reader can tell what it is."""
+"""Describe groups of posts, so that a reader can tell what each is about."""
 
+from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+import polars as pl
+from numpy.typing import ArrayLike, NDArray
+from scipy.sparse import csr_array
 
-from ghirbal.analysis.discover.grouping import centres, post_vectors
-from ghirbal.arabic.spellings import typed_spellings
-from ghirbal.arabic.words import WordBatch
-from ghirbal.corpus.meanings import packaged_meanings
-from ghirbal.corpus.sampling import Sample
-from ghirbal.corpus.telling import StemCounts, telling_hashtags
-from ghirbal.features.vectors import unit
+from ghirbal.arabic.spellings import hashtags, typed_spellings
+from ghirbal.arabic.words import WordBatch, WordList, starts_from
+from ghirbal.corpus.corpus import Corpus
+from ghirbal.corpus.phrases import usual_phrases
+from ghirbal.corpus.telling import stem_contents, telling_terms
+from ghirbal.features.enrichment import one_hot
 
-WORDS, HASHTAGS, EXAMPLES = 10, 5, 5
-PARTS_OF_A_NAME, LONGEST_PART = 3, 30
-# Two telling words are a phrase if the rarer stands beside the other in this share of its uses.
-PHRASE_SHARE = 0.4
-POSTS_FOR_EXAMPLES, CANDIDATE_EXAMPLES = 4_000, 60
-# How much an example loses by being like one already chosen.
-VARIETY = 0.6
+WORDS, HASHTAGS, EXAMPLES, PARTS_OF_A_NAME = 10, 5, 5, 3
 
 
 class Description(NamedTuple):
     name: str
+    """Up to three words or phrases. It is empty if no word sets the posts apart."""
     words: list[str]
     hashtags: list[str]
     examples: list[str]
+    example_rows: list[int]
 
 
-def describe(sample: Sample, topics: NDArray[np.integer]) -> list[Description]:
-    """`topics` has each post's number, or -1. Every number up to the highest must have a post."""
-    posts, texts = sample.words, sample.texts.to_list()
-    stems = StemCounts(posts)
-    telling = stems.telling_words(topics, WORDS)
-    phrases = [
-        _phrases(posts.take(topics == topic), stems.stem_ids, words) for topic, words in enumerate(telling)
-    ]
-    shown = np.unique(np.concatenate([*telling, *(part for parts in phrases for part in parts)]))
-    typed = dict(zip(shown.tolist(), typed_spellings(posts.words.take(shown), sample.texts), strict=True))
+class Describer:
+    """Each list has the most telling first, as typed. A post and its repeats count once.
 
-    names = _distinct_names([[" ".join(typed[word] for word in part) for part in parts] for parts in phrases])
-    words = [[typed[word] for word in places] for places in telling]
-    examples = [[texts[row] for row in rows] for rows in _typical_rows(posts, topics)]
-    return list(map(Description, names, words, telling_hashtags(texts, topics, HASHTAGS), examples))
+    >>> texts = ["حريق في المصنع", "إخماد حريق كبير", "فاز الأهلي", "ارتفع سعر النفط"]
+    >>> Describer(Corpus(texts)).subset([0, 1]).words
+    ['حريق']
+    """
 
+    def __init__(self, corpus: Corpus) -> None:
+        self._corpus = corpus
 
-def _phrases(posts: WordBatch, stem_ids: NDArray, telling: NDArray[np.int32]) -> list[list[int]]:
-    """The telling words in order, with those that are written together, as كرة القدم is, in pairs."""
-    stems, left, parts = stem_ids[posts.word_ids], telling.tolist(), []
-    uses = {word: np.flatnonzero(stems == stem_ids[word]) for word in left}
-    follows = np.append(stems[1:], -1)
-    follows[posts.text_starts[1:] - 1] = -1
+    def groups(self, groups: NDArray[np.integer]) -> list[Description]:
+        """`groups` has each post's number, or -1. The cost is linear in the posts, however many groups."""
+        return self._describe(groups, int(groups.max(initial=-1)) + 1, np.zeros(0, np.int64))
 
-    def together(first: int, second: int) -> NDArray[np.int64]:
-        return uses[first][follows[uses[first]] == stem_ids[second]]
+    def subset(self, rows: ArrayLike, earlier: ArrayLike = ()) -> Description:
+        """Given as rows or as a mask. With `earlier` posts, it says only what is new since those."""
+        groups = np.full(len(self._corpus), -1)
+        groups[self._rows(rows)] = 0
+        return self._describe(groups, 1, self._rows(earlier))[0]
 
-    while left:
-        word = left.pop(0)
-        pairs = [pair for other in left for pair in ((word, other), (other, word))]
-        pairs = [pair for pair in pairs if len(together(*pair)) >= max(PHRASE_SHARE * len(uses[word]), 2)]
-        if not pairs:
-            parts.append([word])
-            continue
-        first, second = max(pairs, key=lambda pair: len(together(*pair)))
-        left.remove(second if first == word else first)
-        places = together(first, second)
-        forms, counts = np.unique(
-            posts.word_ids[np.column_stack([places, places + 1])], axis=0, return_counts=True
+    def _describe(self, groups: NDArray[np.integer], count: int, earlier: NDArray) -> list[Description]:
+        corpus, rows = self._corpus, np.flatnonzero(groups >= 0)
+        if not len(rows):
+            return [Description("", [], [], [], []) for _ in range(count)]
+        rows = rows[np.unique(groups[rows] * np.int64(len(corpus)) + corpus.repeats[rows], True)[1]]
+        earlier = earlier[np.unique(corpus.repeats[earlier], return_index=True)[1]]
+        owners = groups[rows]
+        members = csr_array(one_hot(owners, count).T)
+        tags, tagged = self._hashtags
+        stems, telling_tags = (
+            telling_terms(members, presence[rows], presence[self._distinct], presence[earlier], weights)
+            for presence, weights in ((corpus.stems.presence, self._contents), (tagged, np.ones(len(tags))))
         )
-        parts.append(forms[counts.argmax()].tolist())
-    return parts
+        shown = usual_phrases(corpus, rows, owners, _best(stems, WORDS))
+        places = np.unique(shown["phrase"].explode().drop_nulls().append(shown["word"]).to_numpy())
+        spellings = typed_spellings(corpus.bodies.words.take(places), corpus.texts[rows])
+        typed = dict(zip(places.tolist(), spellings, strict=True))
+
+        descriptions = [Description("", [], [], [], []) for _ in range(count)]
+        for group, word in shown.select("group", "word").iter_rows():
+            descriptions[group].words.append(typed[word])
+        for group, tag in _best(telling_tags, HASHTAGS).select("group", "term").iter_rows():
+            descriptions[group].hashtags.append(tags[tag])
+        examples = _typical_rows(corpus, rows, owners, stems)
+        for row, text in zip(examples.tolist(), corpus.texts[examples], strict=True):
+            descriptions[groups[row]].examples.append(text)
+            descriptions[groups[row]].example_rows.append(row)
+        return [
+            description._replace(name="، ".join(" ".join(map(typed.__getitem__, part)) for part in parts))
+            for description, parts in zip(descriptions, _names(shown, corpus.stems.ids, count), strict=True)
+        ]
+
+    def _rows(self, rows: ArrayLike) -> NDArray[np.int64]:
+        return np.arange(len(self._corpus))[np.asarray(rows) if np.size(rows) else []]
+
+    @cached_property
+    def _distinct(self) -> NDArray[np.int64]:
+        return np.unique(self._corpus.repeats, return_index=True)[1]
+
+    @cached_property
+    def _contents(self) -> NDArray[np.float32]:
+        return stem_contents(self._corpus)
+
+    @cached_property
+    def _hashtags(self) -> tuple[list[str], csr_array]:
+        """The distinct hashtags, and which posts have which."""
+        found = hashtags(self._corpus.texts)
+        tags, places = WordList.of(chain(*found)).distinct()
+        return tags.tolist(), WordBatch(tags, places, starts_from(list(map(len, found)))).presence()
 
 
-def _distinct_names(parts_by_topic: list[list[str]]) -> list[str]:
-    names: list[str] = []
-    for number, parts in enumerate(parts_by_topic, 1):
-        name = "، ".join([part for part in parts if len(part) <= LONGEST_PART][:PARTS_OF_A_NAME])
-        names.append(name if name and name not in names else f"{name or 'موضوع'} {number}")
+def _best(terms: pl.DataFrame, count: int) -> pl.DataFrame:
+    return terms.filter(pl.int_range(pl.len()).over("group") < count)
+
+
+def _names(shown: pl.DataFrame, stem_ids: NDArray[np.int32], count: int) -> list[list[list[int]]]:
+    """Each group's first phrases, but for any whose word is in under half as many posts as the commonest."""
+    names: list[list[list[int]]] = [[] for _ in range(count)]
+    common = shown.filter(2 * pl.col("posts") >= pl.col("posts").max().over("group"))
+    for group, stem, phrase in common.select("group", "term", "phrase").iter_rows():
+        parts = names[group]
+        if len(parts) < PARTS_OF_A_NAME and all(stem_ids[word] != stem for word in chain(*parts)):
+            parts.append(phrase)
     return names
 
 
-def _typical_rows(posts: WordBatch, topics: NDArray[np.integer]) -> list[list[int]]:
-    """Posts near each topic's centre and unlike one another (maximal marginal relevance)."""
-    rows = np.union1d(np.arange(min(len(posts), POSTS_FOR_EXAMPLES)), np.unique(topics, return_index=True)[1])
-    posts, topics = posts.take(rows).compact(), topics[rows]
-    vectors = post_vectors(posts)
-    vectors = unit(vectors - vectors.mean(axis=0))
-    merits = np.einsum("ij,ij->i", vectors, centres(vectors, topics)[topics])
-    merits *= 1 - packaged_meanings().filler_shares(posts)
-    typical = []
-    for topic in range(topics.max() + 1):
-        own = np.flatnonzero(topics == topic)
-        own = own[np.argsort(-merits[own], kind="stable")[: min(CANDIDATE_EXAMPLES, len(own) // 2 + 1)]]
-        likeness, chosen = vectors[own] @ vectors[own].T, [0]
-        while len(chosen) < min(EXAMPLES, len(own)):
-            gains = merits[own] - VARIETY * likeness[chosen].max(axis=0)
-            gains[chosen] = -np.inf
-            chosen.append(int(gains.argmax()))
-        typical.append(rows[own[chosen]].tolist())
-    return typical
+def _typical_rows(corpus: Corpus, rows: NDArray, owners: NDArray, stems: pl.DataFrame) -> NDArray[np.int64]:
+    """Each group's best post, then each one's second, and so on: those densest in the telling stems.
+
+    A stem counts half as much each time that it is shown, so the posts differ (Nenkova's SumBasic).
+    """
+    uses = corpus.stems.presence[rows].tocoo()
+    matched = pl.DataFrame({"post": uses.row, "group": owners[uses.row], "term": uses.col}).join(
+        stems.with_row_index("place"), on=["group", "term"]
+    )
+    entries = np.ones(len(matched)), (matched["post"].to_numpy(), matched["place"].to_numpy())
+    telling, worth = csr_array(entries, (len(rows), len(stems))), np.sqrt(stems["merit"].to_numpy())
+    # Pivoted, so that a post of two words does not win (Singhal et al., 1996).
+    lengths = corpus.bodies.lengths()[rows]
+    lengths = np.sqrt(lengths + lengths.mean() + 1)
+    left, chosen = np.ones(len(rows), np.bool_), []
+    for _ in range(EXAMPLES):
+        scores, highest = np.where(left, telling @ worth / lengths, -1), np.zeros(owners.max() + 1)
+        np.maximum.at(highest, owners, scores)
+        best = np.flatnonzero(scores == highest[owners])
+        chosen.append(best := best[np.unique(owners[best], return_index=True)[1]])
+        left[best] = False
+        worth[telling[best].indices] /= 2
+    return rows[np.concatenate(chosen)]

@@ -1,4 +1,4 @@
-"""Model-written examples of words that say how a post is meant, and not what it is about.
+"""Model-written examples of words that say how a post is meant, or when, and not what it is about.
 
 They need not be complete: the lexicon places the like words of any dialect near them.
 """
@@ -25,7 +25,27 @@ _FEELINGS = """
 😂 🤣 😭 ❤ 💔 😍 😊 😅 🙏 👍 🌹 😢 😡 💙 🙂 😔
 """
 
-FILLERS = sorted({*f"{_GREETINGS} {_COMMENTS} {_EVERYDAY} {_FEELINGS}".split()})
+_WISHES = """
+الله اللهم ربنا ربي رب يارب امين الحمدلله الحمد سبحان ماشاء شاء انشالله استغفر حسبي حسبنا الوكيل يرحمه يرحم
+ارحم ارحمنا اغفر يغفر يحفظك يحفظ احفظ يبارك بارك يوفقك يسعدك يشفي اشف يرزقك ارزقنا ارزقني اجعل اجعلنا جزاك
+يجزاك يعطيك العافيه يعين يستر يخليك يهديك اعوذ اسالك نسالك برحمتك
+"""
+
+_TIMES = """
+يوم اليوم امس غدا غد اول الاول الاولي الثاني الماضي الماضيه المقبل المقبله القادم القادمه الجاري الحالي
+مؤخرا حاليا قريبا ايام الاسبوع الشهر شهر العام عام السنه سنوات الساعه ساعات السبت الاحد الاثنين الثلاثاء
+الاربعاء الخميس يناير فبراير مارس ابريل مايو يونيو يوليو اغسطس سبتمبر اكتوبر نوفمبر ديسمبر
+"""
+
+_REPORTING = """
+قال قالت يقول اكد اكدت يؤكد تؤكد اعلن اعلنت يعلن تعلن كشف كشفت يكشف تكشف اوضح يوضح توضح اشار اضاف صرح ذكر
+ذكرت افاد افادت عاجل شاهد تفاصيل بالفيديو بالصور
+"""
+
+FILLER_KINDS = [
+    sorted(set(words.split()))
+    for words in (f"{_GREETINGS} {_COMMENTS} {_EVERYDAY} {_FEELINGS}", _WISHES, _TIMES, _REPORTING)
+]
 
 # What exports put in place of links and names, and the commonest English and French words.
 _LATIN = """

@@ -2,21 +2,19 @@
 
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ghirbal.arabic.stop_words import default_stop_words
 from ghirbal.arabic.words import WordBatch, WordIndex, WordList
-from ghirbal.corpus.fillers import FILLERS, LATIN_STOP_WORDS
+from ghirbal.corpus.fillers import FILLER_KINDS, LATIN_STOP_WORDS
 from ghirbal.features.lexicon import Lexicon, packaged_lexicon
 from ghirbal.features.vectors import unit
 from ghirbal.model.storage import load
 
 COMMON_WORDS = 12_000
-COVARIANCE_SHRINKAGE = 0.6
-# Along the line from the average word (0) to the average filler (1), a word's content falls from 1 to 0.
-FULL_CONTENT, NO_CONTENT = 0.1, 0.9
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,22 +67,40 @@ def packaged_meanings() -> Meanings:
     scores = (scores - scores.mean(axis=0)) * lexicon.norms[places, None]
     axes = np.linalg.solve(covariance, common.T @ scores)
     axes *= np.sqrt(np.trace(covariance) / np.trace(axes.T @ covariance @ axes))
-    return Meanings(lexicon, _contents(lexicon, unit(common)), axes, covariance)
+    return Meanings(lexicon, word_contents(lexicon.words), axes, covariance)
 
 
-def _contents(lexicon: Lexicon, common: NDArray[np.float32]) -> NDArray[np.float32]:
-    """Fisher's discriminant between the fillers and common words."""
-    places = lexicon.index.find(WordList.of(FILLERS))
-    mean = common.mean(axis=0)
-    gap = unit(lexicon.vectors(places[places >= 0])).mean(axis=0) - mean
-    spread = (1 - COVARIANCE_SHRINKAGE) * (common - mean).T @ (common - mean) / len(common)
-    direction = np.linalg.solve(spread + np.eye(len(gap)) * COVARIANCE_SHRINKAGE / len(gap), gap)
-    direction /= gap @ direction
+def word_contents(words: WordList) -> NDArray[np.float32]:
+    """From 0 for a stop word or a filler to 1 for a word with a subject, or one that the lexicon lacks."""
+    lexicon, (directions, origins) = packaged_lexicon(), _discriminants()
+    places = lexicon.find(words)
+    along = lexicon.project(places, directions) / np.maximum(lexicon.norms[places], 1e-9)[:, None] - origins
+    contents = np.where(places >= 0, np.clip(1 - along.max(axis=1), 0, 1), np.float32(1))
+    return contents * (_listed().find(words) < 0)
 
-    every_word = np.arange(len(lexicon.words), dtype=np.int32)
-    along = lexicon.project(every_word, direction)[:, 0] / np.maximum(lexicon.norms, 1e-9) - mean @ direction
-    contents = np.clip((NO_CONTENT - along) / (NO_CONTENT - FULL_CONTENT), 0, 1).astype(np.float32)
-    return contents * (_stop_words().find(lexicon.words) < 0)
+
+def common_words() -> NDArray[np.int32]:
+    """The places in the lexicon of its commonest Arabic words."""
+    return np.flatnonzero(packaged_lexicon().words.take(np.arange(COMMON_WORDS)).is_arabic()).astype(np.int32)
+
+
+@cache
+def _discriminants() -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+    """Fisher's, for each kind of filler: it puts the average word at 0 and the average filler at 1."""
+    lexicon = packaged_lexicon()
+    common = unit(lexicon.vectors(common_words()))
+    mean, covariance = common.mean(axis=0), np.cov(common.T, dtype=np.float32)
+    kinds = (lexicon.index.find(WordList.of(words)) for words in FILLER_KINDS)
+    gaps = np.array([unit(lexicon.vectors(places[places >= 0])).mean(axis=0) - mean for places in kinds]).T
+    # Shrunk half way to a sphere, since there are fewer examples than dimensions.
+    directions = np.linalg.solve(covariance + np.eye(len(mean)) * covariance.diagonal().mean(), gaps)
+    directions = (directions / (gaps * directions).sum(axis=0)).astype(np.float32)
+    return directions, mean @ directions
+
+
+@cache
+def _listed() -> WordIndex:
+    return WordIndex(WordList.of([*default_stop_words(), *LATIN_STOP_WORDS, *chain(*FILLER_KINDS)]))
 
 
 @cache

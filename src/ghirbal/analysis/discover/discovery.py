@@ -14,7 +14,7 @@ from ghirbal.analysis.discover.topic_model import topic_model
 from ghirbal.analysis.refusals import refusal
 from ghirbal.arabic.buffers import Texts
 from ghirbal.corpus.columns import as_column
-from ghirbal.corpus.descriptions import describe
+from ghirbal.corpus.descriptions import Describer
 from ghirbal.corpus.sampling import Sample, draw_sample
 from ghirbal.errors import InputError
 from ghirbal.labels import Label, Topic
@@ -66,14 +66,17 @@ def discover_in(batches: Batches, wanted: int | None = None) -> Discovery:
         raise refusal("no_topics")
 
     model, answers = topic_model(grouped, groups, sample)
-    descriptions = describe(sample, answers)
-    model = model.renamed({old: new.name for old, new in zip(model.topics, descriptions, strict=True)})
+    descriptions = Describer(sample.corpus).groups(answers)
+    names: list[str] = []
+    for number, (name, *_) in enumerate(descriptions, 1):
+        names.append(name if name and name not in names else f"{name or 'موضوع'} {number}")
+    model = model.renamed(dict(zip(model.topics, names, strict=True)))
     counts = np.zeros(len(model.topics) + 1, np.int64)
     for texts in batches():
         counts += np.bincount(model.predict(texts).topic_ids + 1, minlength=len(counts))
     topics = [
-        DiscoveredTopic(posts=count, share=count / sample.rows, **description._asdict())
-        for description, count in zip(descriptions, counts[1:].tolist(), strict=True)
+        DiscoveredTopic(name, count, count / sample.rows, *description[1:4])
+        for name, description, count in zip(names, descriptions, counts[1:].tolist(), strict=True)
     ]
     topics.sort(key=lambda topic: -topic.posts)
     model = replace(model, summary=model.summary | {"chosen": {"from": "discovery"}})
