@@ -108,10 +108,15 @@ def _names(shown: pl.DataFrame, stem_ids: NDArray[np.int32], count: int) -> list
     """Each group's first phrases, but for any whose word is in under half as many posts as the commonest."""
     names: list[list[list[int]]] = [[] for _ in range(count)]
     common = shown.filter(2 * pl.col("posts") >= pl.col("posts").max().over("group"))
-    for group, stem, phrase in common.select("group", "term", "phrase").iter_rows():
-        parts = names[group]
-        if len(parts) < PARTS_OF_A_NAME and all(stem_ids[word] != stem for word in chain(*parts)):
-            parts.append(phrase)
+    for group, word, phrase in common.select("group", "word", "phrase").iter_rows():
+        parts, stems = names[group], set(stem_ids[phrase]) - {-1}
+        shared = [part for part in parts if stems & set(stem_ids[part])]
+        if any(stem_ids[word] in stem_ids[part] for part in shared):
+            continue
+        if len(shared) == 1 and stems >= set(stem_ids[shared[0]]) - {-1}:
+            parts[parts.index(shared[0])] = phrase
+        elif len(parts) < PARTS_OF_A_NAME:
+            parts.append([word] if shared else phrase)
     return names
 
 

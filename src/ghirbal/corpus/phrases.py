@@ -14,11 +14,12 @@ WINDOWS = ((0,), (0, 1), (-1, 0), (0, 1, 2), (-2, -1, 0))
 def usual_phrases(corpus: Corpus, rows: NDArray, groups: NDArray, terms: pl.DataFrame) -> pl.DataFrame:
     """`terms` with two more columns, of places among the corpus's words. `groups` are those of `rows`.
 
-    `word` is the group's commonest form of the stem. `phrase` is the longest that has it in over half of its
-    uses there, and twice at least, or else the word alone. A phrase has no stop word or number at either end.
+    `word` is the group's commonest form of the stem, bare if it can be. `phrase` is the longest that has the
+    stem in over half of its uses, and twice at least, or else the word alone. It ends in no stop word.
     """
     posts, stem_ids = corpus.bodies.take(rows), corpus.stems.ids
     is_edge = (stem_ids >= 0) & are_spelt(posts.words)
+    is_bare = _are_bare(corpus)
     owners = np.repeat(np.arange(len(posts), dtype=np.int32), posts.lengths())
     uses = pl.DataFrame({"group": groups[owners], "term": stem_ids[posts.word_ids]}).with_row_index("at")
     uses = uses.join(terms.select("group", "term").with_row_index("place"), on=["group", "term"])
@@ -31,7 +32,7 @@ def usual_phrases(corpus: Corpus, rows: NDArray, groups: NDArray, terms: pl.Data
         fits = (at + window[0] >= starts) & (at + window[-1] < ends)
         words = posts.word_ids[at[fits, None] + window]
         whole = is_edge[words[:, 0]] & is_edge[words[:, -1]]
-        found, forms, counts = _commonest(places[fits][whole], words[whole], stem_ids)
+        found, forms, counts = _commonest(places[fits][whole], words[whole], stem_ids, is_bare)
         usual = (2 * counts > totals[found]) & (counts >= min(len(window), 2))
         for place, form in zip(found[usual].tolist(), forms[usual].tolist(), strict=True):
             phrases[place] = form
@@ -40,16 +41,26 @@ def usual_phrases(corpus: Corpus, rows: NDArray, groups: NDArray, terms: pl.Data
     return terms.with_columns(phrase=pl.Series(phrases, dtype=pl.List(pl.Int32)))
 
 
-def _commonest(places: NDArray, words: NDArray, stem_ids: NDArray) -> tuple[NDArray, NDArray, NDArray]:
-    """Each place, the commonest form of its commonest run of stems, and how often that run occurs."""
+def _are_bare(corpus: Corpus) -> NDArray[np.bool_]:
+    """Which words have no conjunction or preposition before their stem. The article may stay."""
+    words, stems = corpus.bodies.words, corpus.stems.spellings
+    initials = words.letters[words.starts[:-1]]
+    stem_initials = np.append(stems.letters[stems.starts[:-1]], 0)[corpus.stems.ids]
+    return (initials == stem_initials) | (initials == ord("ا"))
+
+
+def _commonest(
+    places: NDArray, words: NDArray, stem_ids: NDArray, is_bare: NDArray
+) -> tuple[NDArray, NDArray, NDArray]:
+    """Each place, the best form of its commonest run of stems, and how often that run occurs."""
     forms = {f"word {offset}": column for offset, column in enumerate(words.T)}
     stems = {f"stem {offset}": stem_ids[column] for offset, column in enumerate(words.T)}
     best = (
-        pl.DataFrame({"place": places} | forms | stems)
+        pl.DataFrame({"place": places, "bare": is_bare[words[:, 0]]} | forms | stems)
         .group_by(pl.all())
         .len()
         .with_columns(uses=pl.sum("len").over("place", *stems))
-        .sort("place", "uses", "len", *forms, descending=[False, True, True, *[False] * len(forms)])
+        .sort("place", "uses", "bare", "len", *forms, descending=[False] + [True] * (3 + len(forms)))
         .unique("place", keep="first", maintain_order=True)
     )
     return best["place"].to_numpy(), best.select(*forms).to_numpy(), best["uses"].to_numpy()
