@@ -3,16 +3,28 @@
 import polars as pl
 
 from ghirbal.files.cells import as_text
+from ghirbal.files.hijri import hijri_days
 from ghirbal.files.notes import Note, note
 
 DAY_FIRST, MONTH_FIRST = "day_first", "month_first"
 
 _TIME = pl.Datetime("ms")
 _PLAIN = {digit: str(int(digit)) for digit in "٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹"} | {"\u202f": " ", "\xa0": " "}
-_PLAIN |= dict.fromkeys("\u061c\u200e\u200f\u202a\u202b\u202c\N{ARABIC FATHATAN}", "")
+_PLAIN |= dict.fromkeys(
+    "\u061c\u200e\u200f\u202a\u202b\u202c\N{ARABIC FATHATAN}\N{ARABIC SHADDA}\N{ARABIC TATWEEL}", ""
+)
 _PLAIN |= {"أ": "ا", "إ": "ا", "آ": "ا", "،": ","}
-_CLOCK = r"T?(?<hour>[0-9]{1,2}):(?<minute>[0-9]{2})(?::(?<second>[0-9]{2})(?:[.,][0-9]+)?)?"
-_HALF = r" *(?:(?<half>(?i:[ap]\.? ?m)|صباحا|مساءا?|ص|م)\b\.?)?"
+# Turkish, Chinese, Japanese and Korean put the half of the day before the clock.
+_HALF_BEFORE = "(?:(?<before>Ö[ÖS]|[上下]午|晚上|午[前後]|오[전후]) ?)?"
+_CLOCK = _HALF_BEFORE + r"T?(?<hour>[0-9]{1,2}):(?<minute>[0-9]{2})(?::(?<second>[0-9]{2})(?:[.,][0-9]+)?)?"
+_PM = "مساءا?|ظهرا|عصرا|م|下午|晚上|午後|오후|"
+_PM += r"(?i:p\.? ?m|ÖS|nachm|abends|d[ae] (?:la )?(?:tarde|no[ic][th]e)|μ\.?μ)"
+_HALF = rf" *(?:(?<half>{_PM}|(?i:a\.? ?m)|صباحا|ص)\b\.?)?"
+# 9.29 or 9h29, after a date.
+_CLOCK_WITHOUT_COLON = r"^([^:]*\d[^:]*[ ,]\d\d?)(?:\.| ?h ?)(\d\d)(?:\.\d\d)?(\D*)$"
+_DAY_IN_LINK = (
+    r"^\S*://\S*?[/_=-](?:((?:19|20)\d\d)[/-](\d\d?|[a-z]{3})[/-](\d\d?)\b|(20\d\d)([01]\d)([0-3]\d)[/-]).*"
+)
 _ZONE = (
     r" *(?:Z|[A-Z]{2,5}\b|[A-Z][a-z]+/\w+|غرينتش|جرينتش)? *(?:[+-][0-9]{1,2}(?::?[0-9]{2})?\b)?(?: *\(.*\))?"
 )
@@ -106,14 +118,17 @@ def _readings(written: pl.Series) -> list[pl.Series]:
         return [iso.str.to_datetime("%Y-%m-%d%H:%M:%S", time_unit="ms", strict=False)] * 2
     cell, part = pl.col("cell"), pl.col("clock").struct.field
     hour, minute, second = (part(name).cast(pl.Int64).fill_null(0) for name in ("hour", "minute", "second"))
-    afternoon = part("half").str.contains("^[pPم]")
+    afternoon = pl.coalesce(part("before"), part("half")).str.contains(f"^(?:{_PM})")
     hour = pl.when(afternoon.is_not_null() & (hour <= 12)).then(hour % 12 + 12 * afternoon).otherwise(hour)
     clock = pl.duration(hours=hour, minutes=minute, seconds=second, time_unit="ms")
+    plain = written.str.replace_many(_PLAIN).str.replace(_CLOCK_WITHOUT_COLON, "$1:$2$3")
     parts = (
-        pl.LazyFrame({"cell": written.str.replace_many(_PLAIN)})
+        pl.LazyFrame({"cell": plain.str.replace(_DAY_IN_LINK, "$1$4/$2$5/$3$6")})
         .with_columns(clock=cell.str.extract_groups(_CLOCK + _HALF), number=cell.cast(float, strict=False))
         .select(
-            day=pl.when(pl.col("number").is_null()).then(cell.str.replace(_CLOCK + _HALF + _ZONE, " ")),
+            day=pl.when(pl.col("number").is_null() | cell.str.contains(r"^1[34]\d{6}$")).then(
+                cell.str.replace(_CLOCK + _HALF + _ZONE, " ")
+            ),
             clock=pl.when(hour < 24, minute < 60).then(clock),
             counted=_from_number(pl.col("number")),
         )
@@ -148,6 +163,7 @@ def _from_number(number: pl.Expr) -> pl.Expr:
 
 def _days(written: pl.Series) -> list[pl.Series]:
     """Each day, with no time of day, read day first and month first."""
+    hijri, written = hijri_days(written)  # A paper gives both calendars, and then its own Gregorian day wins.
     for english, names in _MONTHS.items():
         written = written.str.replace(rf"(?i)\b(?:{names})\b", english)
     # The last name, since a French Tuesday is "mar.".
@@ -162,6 +178,6 @@ def _days(written: pl.Series) -> list[pl.Series]:
             year_first.then(day.str.to_date(one, strict=False)) for one in ("%Y/%m/%d", "%Y/%d/%b")
         ]
         days += [day.str.to_date(one, strict=False) for one in (*formats, "%d/%y/%b", "%d/%Y/%b")]
-        return pl.select(pl.coalesce(days)).to_series()
+        return pl.select(pl.coalesce(*days, hijri)).to_series()
 
     return [read("%d/%m/%y", "%d/%m/%Y"), read("%m/%d/%y", "%m/%d/%Y")]

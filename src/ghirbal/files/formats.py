@@ -18,7 +18,8 @@ from ghirbal.files.containers.json_table import frames_of, read_json
 from ghirbal.files.containers.json_values import is_json, read_values
 from ghirbal.files.containers.layout import find_layout
 from ghirbal.files.containers.lines import is_fasttext, read_fasttext, read_lines
-from ghirbal.files.containers.markup import read_xml
+from ghirbal.files.containers.markup import as_records, read_xml
+from ghirbal.files.containers.resaved import as_first_saved, resaving_separator
 from ghirbal.files.containers.streams import ZIP, Stream
 from ghirbal.files.containers.workbook_size import check_archive, check_size, is_workbook
 from ghirbal.files.notes import FileError, Notes
@@ -48,7 +49,7 @@ def read_table(stream: Stream, request: Request) -> Table:
         return _read_workbook(_whole(chunks, request), request)
     if _XML.match(head) or (stream.suffix in (".xml", ".rss", ".atom") and b"<" in head[:8]):
         if (items := feed_items(document := read_xml(chunks, request))) is None:
-            return read_json(iter([[document]]), request)
+            return read_json(iter([[as_records(document, request)]]), request)
         return Table(frames_of([items], request), ragged=True)
     return _read_text(chunks, stream.suffix, head.startswith(codecs.BOM_UTF8), request)
 
@@ -67,6 +68,9 @@ def _read_text(chunks: Iterator[bytes], suffix: str, has_bom: bool, request: Req
             return whatsapp.read_chat(blocks, request)
         if is_fasttext(first):
             return read_fasttext(blocks)
+        if outer := resaving_separator(first):
+            request.say("resaved", separator=outer)
+            first, blocks = peek((as_first_saved(block, outer) for block in blocks), b"")
     if layout := find_layout(first, suffix, request):
         return read_delimited(blocks, layout, request, guarded=has_bom)
     return read_lines(blocks, request)

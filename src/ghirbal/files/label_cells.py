@@ -12,7 +12,7 @@ from ghirbal.files.choosing.contents import as_boolean
 from ghirbal.files.choosing.fields import values_of
 from ghirbal.files.choosing.names import name_key
 from ghirbal.files.notes import FileError
-from ghirbal.files.sources.annotations import chosen_labels
+from ghirbal.files.sources.annotations import PRODIGY_COLUMNS, PRODIGY_POST, chosen_labels, prodigy_labels
 from ghirbal.files.table import Request
 from ghirbal.labels import SEPARATOR, Labels
 from ghirbal.limits import MAX_TOPICS
@@ -28,8 +28,12 @@ def read_labels(rows: pl.DataFrame, names: list[str], all_columns: list[str], re
     column = rows[names[0]]
     if _holds_ids(column):
         raise _not_topics(column, request)
-    from_page = _is_the_pages(rows, column.name, all_columns)
-    cells = _as_the_page_wrote(column) if from_page else _cells(column, request)
+    if column.name == "accepted" and {PRODIGY_POST, "answer"} <= {*rows.columns}:
+        cells = _as_annotators_agree(rows, request)
+    elif _is_the_pages(rows, column.name, all_columns):
+        cells = _as_the_page_wrote(column)
+    else:
+        cells = _cells(column, request)
     try:
         labels = Labels.of(cells, request.label_separator)
     except LimitError as error:
@@ -89,6 +93,16 @@ def _marked(rows: pl.DataFrame, topics: list[str], request: Request) -> pl.DataF
         if len(others := cells.filter(marks[-1].is_null()).drop_nulls()):
             raise request.refusal("not_zero_or_one", column=topic, value=others[0][:60])
     return pl.DataFrame(marks)
+
+
+def _as_annotators_agree(rows: pl.DataFrame, request: Request) -> list[Any]:
+    columns = {name: values_of(rows[name]) for name in PRODIGY_COLUMNS if name in rows}
+    cells, ties = prodigy_labels(
+        [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+    )
+    if ties:
+        request.say("tied_answers", count=ties)
+    return cells
 
 
 def _is_the_pages(rows: pl.DataFrame, name: str, all_columns: list[str]) -> bool:

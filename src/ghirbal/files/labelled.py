@@ -8,7 +8,7 @@ import polars as pl
 from ghirbal.files.inputs import Input
 from ghirbal.files.label_cells import REVIEWED, report_labels
 from ghirbal.files.source import Source, open_table
-from ghirbal.files.sources.annotations import PRODIGY_POST
+from ghirbal.files.sources.annotations import PRODIGY_COLUMNS
 from ghirbal.labels import Label, Labels
 
 
@@ -37,7 +37,7 @@ def read_labelled(
     if source.post_id_column in frame.columns:
         posts = frame[source.post_id_column or ""].to_list()
         keys = [place if post is None else (post, texts[place]) for place, post in enumerate(posts)]
-        places, labels = _once_each(keys, labels, unite=source.post_id_column == PRODIGY_POST)
+        places, labels = _once_each(keys, labels)
         if len(places) < len(frame):
             source.request.say("repeated_posts", rows=len(frame), count=len(places))
     report_labels(labels, source.request)
@@ -46,27 +46,24 @@ def read_labelled(
 
 def _needed_columns(source: Source) -> pl.DataFrame:
     wanted = {source.text_column, source.label_column, source.post_id_column, REVIEWED, *source.topic_columns}
+    wanted.update(PRODIGY_COLUMNS)
     parts = []
     for batch in source.batches():
         parts.append(pl.DataFrame([column for column in batch if column.name in wanted]))
-        if len(parts) in (2, 16):  # So that a column of IDs is refused long before a huge file ends.
+        # So that a column of IDs is refused long before a huge file ends.
+        if len(parts) in (2, 16) and not source.post_id_column:
             source.labels(pl.concat(parts), quiet=True)
     return pl.concat(parts)
 
 
-def _once_each(posts: list[Any], labels: Labels, unite: bool) -> tuple[list[int], Labels]:
-    """Keep a post's first row with each label, or its first row if none has a label.
-
-    With `unite`, each row answered for one label, so a post has the labels of all its rows.
-    """
+def _once_each(posts: list[Any], labels: Labels) -> tuple[list[int], Labels]:
+    """Keep a post's first row with each label, or its first row if none has a label."""
     firsts: dict[Any, dict[tuple[int, ...] | None, int]] = {}
     for place, (post, row) in enumerate(zip(posts, labels.rows, strict=True)):
         firsts.setdefault(post, {}).setdefault(row, place)
     kept: dict[int, tuple[int, ...] | None] = {}
     for found in firsts.values():
         given = {place: row for row, place in found.items() if row is not None}
-        if unite and given:
-            given = {min(given): tuple(sorted({topic for row in given.values() for topic in row}))}
         kept.update(given or [(found[None], None)])
     rows = [kept[place] for place in sorted(kept)]
     return sorted(kept), replace(labels, rows=rows, several=any(row and len(row) > 1 for row in rows))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import polars as pl
 
 from ghirbal.files.cells import as_text
+from ghirbal.files.checks import check_filling, check_variety, without_headers
 from ghirbal.files.choosing.columns import Choice, ColumnChooser
 from ghirbal.files.choosing.fields import field_in
 from ghirbal.files.choosing.names import is_about_others
@@ -40,22 +41,30 @@ def choose_columns(table: Table, request: Request) -> ChosenTable:
     added = [name for name in dict.fromkeys([*roles.values(), *choice.labels]) if name not in first]
     names = {} if table.has_header else {name: role for role, name in reversed(roles.items())}
     columns = [names.get(name, name) for name in first.columns + added]
+    if not request.text and first.width > 1 and choice.texts[0] in chooser.fields:
+        check_variety(choice.texts[0], chooser.fields[choice.texts[0]], request)
+    # A header among the rows makes every column one of strings.
+    may_hide_headers = {*first.dtypes} == {pl.String} and not (table.platform or request.no_header)
 
     def prepared() -> Iterator[pl.DataFrame]:
-        rows = 0
+        rows = empty = 0
         for frame in frames:
+            if may_hide_headers:
+                frame = without_headers(frame, choice.texts[0], table.origin, rows, request)
             texts = _texts(frame, choice.texts, request).alias(roles["text"])
             if (too_long := texts.str.len_bytes() > MAX_TEXT_BYTES).any():
                 raise request.refusal(
                     "long_text", row=rows + too_long.arg_true()[0] + 1, limit=MAX_TEXT_BYTES
                 )
-            rows += len(frame)
+            rows, empty = rows + len(frame), empty + int((texts.str.len_bytes().fill_null(0) == 0).sum())
             frame = frame.hstack([texts if name == texts.name else _text_of(frame, name) for name in added])
             worded = [frame[name] for name in {roles.get("label"), roles.get("title")} - {texts.name} if name]
             mended = (_repaired(one, request) for one in [texts, *worded] if one.dtype == pl.String)
             frame = frame.with_columns(mended)
             frame.columns = columns
             yield frame
+        if not table.platform:
+            check_filling(choice.texts[0], empty, rows, request)
 
     named = {role: names.get(name, name) for role, name in roles.items()}
     return ChosenTable(replace(table, frames=prepared()), columns, named, choice, list(chooser.fields))

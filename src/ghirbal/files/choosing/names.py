@@ -50,7 +50,7 @@ SOURCE_NAMES = _ranks(
     الكاتب المرسل المستخدم الحساب""",
     "channel page chat القناة الصفحة",
 )
-_PLAIN_NAMES = _ranks("id tweet_id date الرقم المعرف التاريخ")
+USUAL_NAMES = TEXT_NAMES | LABEL_NAMES | _ranks("id tweet_id date الرقم المعرف التاريخ")
 # Words in the names of fields that are about someone or something other than the post.
 _OF_PEOPLE = _ranks(
     """user username author account owner channel profile sender from name nickname bio about signature
@@ -70,7 +70,7 @@ _WRAPPERS = ("label", "value", "rendered")
 
 
 def is_usual_name(key: str) -> bool:
-    return key in TEXT_NAMES or key in LABEL_NAMES or key in _PLAIN_NAMES
+    return key in USUAL_NAMES
 
 
 def text_rank(name: str) -> float:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from math import inf
 
+from ghirbal.files.choosing.contents import Contents
 from ghirbal.files.choosing.fields import Fields
 from ghirbal.files.choosing.names import (
     LABEL_NAMES,
@@ -75,7 +76,7 @@ def text_sources(text: str, fields: Fields) -> list[str]:
     apart = [
         name
         for name in prose
-        if text_rank(name) <= POST_RANK and set(fields[name].rows).isdisjoint(chosen.rows)
+        if ("." not in name or text_rank(name) <= POST_RANK) and _alternates(fields[name], chosen)
     ]
     titles = [
         name for name in prose if TEXT_NAMES.get(name_key(name)) == TITLE_RANK and not fields[name].repeats
@@ -83,6 +84,11 @@ def text_sources(text: str, fields: Fields) -> list[str]:
     reposts.sort(key=lambda name: (text_rank(name), -len(name)))
     fallbacks = [name for name in apart + titles if not is_about_others(name)]
     return list(dict.fromkeys([*reposts, *sorted([text, *same_name], key=text_rank), *fallbacks]))
+
+
+def _alternates(field: Contents, text: Contents) -> bool:
+    """Say whether a field holds the texts of the rows that lack one, and seldom any other."""
+    return len({*field.rows} & {*text.rows}) <= _RIVAL * len(field.rows)
 
 
 def _rank_as_post(name: str) -> tuple[float, ...]:

@@ -22,8 +22,9 @@ _OF_OTHERS = (
     "حساب|انضمام|ميلاد|جمع|سحب"
 )
 _POSTS = {"post", "tweet", "comment", "review", "message"}
-_LOOKS_WRITTEN = re.compile(r"\d\W?[-/.]\d\d?\W?[-/.]\d|\d[ ,-].*\d{4}")
+_LOOKS_WRITTEN = re.compile(r"\d\W?[-/.]\d\d?\W?[-/.]\d|\d[ ,-].*\d{4}|://.*20\d\d")
 _MAX_TRIED = 10
+_MAX_WORDS = 15  # The weekday, the day in two calendars, and the time.
 
 
 def likeliest_date(fields: Fields, text: str) -> str | None:
@@ -41,7 +42,7 @@ def likeliest_date(fields: Fields, text: str) -> str | None:
     names = [
         name
         for name, field in fields.items()
-        if name != text and name not in fields.nested and field.cells and field.words <= 8
+        if name != text and name not in fields.nested and field.cells and field.words <= _MAX_WORDS
         if not re.search(_OF_OTHERS, name.lower().replace("utc", ""))
         if tier(name) < len(_TIERS) or any(map(_LOOKS_WRITTEN.search, field.cells[:3]))
     ]

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from ghirbal.files.notes import FileError, refusal
@@ -15,18 +16,39 @@ _BETWEEN_VALUES = re.compile(r"(?:[\s,;\ufeff]++|(?://|```).*\n)*+")
 # Python writes a missing value as NaN.
 _DECODER = json.JSONDecoder(parse_constant=lambda constant: None)
 _ROW_ON_EACH_LINE = re.compile(r'\s*\[ *["\d].*\]\r?\n\s*\[')
+# JSON allows no control character, bare or as Telegram escapes it. An escaped backslash is passed over.
+_CONTROL = re.compile(r"(\\\\)|\\x[01][0-9A-Fa-f]|[\x01-\x08\x0b\x0c\x0e-\x1f]")
+_ENVELOPES = ("d", "data", "body", "result", "results", "response")
 _TOO_LONG = object()
 
 
 def is_json(head: bytes, suffix: str) -> bool:
     start = rf'{_ASSIGNMENT}\s*\[|\s*(\[\s*)?\{{\s*"[^"\n]*"\s*:|\s*(\[\s*){{1,2}}"[^"\n]*"\s*(,\s*"|\]\s*\Z)'
+    start += r'|[\s\[]*"(?:[\s\[]|\\n)*\{(?:\s|\\n)*\\"'  # Serialised twice.
     named = suffix in (".json", ".jsonl", ".ndjson")
     return named or bool(re.match(start, head[:1000].decode(errors="ignore")))
 
 
 def read_values(chunks: Iterator[bytes], name: str) -> Iterator[list[Any]]:
     """Yield the values in batches. The items of a top-level array count as values."""
-    return filter(None, _Parser(chunks, name).values())
+    return filter(None, map(_unwrapped, _Parser(chunks, name).values()))
+
+
+def _unwrapped(values: list[Any]) -> list[Any]:
+    """Records that were serialised twice stand as a string: alone, one on each line, or in an envelope."""
+    if len(values) == 1 and isinstance(values[0], dict):
+        return [{key: _inside(one) if key in _ENVELOPES else one for key, one in values[0].items()}]
+    if not values or not isinstance(values[0], str):
+        return values
+    insides = map(_inside, values)
+    return [one for inside in insides for one in (inside if isinstance(inside, list) else [inside])]
+
+
+def _inside(value: Any) -> Any:
+    if isinstance(value, str) and re.match(r'\s*\[?\s*\{\s*"', value):
+        with suppress(ValueError, RecursionError):
+            return _DECODER.decode(value)
+    return value
 
 
 class _Parser:
@@ -113,6 +135,10 @@ class _Parser:
                 if end < len(self._text) or not self._read_more():  # A number may go on in the next chunk.
                     self._position = end
                     return value
+                continue
+            if reason.startswith("Invalid") and _CONTROL.match(self._text, fault):
+                rest = _CONTROL.sub(lambda found: found[1] or " ", self._text[self._position :])
+                self._text = self._text[: self._position] + rest
                 continue
             # On the last line, the fault may only be that the rest has not been read yet.
             on_last_line = self._text.find("\n", fault) < 0

@@ -1,5 +1,6 @@
 """Read XML as records, and HTML as the text that it shows."""
 
+import re
 from collections.abc import Iterator
 from html.parser import HTMLParser
 from typing import Any
@@ -8,7 +9,7 @@ from xml.etree.ElementTree import Element, ParseError
 from ghirbal.files.table import Request
 from ghirbal.limits import MAX_JSON_VALUE_LENGTH
 
-_BLOCKS = {"br", "p", "div", "li", "tr", "blockquote", "h1", "h2", "h3"}
+_BLOCKS = re.compile("p|div|li|t[rdh]|d[td]|blockquote|pre|figcaption|h[r1-6]")
 
 
 class TextCollector(HTMLParser):
@@ -17,7 +18,15 @@ class TextCollector(HTMLParser):
         self.pieces: list[str] = []
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        if tag in _BLOCKS:
+        if tag == "br":
+            self.pieces.append("\n")
+        self._end_line_at(tag)
+
+    def handle_endtag(self, tag: str) -> None:
+        self._end_line_at(tag)
+
+    def _end_line_at(self, tag: str) -> None:
+        if _BLOCKS.fullmatch(tag) and self.pieces and not self.pieces[-1].endswith("\n"):
             self.pieces.append("\n")
 
     def handle_data(self, data: str) -> None:
@@ -40,8 +49,7 @@ def html_text(markup: str) -> str:
     return collector.take()
 
 
-def read_xml(chunks: Iterator[bytes], request: Request) -> Any:
-    """The document as JSON would hold it."""
+def read_xml(chunks: Iterator[bytes], request: Request) -> Element:
     from defusedxml import DefusedXmlException
     from defusedxml.ElementTree import XMLParser
 
@@ -51,11 +59,15 @@ def read_xml(chunks: Iterator[bytes], request: Request) -> Any:
             parser.feed(chunk if size else chunk.lstrip())
             if (size := size + len(chunk)) > MAX_JSON_VALUE_LENGTH:
                 raise request.refusal("large_value", limit=MAX_JSON_VALUE_LENGTH)
-        root = parser.close()
+        return parser.close()
     except DefusedXmlException as error:
         raise request.refusal("xml_entities") from error
     except (ParseError, LookupError) as error:
         raise request.refusal("damaged", format="XML", reason=str(error)) from error
+
+
+def as_records(root: Element, request: Request) -> Any:
+    """The document as JSON would hold it."""
     with request.limited_depth():
         return {_name(root.tag): _value(root)}
 

@@ -16,6 +16,7 @@ from ghirbal.files.table import BATCH_ROWS, SAMPLE_ROWS, Request, Table, unique_
 
 # It warns of every empty column.
 logging.getLogger("fastexcel").setLevel(logging.ERROR)
+_SMALL_NUMBER = r"^-?\d{1,6}(?:\.\d+)?$"
 
 
 @dataclass(frozen=True)
@@ -69,6 +70,7 @@ def _load(book: fastexcel.ExcelReader, request: Request, name: str) -> _Sheet:
     columns = cells.get_columns()
     if len(cells):
         columns = list(map(_exact, _guess_types(book, name, start, cells), columns))
+        columns = _with_all_decimals(book, name, start, columns)
     repeats = heading.repeats(cells)
     rows = pl.DataFrame(dict(zip(unique_names(heading.header or [None] * cells.width), columns, strict=True)))
     skipped = {"blank_lines": int((~filled).sum()), "repeated_headers": int(repeats.sum())}
@@ -83,6 +85,21 @@ def _guess_types(book: fastexcel.ExcelReader, name: str, start: int, cells: pl.D
         # No type is guessed for a column with a #NAME?, which Excel makes of a post that starts with - or =.
         gaps = [column.name for column in cells if column.has_nulls()]
         return pl.DataFrame(load(dtypes=dict.fromkeys(gaps, "string")))
+
+
+def _with_all_decimals(
+    book: fastexcel.ExcelReader, name: str, start: int, columns: list[pl.Series]
+) -> list[pl.Series]:
+    """Among texts, the reader spells a number to nine decimals, so that 1.23e-10 would be 0."""
+    mixed = [one for one in columns if one.dtype == pl.String and one.str.contains(_SMALL_NUMBER).any()]
+    if not mixed:
+        return columns
+    numbers = pl.DataFrame(book.load_sheet(name, header_row=None, skip_rows=start, dtypes="float"))
+    for texts in mixed:
+        exact = numbers[texts.name]
+        places = (texts.str.contains(_SMALL_NUMBER) & (texts.cast(float, strict=False) != exact)).arg_true()
+        texts.scatter(places, pl.Series([f"{number:.15g}" for number in exact[places]], dtype=pl.String))
+    return columns
 
 
 def _exact(typed: pl.Series, text: pl.Series) -> pl.Series:

@@ -1,16 +1,20 @@
 """Labels as Label Studio, Prodigy and Hugging Face keep them. doccano's are plain lists."""
 
 import json
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from statistics import multimode
 from typing import Any
 
 import polars as pl
 
 from ghirbal.files.paths import first, objects_in
 from ghirbal.files.table import Record
+from ghirbal.labels import NO_TOPIC
 
 PRODIGY_POST = "_input_hash"
+PRODIGY_COLUMNS = (PRODIGY_POST, "answer", "accepted", "label", "accept")
 
 Batches = Iterator[list[Record]]
 
@@ -32,6 +36,29 @@ def with_labels(start: list[Record], batches: Batches) -> tuple[Batches, str | N
 def _accepted(task: Record) -> Any:
     """Prodigy asks either which options fit, or whether one label does."""
     return task.get("accept", task.get("label")) if task.get("answer") == "accept" else None
+
+
+def prodigy_labels(tasks: list[Record]) -> tuple[list[list[str] | None], int]:
+    """For each task, the labels that most answers about its post give; and how many questions were tied.
+
+    Where every task asks about one and the same label, a post that is rejected has no topic.
+    """
+    votes: dict[Any, dict[Any, Counter[tuple[str, ...]]]] = defaultdict(lambda: defaultdict(Counter))
+    for task in tasks:
+        question = task.get("label") if task.get("accept") is None else None
+        if task["answer"] == "accept" or (task["answer"] == "reject" and question is not None):
+            given = task["accepted"] if isinstance(task["accepted"], list) else [task["accepted"]]
+            answer = tuple(sorted(str(label) for label in given if label is not None))
+            votes[task[PRODIGY_POST]][question][answer] += 1
+    one_question = len({question for questions in votes.values() for question in questions}) == 1
+    labels, ties = {}, 0
+    for post, questions in votes.items():
+        answers = [best[0] for counts in questions.values() if len(best := multimode(counts.elements())) == 1]
+        ties += len(questions) - len(answers)
+        if any(answers) or (answers and one_question):
+            none = [] if None in questions else [NO_TOPIC]
+            labels[post] = sorted({label for answer in answers for label in answer}) or none
+    return [labels.get(task[PRODIGY_POST]) for task in tasks], ties
 
 
 def _choices(task: Record) -> Record:

@@ -1,46 +1,49 @@
 """The items of an RSS or Atom feed."""
 
-from typing import Any
+from xml.etree.ElementTree import Element
 
 from ghirbal.files.containers.markup import html_text
-from ghirbal.files.paths import first
 from ghirbal.files.table import Record
 
+# `own` is the feed's own namespace. Others reuse its names: `media:description` is a photo's credit.
+_NAMESPACES = {
+    "dc": "http://purl.org/dc/elements/1.1/",
+    "content": "http://purl.org/rss/1.0/modules/content/",
+    "atom": "http://www.w3.org/2005/Atom",
+}
 _FIELDS = {
-    "id": "guid id",
-    "date": "pubDate published date updated",
-    "author": "creator author.name author",
-    "title": "title",
-    "description": "description summary group.description",
-    "content": "encoded content",
-    "link": "link.href link",
+    "id": "own:guid own:id",
+    "date": "own:pubDate own:published dc:date own:updated atom:updated",
+    "source": "own:source/own:title own:source",
+    "author": "dc:creator own:author/own:name own:author",
+    "title": "own:title dc:title",
+    "description": "own:description own:summary dc:description {*}group/{*}description",
+    "content": "content:encoded own:content",
+    "link": "own:link",
+    "category": "own:category dc:subject",
 }
 
 
-def feed_items(document: Any) -> list[Record] | None:
+def feed_items(root: Element) -> list[Record] | None:
     """None if the document is other XML."""
-    if not document.keys() & {"rss", "RDF", "feed"}:
+    if root.tag.rpartition("}")[2] not in ("rss", "RDF", "feed"):
         return None
-    items = first(document, "rss.channel.item RDF.item feed.entry")
-    return [_record(item) for item in _listed(items) if isinstance(item, dict)]
+    outlet = root.findtext("{*}channel/{*}title") or root.findtext("{*}title")
+    items = [*root.iterfind("{*}channel/{*}item"), *root.iterfind("{*}item"), *root.iterfind("{*}entry")]
+    return [_record(item, outlet) for item in items]
 
 
-def _record(item: Record) -> Record:
+def _record(item: Element, outlet: str | None) -> Record:
+    namespaces = _NAMESPACES | {"own": item.tag.rpartition("}")[0][1:]}
     record: Record = {}
     for name, paths in _FIELDS.items():
-        values = _strings(first(item, paths))
-        if values:
-            record[name] = html_text(values[0]) if name in ("title", "description", "content") else values[0]
-    if categories := _strings(first(item, "category subject")):
-        record["category"] = categories if len(categories) > 1 else categories[0]
-    return record
+        found = ([*filter(None, map(_value, item.iterfind(path, namespaces)))] for path in paths.split())
+        if values := next(filter(None, found), None):
+            first = html_text(values[0]) if name in ("title", "description", "content") else values[0]
+            record[name] = values if name == "category" and values[1:] else first
+    return record | {"source": outlet.strip()} if outlet and "source" not in record else record
 
 
-def _strings(value: Any) -> list[str]:
-    """An element with attributes keeps its text under "value", and Atom names a category in "term"."""
-    found = (first(one, "value term") if isinstance(one, dict) else one for one in _listed(value))
-    return [one for one in found if isinstance(one, str)]
-
-
-def _listed(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value]
+def _value(element: Element) -> str | None:
+    """Atom keeps a link and a category in attributes."""
+    return " ".join(element.itertext()).strip() or element.get("href") or element.get("term")

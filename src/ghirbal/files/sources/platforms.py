@@ -25,7 +25,14 @@ class Platform:
     """The date and the author are listed only where nested: a top-level field is a column already."""
     original: str = ""
     """The post that a repost repeats. A repost's own text is cut short or empty."""
-    replies: str = ""
+    thread: str = ""
+    """The keys that hold other posts: its replies, or what it replies to."""
+    title: str = ""
+    """Where a post's own words start in a title."""
+    notice: str = ""
+    """What only a call or a notice has."""
+    revisions: str = ""
+    """The IDs of an edited post's revisions, of which only the last is a row."""
     decode: Callable[[str], str] = str
     removed: tuple[str, ...] = ()
     """What stands in the place of a text that was taken down."""
@@ -55,6 +62,7 @@ X = Platform(
     core.user_results.result.legacy.screen_name core.user_results.result.core.screen_name""",
     original="""retweeted_status retweetedTweet retweet legacy.retweeted_status_result.result.tweet
     legacy.retweeted_status_result.result""",
+    revisions="edit_info.initial.editTweetIds edit_info.edit.editControlInitial.editTweetIds",
     decode=html.unescape,
 )
 PLATFORMS = [
@@ -62,7 +70,7 @@ PLATFORMS = [
     Platform(
         "Telegram",
         "text_entities date_unixtime+type from_id+type+date+text action+actor_id+text",
-        "text poll.question",
+        "text rich_message poll.question",
         is_chat=True,
     ),
     Platform(
@@ -71,7 +79,7 @@ PLATFORMS = [
         text="snippet.topLevelComment.snippet.textOriginal snippet.topLevelComment.snippet.textDisplay",
         date="snippet.topLevelComment.snippet.publishedAt",
         author="snippet.topLevelComment.snippet.authorDisplayName",
-        replies="replies",
+        thread="replies",
     ),
     Platform(
         "YouTube",
@@ -80,7 +88,14 @@ PLATFORMS = [
         date="snippet.publishedAt",
         author="snippet.authorDisplayName",
     ),
-    Platform("Messenger", "sender_name+timestamp_ms", "content", decode=from_meta, is_chat=True),
+    Platform(
+        "Messenger",
+        "sender_name+timestamp_ms",
+        "content",
+        notice="call_duration users",
+        decode=from_meta,
+        is_chat=True,
+    ),
     Platform(
         "Facebook",
         "timestamp+data.post timestamp+data.comment.comment timestamp+attachments.data.media",
@@ -109,15 +124,15 @@ PLATFORMS = [
         "id aweme_id",
         author="author.uniqueId author.unique_id",
     ),
-    Platform("TikTok", "cid+aweme_id+text", "text", "cid", author="user.unique_id", replies="reply_comment"),
+    Platform("TikTok", "cid+aweme_id+text", "text", "cid", author="user.unique_id", thread="reply_comment"),
     Platform(
         "Bluesky",
         "post.uri+post.record uri+record.createdAt",
         text="post.record.text record.text",
         id="post.uri uri",
-        date="post.record.createdAt record.createdAt",
-        author="post.author.handle author.handle",
-        replies="replies",
+        date="reason.indexedAt post.record.createdAt record.createdAt",
+        author="reason.by.handle post.author.handle author.handle",
+        thread="parent replies",
     ),
     Platform(
         "Mastodon",
@@ -131,9 +146,10 @@ PLATFORMS = [
     Platform(
         "Reddit",
         "subreddit+body subreddit+selftext",
-        text="body selftext title",
+        text="body selftext",
+        title="title",
         original="crosspost_parent_list.0",
-        replies="replies",
+        thread="replies",
         decode=html.unescape,
         removed=("[deleted]", "[removed]"),
     ),

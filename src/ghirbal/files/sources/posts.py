@@ -69,8 +69,12 @@ class PostFinder:
     def _rows(self, post: Record, platform: Platform, wrapper: Record, chat: Any) -> list[Record]:
         original = first(post, platform.original) or (retweeted(post) if platform is X else None)
         text = (original and _text(original, platform)) or _text(post, platform)
-        if platform.is_chat and not text:
+        if (platform.is_chat and not text) or first(post, platform.notice) is not None:
             self._notes.count("not_posts", 1)
+            return []
+        revisions = first(post, platform.revisions)
+        if isinstance(revisions, list) and first(post, platform.id) in revisions[:-1]:
+            self._notes.count("old_revisions", 1)
             return []
         found = {
             "id": first(post, platform.id),
@@ -82,11 +86,14 @@ class PostFinder:
         found = {name: one for name, one in found.items() if one is not None or name == "text"}
         row = found | post | {key: one for key, one in wrapper.items() if key not in post} | found
         row.pop("full_text", None)
-        if replies := platform.replies and self._inside(post.get(platform.replies), {}):
-            del row[platform.replies]
+        thread: list[Record] = []
+        for key in platform.thread.split():
+            if others := self._inside(post.get(key), {}):
+                thread += others
+                del row[key]
         if platform.decode is from_meta:  # Names too.
             row = {key: platform.decode(one) if isinstance(one, str) else one for key, one in row.items()}
-        return [row, *(replies or [])]
+        return [row, *thread]
 
 
 def _platform_of(value: Record) -> Platform | None:
@@ -102,8 +109,23 @@ def _has_own_text(value: Any) -> bool:
 
 def _text(post: Any, platform: Platform) -> str | None:
     text = first(post, platform.text)
-    if text in platform.removed:
-        text = first(post, "title")
-    if isinstance(text, list):  # Telegram's runs of plain and formatted text.
-        text = "".join(run if isinstance(run, str) else str(first(run, "text") or "") for run in text)
-    return platform.decode(text) or None if isinstance(text, str) else None
+    if isinstance(text, list | dict):
+        text = _joined_runs(text).strip()
+    parts = (one for one in (first(post, platform.title), text) if isinstance(one, str))
+    return platform.decode("\n".join(one for one in parts if one not in platform.removed)) or None
+
+
+def _joined_runs(value: Any, inline: bool = True) -> str:
+    """Telegram's formatted text: runs under the key "text" are one line, and other parts are blocks.
+
+    >>> _joined_runs(["قال", {"type": "blockquote", "text": "نعم"}, "ثم ", {"type": "bold", "text": "سكت"}])
+    'قال\\nنعم\\nثم سكت'
+    """
+    if isinstance(value, str):
+        return value if inline else ""
+    if isinstance(value, list):
+        return ("" if inline else "\n").join(_joined_runs(one, inline) for one in value)
+    if not isinstance(value, dict):
+        return ""
+    text = "\n".join(filter(None, (_joined_runs(one, key == "text") for key, one in value.items())))
+    return f"\n{text}\n" if inline and value.get("type") in ("blockquote", "pre") else text

@@ -9,6 +9,8 @@ from ghirbal.files.containers.markup import TextCollector
 from ghirbal.files.table import Request, Table
 
 _COLUMNS = ("id", "date", "author", "text")
+_TEXT_CLASSES = {"text", "question", "rich_message"}
+_DAY_FIRST = re.compile(r"^(\d\d)\.(\d\d)\.(\d{4})")
 
 
 def is_telegram_page(head: bytes) -> bool:
@@ -45,20 +47,28 @@ class _Page(TextCollector):
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         if tag != "div":
             return super().handle_starttag(tag, attrs)
-        attributes = dict(attrs)
+        attributes, inside_text = dict(attrs), any(map(_holds_text, self._open))
         self._open.append(classes := (attributes.get("class") or "").split())
+        if inside_text:
+            return super().handle_starttag(tag, attrs)
         self.pieces.clear()
         if "message" in classes:
             # A message that follows one from the same sender does not name the sender again.
             number = (attributes.get("id") or "").removeprefix("message")
             self.messages.append({"id": number, "author": self._author})
         elif "date" in classes and self.messages:
-            self.messages[-1].setdefault("date", attributes.get("title"))
+            self.messages[-1].setdefault("date", _DAY_FIRST.sub(r"\3-\2-\1", attributes.get("title") or ""))
         return None
 
     def handle_endtag(self, tag: str) -> None:
+        super().handle_endtag(tag)
         classes = self._open.pop() if tag == "div" and self._open else []
-        if self.messages and classes == ["text"]:
-            self.messages[-1]["text"] = self.take()
+        if self.messages and _holds_text(classes) and not any(map(_holds_text, self._open)):
+            message = self.messages[-1]
+            message["text"] = "\n".join(filter(None, [message.get("text"), self.take()]))
         elif self.messages and classes == ["from_name"] and not any("forwarded" in one for one in self._open):
-            self.messages[-1]["author"] = self._author = self.take()
+            self.messages[-1]["author"] = self._author = re.sub(r"\s+via @\w+$", "", self.take())
+
+
+def _holds_text(classes: list[str]) -> bool:
+    return not _TEXT_CLASSES.isdisjoint(classes)

@@ -15,6 +15,9 @@ from ghirbal.files.paths import first, follow, objects_in
 from ghirbal.files.table import Record
 
 _PAGE_KEYS = {"data", "includes", "meta", "errors", "matching_rules", "__twarc"}
+_NEAR_SECONDS = sorted(range(-120, 121), key=abs)
+
+LongTexts = dict[int, list[str]]
 
 
 def posts_of_page(page: Record) -> list[Record] | None:
@@ -50,22 +53,31 @@ def archive_files(files: list[Stream], kind: str = "tweets?|community-tweet") ->
 
 def archive_posts(files: list[Stream]) -> Iterator[list[Any]]:
     """The archive cuts a long post short, and keeps its whole text under another ID but the same time."""
-    notes = defaultdict(list)
+    notes: LongTexts = defaultdict(list)
     for batch in _values(archive_files(files, "note-tweet")):
         for note in follow(batch, ["noteTweet"]):
-            notes[_minute(note.get("createdAt"))].append(str(first(note, "core.text") or ""))
+            notes[_second(note.get("createdAt"))].append(str(first(note, "core.text") or ""))
     author = first(next(_values(archive_files(files, "account")), []), "account.username")
     for batch in _values(archive_files(files)):
         posts = [entry.get("tweet", entry) for entry in objects_in(batch)]
         for post in posts:
             if author:
                 post.setdefault("author", author)
-            if notes and "…" in (cut := html.unescape(str(post.get("full_text")))):
-                minute, start = _minute(post.get("created_at")), _letters(cut.rpartition("…")[0])
-                near = (text for at in (minute, minute - 1, minute + 1) for text in notes.get(at, []))
-                whole = (text for text in near if _letters(text).startswith(start))
-                post["full_text"] = next(whole, post["full_text"])
+            if notes and (whole := _take_note(notes, post)):
+                post["full_text"] = whole
         yield posts
+
+
+def _take_note(notes: LongTexts, post: Record) -> str | None:
+    """The nearest in time that starts as the post does. Two posts may start alike, so each is used once."""
+    text, second = html.unescape(str(post.get("full_text"))), _second(post.get("created_at"))
+    # With no ellipsis to show that it was cut, a post must be of the note's own moment.
+    for offset in _NEAR_SECONDS if "…" in text else _NEAR_SECONDS[:3]:
+        for whole in (near := notes.get(second + offset, [])):
+            if _letters(whole).startswith(_letters(text.rsplit("…", 1)[0])):
+                near.remove(whole)
+                return whole
+    return None
 
 
 def _values(files: list[Stream]) -> Iterator[list[Any]]:
@@ -73,10 +85,10 @@ def _values(files: list[Stream]) -> Iterator[list[Any]]:
         yield from read_values(as_utf8(file.chunks(), file.name, "utf-8"), file.name)
 
 
-def _minute(written: Any) -> int:
+def _second(written: Any) -> int:
     for format in ("%a %b %d %H:%M:%S %z %Y", "%Y-%m-%dT%H:%M:%S.%f%z"):
         with suppress(ValueError):
-            return int(datetime.strptime(str(written), format).timestamp() // 60)
+            return int(datetime.strptime(str(written), format).timestamp())
     return 0
 
 

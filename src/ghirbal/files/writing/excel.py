@@ -50,7 +50,9 @@ def _gather(frames: Iterator[pl.DataFrame]) -> pl.DataFrame:
             raise refusal("excel_rows", limit=EXCEL_ROWS - 1)
     table = pl.DataFrame({column.name: _as_excel_holds_it(column) for column in pl.concat(gathered)})
     for column in table.select(pl.col(pl.String)):
-        if (too_long := column.str.len_chars() > EXCEL_CELL_LENGTH).any():
+        # Excel counts in UTF-16, where an emoji is two.
+        lengths = column.str.len_chars() + column.str.count_matches("[\U00010000-\U0010ffff]")
+        if (too_long := lengths > EXCEL_CELL_LENGTH).any():
             row = too_long.arg_true()[0] + 1
             raise refusal("excel_cell", row=row, column=column.name, limit=EXCEL_CELL_LENGTH)
     return table
