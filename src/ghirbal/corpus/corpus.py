@@ -76,13 +76,19 @@ class Corpus:
         return Stems(self.bodies, self.distinct, self.stop_words)
 
     def vectors(self, rows: ArrayLike) -> NDArray[np.float32]:
-        """What these posts are like: their lexicon vectors, less the mean of all posts, at length 1."""
-        vectors = self._uncentred(rows)
+        """What these posts are like: their plain vectors less the mean of all posts, at length 1."""
+        vectors = self.plain_vectors(rows)
         return unit(vectors - self.mean_vector * vectors.any(axis=1, keepdims=True))
+
+    def plain_vectors(self, rows: ArrayLike) -> NDArray[np.float32]:
+        """The sum of each post's lexicon vectors, at length 1, or zeros if the lexicon has none."""
+        posts = self.bodies.take(rows)
+        posts = posts.keep(self.stems.ids[posts.word_ids] >= 0).compact()
+        return unit(posts.presence() @ packaged_lexicon().embed(posts.words))
 
     @cached_property
     def mean_vector(self) -> NDArray[np.float32]:
-        vectors = self._uncentred(self.sample(POSTS_FOR_THE_MEAN))
+        vectors = self.plain_vectors(self.sample(POSTS_FOR_THE_MEAN))
         return vectors.sum(axis=0) / max(len(vectors), 1)
 
     def sample(self, size: int) -> NDArray[np.int64]:
@@ -100,8 +106,3 @@ class Corpus:
     @cached_property
     def _shuffled(self) -> NDArray[np.int64]:
         return self.distinct[np.argsort(fingerprints(self.words)[self.distinct])]
-
-    def _uncentred(self, rows: ArrayLike) -> NDArray[np.float32]:
-        posts = self.bodies.take(rows)
-        posts = posts.keep(self.stems.ids[posts.word_ids] >= 0).compact()
-        return unit(posts.presence() @ packaged_lexicon().embed(posts.words))

@@ -1,0 +1,1 @@
+"""`stories`: what happened, when, how big, and who carried it."""

@@ -1,0 +1,182 @@
+"""Read posts in order, and join each to the groups that it is most like.
+
+A group is known by its latest post, and its sums lie in that post's slot of a ring. So a group closes when the
+ring comes round to it, and memory stays flat.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ghirbal.compiling import inlined, subroutine, summing_kernel
+
+# Chosen by scripts/fit_stories.py.
+VECTOR_SHARE, LEAST_SIMILARITY, DECAY_DAYS = 0.3, 0.3, 30.0
+
+
+class Groups(NamedTuple):
+    """By post: its way to its group, and that group as it stood when the post had joined."""
+
+    parents: NDArray[np.int32]
+    founders: NDArray[np.int32]
+    sizes: NDArray[np.float32]
+    days: NDArray[np.float64]
+    """The mean time of its posts, or NaN."""
+    squares: NDArray[np.float32]
+    """The squared length of the sum of its posts."""
+
+
+class Sums(NamedTuple):
+    """By slot: the sum of a group's posts. Only the heaviest stems are kept; a free place weighs 0."""
+
+    stems: NDArray[np.int32]
+    weights: NDArray[np.float32]
+    vectors: NDArray[np.float32]
+
+
+class Index(NamedTuple):
+    """By stem: how many posts have had it, and a ring of the latest."""
+
+    counts: NDArray[np.int32]
+    latest: NDArray[np.int32]
+
+
+class Scratch(NamedTuple):
+    by_stem: NDArray[np.float32]
+    votes: NDArray[np.float32]
+    voted_for: NDArray[np.int32]
+    candidates: NDArray[np.int32]
+
+
+@summing_kernel
+def link_posts(
+    first: int,
+    starts: NDArray,
+    stems: NDArray,
+    vectors: NDArray,
+    groups: Groups,
+    sums: Sums,
+    index: Index,
+    scratch: Scratch,
+) -> None:
+    """Take in the posts from number `first` on, given as a sparse matrix's rows and as vectors."""
+    for row in range(len(vectors)):
+        post = first + row
+        slot = post % len(sums.stems)
+        for place in range(sums.stems.shape[1]):
+            sums.stems[slot, place] = sums.weights[slot, place] = 0
+        for axis in range(vectors.shape[1]):
+            sums.vectors[slot, axis] = vectors[row, axis]
+        _weigh_stems(post, stems[starts[row] : starts[row + 1]], sums, index)
+        count = _find_candidates(post, groups, sums, index, scratch)
+        # Having joined one group, the post may show that group to be the same as another.
+        while True:
+            best, best_product, highest = -1, 0.0, LEAST_SIMILARITY
+            for other in scratch.candidates[:count]:
+                if groups.parents[other] == other:
+                    product = _product(slot, other % len(sums.stems), sums, scratch.by_stem)
+                    similarity = _similarity(post, other, product, groups)
+                    if similarity > highest:
+                        best, best_product, highest = other, product, similarity
+            if best < 0:
+                break
+            _merge(best, post, best_product, groups, sums)
+
+
+@subroutine
+def _weigh_stems(post: int, stems: NDArray, sums: Sums, index: Index) -> None:
+    """A stem adds to the cosine in step with its IDF among the posts so far, which no later post changes."""
+    slot, total = post % len(sums.stems), 0.0
+    for stem in stems:
+        index.counts[stem] += 1
+        idf = np.log((post + 2) / index.counts[stem])
+        _add_stem(slot, stem, np.sqrt(idf), sums)
+        total += idf
+        index.latest[stem, index.counts[stem] % index.latest.shape[1]] = post
+    for place in range(sums.stems.shape[1] if total else 0):
+        sums.weights[slot, place] /= np.sqrt(total)
+
+
+@subroutine
+def _find_candidates(post: int, groups: Groups, sums: Sums, index: Index, scratch: Scratch) -> int:
+    """The open groups whose latest posts share the most with this one. Returns how many."""
+    slot, votes, voted = post % len(sums.stems), scratch.votes, 0
+    for place in range(sums.stems.shape[1]):
+        weight = sums.weights[slot, place]
+        for other in index.latest[sums.stems[slot, place]]:
+            if weight == 0 or other < 0 or other == post:
+                continue
+            while groups.parents[other] != other:
+                groups.parents[other] = groups.parents[groups.parents[other]]
+                other = groups.parents[other]
+            if post - other < len(sums.stems):
+                if votes[other] == 0:
+                    scratch.voted_for[voted] = other
+                    voted += 1
+                votes[other] += weight * weight / np.sqrt(groups.sizes[other])
+
+    best, count = scratch.candidates, 0
+    for other in scratch.voted_for[:voted]:
+        place, count = count, count + (count < len(best) - 1)
+        while place and votes[best[place - 1]] < votes[other]:
+            best[place] = best[place - 1]
+            place -= 1
+        best[place] = other
+    for other in scratch.voted_for[:voted]:
+        votes[other] = 0
+    return count
+
+
+@inlined
+def _product(one: int, other: int, sums: Sums, by_stem: NDArray) -> float:
+    """The cosines of all pairs of posts from two slots, added up."""
+    of_stems = of_vectors = np.float32(0)
+    for place in range(sums.stems.shape[1]):
+        by_stem[sums.stems[one, place]] += sums.weights[one, place]
+    for place in range(sums.stems.shape[1]):
+        of_stems += by_stem[sums.stems[other, place]] * sums.weights[other, place]
+    for place in range(sums.stems.shape[1]):
+        by_stem[sums.stems[one, place]] = 0
+    for axis in range(sums.vectors.shape[1]):
+        of_vectors += sums.vectors[one, axis] * sums.vectors[other, axis]
+    return (1 - VECTOR_SHARE) * of_stems + VECTOR_SHARE * of_vectors
+
+
+@subroutine
+def _similarity(one: int, other: int, product: float, groups: Groups) -> float:
+    """The geometric mean of two measures: that of pairs splits a large story, and that of centres chains."""
+    pairs = groups.sizes[one] * groups.sizes[other]
+    lengths = np.sqrt(groups.squares[one] * groups.squares[other])
+    apart = abs(groups.days[one] - groups.days[other])
+    return product / np.sqrt(pairs * lengths) * (np.exp(-apart / DECAY_DAYS) if apart > 0 else 1.0)
+
+
+@subroutine
+def _merge(old: int, post: int, product: float, groups: Groups, sums: Sums) -> None:
+    """The larger group's founder stays."""
+    size = groups.sizes[old] + groups.sizes[post]
+    if groups.sizes[old] >= groups.sizes[post]:
+        groups.founders[post] = groups.founders[old]
+    groups.days[post] += (groups.days[old] - groups.days[post]) * groups.sizes[old] / size
+    groups.squares[post] += groups.squares[old] + 2 * product
+    groups.parents[old], groups.sizes[post] = post, size
+
+    source, slot = old % len(sums.stems), post % len(sums.stems)
+    for place in range(sums.stems.shape[1]):
+        _add_stem(slot, sums.stems[source, place], sums.weights[source, place], sums)
+    for axis in range(sums.vectors.shape[1]):
+        sums.vectors[slot, axis] += sums.vectors[source, axis]
+
+
+@subroutine
+def _add_stem(slot: int, stem: int, weight: float, sums: Sums) -> None:
+    lightest = 0
+    for place in range(sums.stems.shape[1]):
+        if sums.stems[slot, place] == stem:
+            sums.weights[slot, place] += weight
+            return
+        if sums.weights[slot, place] < sums.weights[slot, lightest]:
+            lightest = place
+    if weight > sums.weights[slot, lightest]:
+        sums.stems[slot, lightest], sums.weights[slot, lightest] = stem, weight
