@@ -10,7 +10,9 @@ from scipy.sparse import csr_array
 from ghirbal.arabic.stemming import Stemmer
 from ghirbal.arabic.stop_words import default_stop_words
 from ghirbal.arabic.texts import read_words
-from ghirbal.arabic.words import WordBatch, WordIndex, WordList
+from ghirbal.arabic.words import WordBatch, WordIndex, WordList, starts_from
+from ghirbal.arabic.clitics import SHORTEST_CORE
+from ghirbal.features.lexicon import packaged_lexicon
 from ghirbal.corpus.fillers import LATIN_STOP_WORDS
 from ghirbal.features.vectors import unit_rows
 
@@ -69,4 +71,23 @@ class Stems:
 
 
 def _stemmed(words: WordList) -> WordList:
-    return Stemmer.named("light").stem(words)
+    return Stemmer.named("light").stem(_without_prepositions(words))
+
+
+def _without_prepositions(words: WordList) -> WordList:
+    """A first ب or ل goes if the rest is a commoner word, unless the whole can take the article.
+
+    >>> _without_prepositions(WordList.of(["بجده", "لايران", "بيروت", "بلدي"])).tolist()
+    ['جده', 'ايران', 'بيروت', 'بلدي']
+    """
+    initials = np.append(words.letters, np.uint32(0))[words.starts[:-1]]
+    places = np.flatnonzero(np.isin(initials, list(map(ord, "بل"))) & (np.diff(words.starts) > SHORTEST_CORE))
+    spellings, index = words.take(places).tolist(), packaged_lexicon().index
+    whole, rest, with_article = (
+        index.find(WordList.of(before + word[cut:] for word in spellings))
+        for before, cut in (("", 0), ("", 1), ("ال", 0))
+    )
+    is_cut, kept = np.zeros(len(words), np.bool_), np.ones(len(words.letters), np.bool_)
+    is_cut[places] = (rest >= 0) & ((whole < 0) | (rest < whole)) & (with_article < 0)
+    kept[words.starts[:-1][is_cut]] = False
+    return WordList.packed(words.letters[kept], words.starts - starts_from(is_cut))

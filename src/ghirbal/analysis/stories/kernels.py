@@ -11,8 +11,15 @@ from numpy.typing import NDArray
 
 from ghirbal.compiling import inlined, subroutine, summing_kernel
 
-# Chosen by scripts/fit_stories.py.
-VECTOR_SHARE, LEAST_SIMILARITY, DECAY_DAYS = 0.3, 0.3, 30.0
+
+class Settings(NamedTuple):
+    """`scripts/fit_stories.py` chooses them."""
+
+    least_similarity: float = 0.325
+    vector_share: float = 0.3
+    """Of the similarity. The rest is the cosine of stems."""
+    decay_days: float = 15.0
+    recent_days: float = 3.0
 
 
 class Groups(NamedTuple):
@@ -36,9 +43,12 @@ class Sums(NamedTuple):
 
 
 class Index(NamedTuple):
-    """By stem: how many posts have had it, and a ring of the latest."""
+    """By stem, and last for all posts: how many posts have had it, and a ring of the latest."""
 
     counts: NDArray[np.int32]
+    recent: NDArray[np.float64]
+    """The count with each use fading, as it stood on the day of the last."""
+    days: NDArray[np.float64]
     latest: NDArray[np.int32]
 
 
@@ -59,6 +69,7 @@ def link_posts(
     sums: Sums,
     index: Index,
     scratch: Scratch,
+    settings: Settings,
 ) -> None:
     """Take in the posts from number `first` on, given as a sparse matrix's rows and as vectors."""
     for row in range(len(vectors)):
@@ -68,15 +79,15 @@ def link_posts(
             sums.stems[slot, place] = sums.weights[slot, place] = 0
         for axis in range(vectors.shape[1]):
             sums.vectors[slot, axis] = vectors[row, axis]
-        _weigh_stems(post, stems[starts[row] : starts[row + 1]], sums, index)
+        _weigh_stems(post, groups.days[post], stems[starts[row] : starts[row + 1]], sums, index, settings)
         count = _find_candidates(post, groups, sums, index, scratch)
         # Having joined one group, the post may show that group to be the same as another.
         while True:
-            best, best_product, highest = -1, 0.0, LEAST_SIMILARITY
+            best, best_product, highest = -1, 0.0, settings.least_similarity
             for other in scratch.candidates[:count]:
                 if groups.parents[other] == other:
-                    product = _product(slot, other % len(sums.stems), sums, scratch.by_stem)
-                    similarity = _similarity(post, other, product, groups)
+                    product = _product(slot, other % len(sums.stems), sums, scratch.by_stem, settings)
+                    similarity = _similarity(post, other, product, groups, settings)
                     if similarity > highest:
                         best, best_product, highest = other, product, similarity
             if best < 0:
@@ -85,17 +96,28 @@ def link_posts(
 
 
 @subroutine
-def _weigh_stems(post: int, stems: NDArray, sums: Sums, index: Index) -> None:
-    """A stem adds to the cosine in step with its IDF among the posts so far, which no later post changes."""
-    slot, total = post % len(sums.stems), 0.0
+def _weigh_stems(post: int, day: float, stems: NDArray, sums: Sums, index: Index, settings: Settings) -> None:
+    """A stem weighs its IDF among the posts so far, and more while it is used above its earlier rate."""
+    slot, square = post % len(sums.stems), 0.0
+    posts, recent_posts = _count_use(len(index.counts) - 1, day, index, settings)
     for stem in stems:
-        index.counts[stem] += 1
-        idf = np.log((post + 2) / index.counts[stem])
-        _add_stem(slot, stem, np.sqrt(idf), sums)
-        total += idf
-        index.latest[stem, index.counts[stem] % index.latest.shape[1]] = post
-    for place in range(sums.stems.shape[1] if total else 0):
-        sums.weights[slot, place] /= np.sqrt(total)
+        uses, recent_uses = _count_use(stem, day, index, settings)
+        expected = recent_posts * (uses - recent_uses + 1) / (posts - recent_posts + 1)
+        burst = recent_uses / (expected + 1)
+        weight = np.log((posts + 1) / uses) * (1 + np.log(burst) if burst > 1 else 1.0)
+        _add_stem(slot, stem, weight, sums)
+        index.latest[stem, uses % index.latest.shape[1]] = post
+        square += weight * weight
+    for place in range(sums.stems.shape[1] if square else 0):
+        sums.weights[slot, place] /= np.sqrt(square)
+
+
+@subroutine
+def _count_use(stem: int, day: float, index: Index, settings: Settings) -> tuple[int, float]:
+    index.counts[stem] += 1
+    index.recent[stem] = 1 + index.recent[stem] * _decay(day - index.days[stem], settings.recent_days)
+    index.days[stem] = day
+    return index.counts[stem], index.recent[stem]
 
 
 @subroutine
@@ -129,7 +151,7 @@ def _find_candidates(post: int, groups: Groups, sums: Sums, index: Index, scratc
 
 
 @inlined
-def _product(one: int, other: int, sums: Sums, by_stem: NDArray) -> float:
+def _product(one: int, other: int, sums: Sums, by_stem: NDArray, settings: Settings) -> float:
     """The cosines of all pairs of posts from two slots, added up."""
     of_stems = of_vectors = np.float32(0)
     for place in range(sums.stems.shape[1]):
@@ -140,16 +162,22 @@ def _product(one: int, other: int, sums: Sums, by_stem: NDArray) -> float:
         by_stem[sums.stems[one, place]] = 0
     for axis in range(sums.vectors.shape[1]):
         of_vectors += sums.vectors[one, axis] * sums.vectors[other, axis]
-    return (1 - VECTOR_SHARE) * of_stems + VECTOR_SHARE * of_vectors
+    return (1 - settings.vector_share) * of_stems + settings.vector_share * of_vectors
 
 
 @subroutine
-def _similarity(one: int, other: int, product: float, groups: Groups) -> float:
+def _similarity(one: int, other: int, product: float, groups: Groups, settings: Settings) -> float:
     """The geometric mean of two measures: that of pairs splits a large story, and that of centres chains."""
     pairs = groups.sizes[one] * groups.sizes[other]
     lengths = np.sqrt(groups.squares[one] * groups.squares[other])
     apart = abs(groups.days[one] - groups.days[other])
-    return product / np.sqrt(pairs * lengths) * (np.exp(-apart / DECAY_DAYS) if apart > 0 else 1.0)
+    return product / np.sqrt(pairs * lengths) * _decay(apart, settings.decay_days)
+
+
+@subroutine
+def _decay(days: float, lifetime: float) -> float:
+    """1 where a date is missing."""
+    return np.exp(-days / lifetime) if days > 0 else 1.0
 
 
 @subroutine

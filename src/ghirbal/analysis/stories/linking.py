@@ -4,19 +4,19 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from ghirbal.analysis.stories.kernels import Groups, Index, Scratch, Sums, link_posts
+from ghirbal.analysis.stories.kernels import Groups, Index, Scratch, Settings, Sums, link_posts
 from ghirbal.corpus.copies import fingerprints
 from ghirbal.corpus.corpus import Corpus
 from ghirbal.features.vectors import unit
 
 # What keeps the time and memory for each post bounded.
-OPEN_POSTS, KEPT_STEMS, LATEST_POSTS, CANDIDATES = 200_000, 32, 32, 10
+OPEN_POSTS, KEPT_STEMS, LATEST_POSTS, CANDIDATES = 200_000, 48, 32, 10
 POSTS_AT_ONCE = 8_192
 UNSEEN_POSTS = 50
 MILLISECONDS_A_DAY = 86_400_000
 
 
-def founders(corpus: Corpus) -> NDArray[np.int64]:
+def founders(corpus: Corpus, settings: Settings) -> NDArray[np.int64]:
     """For each post, the row that founded its group. Copies go with their original."""
     rows, days = _in_order(corpus)
     count, stem_count, slots = len(rows), len(corpus.stems) + 1, min(len(rows), OPEN_POSTS)
@@ -28,7 +28,7 @@ def founders(corpus: Corpus) -> NDArray[np.int64]:
         np.empty((slots, KEPT_STEMS), np.float32),
         np.empty((slots, len(total)), np.float32),
     )
-    index = Index(np.zeros(stem_count, np.int32), np.full((stem_count, LATEST_POSTS), -1, np.int32))
+    index = Index(np.zeros(stem_count, np.int32), np.zeros(stem_count), np.zeros(stem_count), np.full((stem_count, LATEST_POSTS), -1, np.int32))
     scratch = Scratch(
         np.zeros(stem_count, np.float32),
         np.zeros(count, np.float32),
@@ -39,7 +39,7 @@ def founders(corpus: Corpus) -> NDArray[np.int64]:
         part = rows[first : first + POSTS_AT_ONCE]
         vectors, total = _less_running_mean(corpus.plain_vectors(part), total, first)
         stems = corpus.stems.presence[part]
-        link_posts(first, stems.indptr, stems.indices, vectors, groups, sums, index, scratch)
+        link_posts(first, stems.indptr, stems.indices, vectors, groups, sums, index, scratch, settings)
 
     latest = groups.parents
     while (latest != (further := latest[latest])).any():
