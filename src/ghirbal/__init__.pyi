@@ -6,6 +6,8 @@ from . import spark as spark
 from .analysis.discover.discovery import discover as discover
 from .analysis.find.finding import find as find
 from .analysis.shares import shares as shares
+from .analysis.stories.briefing import stories as stories
+from .corpus.corpus import Corpus as Corpus
 from .errors import GhirbalError as GhirbalError
 from .evaluation.compare import compare as compare
 from .evaluation.evaluate import evaluate as evaluate

@@ -12,6 +12,8 @@ MAX_REQUEST_TEXTS = 50_000
 MAX_UPLOAD_BYTES = 2**30
 MAX_PAGE_POSTS = 2_000_000
 MAX_TOPIC_NAME_LENGTH = 100
+# `stories` holds its posts in memory too.
+MAX_STORY_POSTS = 10_000_000
 MAX_RANK = 2_000
 # Files. A JSON value is read whole; the items of a top-level array count one by one.
 MAX_COLUMNS = 2_000

@@ -15,6 +15,7 @@ from ghirbal.cli.commands.predict import predict
 from ghirbal.cli.commands.review import review
 from ghirbal.cli.commands.serve import serve
 from ghirbal.cli.commands.shares import shares
+from ghirbal.cli.commands.stories import stories
 from ghirbal.cli.commands.train import train
 from ghirbal.cli.endings import run_to_end
 from ghirbal.cli.options.groups import with_groups_spelt_out
@@ -34,9 +35,9 @@ def ghirbal(
     context: typer.Context,
     version: Annotated[bool, Option("--version", help="Show the version and exit.")] = False,
 ) -> None:
-    """Sort short Arabic texts into topics.
+    """Tell what happened in short Arabic texts, and sort them into topics.
 
-    Start with: ghirbal predict tweets.csv
+    Start with: ghirbal stories export.csv
     """
     if version:
         from importlib import metadata
@@ -53,7 +54,7 @@ def ghirbal(
 
 
 # In the order of a user's work.
-for command in (discover, find, train, predict, shares, explain, review, serve, evaluate, compare):
+for command in (stories, discover, find, train, predict, shares, explain, review, serve, evaluate, compare):
     app.command(cls=RefusingRepeats)(with_groups_spelt_out(command))
 
 

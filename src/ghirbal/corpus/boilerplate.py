@@ -16,6 +16,7 @@ from ghirbal.arabic.hashing import MULTIPLIER, SEED
 from ghirbal.arabic.texts import locate_words
 from ghirbal.arabic.words import WordBatch, WordIndex
 from ghirbal.features.vectors import unit_rows
+from ghirbal.messages import Message, say
 
 FEWEST_POSTS, SHORTEST_PHRASE, LONGEST_PHRASE = 10, 2, 80
 NEARLY_ALL, GOOD_PART = 0.9, 0.02
@@ -24,6 +25,7 @@ SHORTEST_BODY = 4
 # The mean cosine of posts on one happening is above this, and that of a channel's posts below.
 UNRELATED = 0.05
 POSTS_COMPARED = 100
+QUOTED_PHRASES, QUOTED_LENGTH = 5, 120
 
 
 class Phrase(NamedTuple):
@@ -42,7 +44,14 @@ class Boilerplate(NamedTuple):
 
     def strip(self, posts: WordBatch) -> WordBatch:
         """Any posts without these phrases, over the same list of words."""
-        return _cut(posts, *(self._lengths(posts, is_footer) for is_footer in (False, True)))
+        return trimmed(posts, *(self._lengths(posts, is_footer) for is_footer in (False, True)))
+
+    def notes(self) -> list[Message]:
+        quoted = [
+            say("corpus.phrase", text=phrase.text[:QUOTED_LENGTH], posts=phrase.posts)
+            for phrase in self.phrases
+        ]
+        return [say("corpus.set_aside", count=len(quoted), phrases=quoted[:QUOTED_PHRASES])] * bool(quoted)
 
     def _lengths(self, posts: WordBatch, is_footer: bool) -> NDArray[np.int64]:
         """For each post, the length of its longest phrase at this edge."""
@@ -154,7 +163,8 @@ def _are_unrelated(bodies: WordBatch, idf: NDArray) -> bool:
     return bool(sums @ sums - weighted.data @ weighted.data < UNRELATED * len(bodies) * (len(bodies) - 1))
 
 
-def _cut(posts: WordBatch, heads: NDArray[np.int64], tails: NDArray[np.int64]) -> WordBatch:
+def trimmed(posts: WordBatch, heads: NDArray[np.int64], tails: NDArray[np.int64]) -> WordBatch:
+    """Each post without its first `heads` and last `tails` words."""
     if not heads.any() and not tails.any():
         return posts
     lengths = posts.lengths()

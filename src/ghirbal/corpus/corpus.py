@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from ghirbal.arabic.buffers import Texts
 from ghirbal.arabic.texts import read_words
 from ghirbal.arabic.words import WordBatch
-from ghirbal.corpus.boilerplate import Boilerplate, find_boilerplate
+from ghirbal.corpus.boilerplate import Boilerplate, find_boilerplate, trimmed
 from ghirbal.corpus.columns import as_column
 from ghirbal.corpus.copies import fingerprints, originals
 from ghirbal.corpus.repeats import repeat_groups
@@ -35,9 +35,11 @@ class Corpus:
         dates: pl.Series | None = None,
         sources: pl.Series | None = None,
         stop_words: Iterable[str] = (),
+        opening: int | None = None,
     ) -> None:
+        """With `opening`, a post's body is only its first so many words."""
         self.texts, self.dates, self.sources = as_column(texts), dates, sources
-        self.stop_words = list(stop_words)
+        self.stop_words, self.opening = list(stop_words), opening
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -69,7 +71,10 @@ class Corpus:
     @cached_property
     def bodies(self) -> WordBatch:
         """Each post's words without its boilerplate, over the same list of words as `words`."""
-        return self.boilerplate.strip(self.words)
+        bodies = self.boilerplate.strip(self.words)
+        if self.opening is None:
+            return bodies
+        return trimmed(bodies, np.zeros(len(self), np.int64), np.maximum(bodies.lengths() - self.opening, 0))
 
     @cached_property
     def stems(self) -> Stems:
@@ -99,7 +104,7 @@ class Corpus:
         """Some of the posts. Their boilerplate stays what it is in the whole; rarity is judged anew."""
         rows = np.arange(len(self))[np.asarray(rows)] if np.size(rows) else np.zeros(0, np.int64)
         dates, sources = (None if column is None else column[rows] for column in (self.dates, self.sources))
-        part = Corpus(self.texts[rows], dates, sources, self.stop_words)
+        part = Corpus(self.texts[rows], dates, sources, self.stop_words, self.opening)
         part.words, part.boilerplate = self.words.take(rows).compact(), self.boilerplate
         return part
 

@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from ghirbal.arabic.clitics import SHORTEST_CORE
 from ghirbal.arabic.stemming import Stemmer
 from ghirbal.arabic.stop_words import default_stop_words
 from ghirbal.arabic.texts import read_words
 from ghirbal.arabic.words import WordBatch, WordIndex, WordList, starts_from
-from ghirbal.arabic.clitics import SHORTEST_CORE
-from ghirbal.features.lexicon import packaged_lexicon
 from ghirbal.corpus.fillers import LATIN_STOP_WORDS
+from ghirbal.features.lexicon import packaged_lexicon
 from ghirbal.features.vectors import unit_rows
 
 

@@ -1,7 +1,7 @@
 """Read posts in order, and join each to the groups that it is most like.
 
-A group is known by its latest post, and its sums lie in that post's slot of a ring. So a group closes when the
-ring comes round to it, and memory stays flat.
+A group is known by its latest post, and its sums lie in that post's slot of a ring. So a group closes when
+the ring comes round to it, and memory stays flat.
 """
 
 from typing import NamedTuple

@@ -28,7 +28,12 @@ def founders(corpus: Corpus, settings: Settings) -> NDArray[np.int64]:
         np.empty((slots, KEPT_STEMS), np.float32),
         np.empty((slots, len(total)), np.float32),
     )
-    index = Index(np.zeros(stem_count, np.int32), np.zeros(stem_count), np.zeros(stem_count), np.full((stem_count, LATEST_POSTS), -1, np.int32))
+    index = Index(
+        np.zeros(stem_count, np.int32),
+        np.zeros(stem_count),
+        np.zeros(stem_count),
+        np.full((stem_count, LATEST_POSTS), -1, np.int32),
+    )
     scratch = Scratch(
         np.zeros(stem_count, np.float32),
         np.zeros(count, np.float32),
@@ -64,5 +69,7 @@ def _in_order(corpus: Corpus) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
 def _less_running_mean(vectors: NDArray, total: NDArray, seen: int) -> tuple[NDArray, NDArray]:
     """Centre each vector on the mean of those before it. `total` is the sum of the `seen` earlier ones."""
     totals = np.cumsum(np.vstack([total, vectors]), axis=0)
-    means = totals[:-1] / np.arange(seen + UNSEEN_POSTS, seen + UNSEEN_POSTS + len(vectors), dtype="f4")[:, None]
+    means = (
+        totals[:-1] / np.arange(seen + UNSEEN_POSTS, seen + UNSEEN_POSTS + len(vectors), dtype="f4")[:, None]
+    )
     return unit(vectors - means) * vectors.any(axis=1, keepdims=True), totals[-1]

@@ -1,21 +1,19 @@
-"""How far each story broke out: a scan statistic over time (Kulldorff, 1997), against the file's own volume."""
+"""How far each story broke out: Kulldorff's scan statistic over time, against the file's own volume."""
 
 from datetime import timedelta
 from typing import NamedTuple
 
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 from scipy.special import rel_entr
 
-from ghirbal.analysis.stories.selection import Selection
+from ghirbal.analysis.stories.selection import FALSE_ALARMS, Selection
 from ghirbal.corpus.corpus import Corpus
 from ghirbal.corpus.periods import PERIODS, Calendar
 
 # A story that is already running when the file opens is ranked as if it had not been in the week before.
 QUIET_BEFORE = timedelta(weeks=1)
-FALSE_ALARMS = 0.05
 STORIES_AT_ONCE = 256
 
 
@@ -28,14 +26,14 @@ def find_outbreaks(corpus: Corpus, selection: Selection, calendar: Calendar, per
     """`periods` has each post's place in the calendar, or -1."""
     rows = np.flatnonzero(periods >= 0)
     by_period = csr_array((selection.evidence[rows], (rows, periods[rows])), (len(corpus), len(calendar)))
-    own = csr_array(_members(selection).T @ by_period)
+    own = selection.members @ by_period
     own.sort_indices()
     alike = _lookalikes(corpus, selection, by_period)
     volume = by_period.sum(axis=0)
     quiet = np.mean(volume[volume > 0]) * (QUIET_BEFORE / PERIODS[calendar.period].longest)
     seen, assumed = (_scan(own, alike, volume, before) for before in (0, quiet))
     spread = source_spread(corpus, selection)
-    tests = max(len(selection.keys), 1) * len(calendar)
+    tests = len(selection.keys) * len(calendar)
     return Outbreaks(spread * assumed, spread * seen > np.log(tests / FALSE_ALARMS))
 
 
@@ -47,7 +45,7 @@ def source_spread(corpus: Corpus, selection: Selection) -> NDArray[np.float64]:
     rows = np.flatnonzero(sources)
     by_source = csr_array((np.ones(len(rows)), (rows, sources[rows])), (len(corpus), sources.max() + 1))
     usual = _diversity(csr_array(by_source.sum(axis=0)[None]))[0]
-    spread = _diversity(csr_array(_members(selection).T @ by_source))
+    spread = _diversity(selection.members @ by_source)
     return np.minimum(spread / usual, 1) if usual else np.ones(len(spread))
 
 
@@ -57,17 +55,11 @@ def _diversity(counts: csr_array) -> NDArray[np.float64]:
     return 1 - (counts.power(2).sum(axis=1) - totals) / np.maximum(totals * (totals - 1), 1)
 
 
-def _members(selection: Selection) -> csr_array:
-    from ghirbal.features.enrichment import one_hot
-    return one_hot(selection.stories, len(selection.keys))
-
-
 def _lookalikes(corpus: Corpus, selection: Selection, by_period: csr_array) -> csr_array:
     """Stories × periods: the posts outside each story that have both its key stems.
 
     A routine series is cut into stories by time alone, and these give it away.
     """
-    from scipy.sparse import vstack
     posts_of_stem = csr_array(corpus.stems.presence.T)
     parts = []
     for first in range(0, len(selection.keys), STORIES_AT_ONCE):
@@ -103,4 +95,5 @@ def _sum_between(matrix: csr_array, rows: NDArray, starts: NDArray, ends: NDArra
     width = np.int64(matrix.shape[1])
     cells = np.repeat(np.arange(matrix.shape[0]) * width, np.diff(matrix.indptr)) + matrix.indices
     passed = np.append(0, matrix.data.cumsum())
-    return passed[np.searchsorted(cells, rows * width + ends)] - passed[np.searchsorted(cells, rows * width + starts)]
+    low, high = np.searchsorted(cells, [rows * width + starts, rows * width + ends])
+    return passed[high] - passed[low]

@@ -14,6 +14,8 @@ from ghirbal.corpus.telling import stem_contents
 from ghirbal.features.enrichment import one_hot
 
 FEWEST_POSTS = 5
+# How often a test may pass by chance, over all that it is tried on.
+FALSE_ALARMS = 0.02
 # Rarity is judged as if among this many more posts: in a handful, a story's own words would seem common.
 UNSEEN_POSTS = 1_000
 
@@ -29,6 +31,11 @@ class Selection(NamedTuple):
     adverts: int
     """How many posts would be in stories if they were not adverts."""
 
+    @property
+    def members(self) -> csr_array:
+        """Stories × posts."""
+        return csr_array(one_hot(self.stories, len(self.keys)).T)
+
 
 def select_stories(corpus: Corpus, founder_of_post: NDArray[np.int64]) -> Selection:
     copies = np.bincount(corpus.originals, minlength=len(corpus))[corpus.originals]
@@ -42,8 +49,8 @@ def select_stories(corpus: Corpus, founder_of_post: NDArray[np.int64]) -> Select
     together = members[:, rows] @ (has_keys == 2)
     posts, rates = len(corpus.distinct), _rates(corpus)
     by_chance = posts * np.append(rates, 1)[keys].prod(axis=1)
-    # Of all the pairs of stems, one would be this surprising by chance.
-    is_story = (together > by_chance) & (kl_div(together, by_chance) > 2 * np.log(len(rates) + 1))
+    # A Poisson likelihood ratio, allowing for every stem that could have been the second.
+    is_story = (together > by_chance) & (kl_div(together, by_chance) > np.log1p(len(rates) / FALSE_ALARMS))
 
     advertising = members[:, rows] @ are_adverts(corpus.words.take(rows), copies[rows])
     is_advert = 2 * advertising > members.sum(axis=1)

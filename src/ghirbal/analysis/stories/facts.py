@@ -1,0 +1,90 @@
+"""What can be said of each story: its title and words, its times, its sources and its topic."""
+
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from ghirbal.analysis.stories.selection import Selection
+from ghirbal.analysis.stories.story import SourceCount
+from ghirbal.corpus.copies import fingerprints
+from ghirbal.corpus.corpus import Corpus
+from ghirbal.corpus.descriptions import Describer
+from ghirbal.corpus.periods import Calendar
+from ghirbal.labels import Topic
+from ghirbal.model.model import Model
+
+Facts = dict[str, list[Any]]
+"""Fields of `Story`, each with a value for every story."""
+
+POSTS_AT_ONCE = 2**16
+
+
+def identities(corpus: Corpus, selection: Selection) -> Facts:
+    """An ID comes from the words of the post that founded the story, so it needs no stored state."""
+    prints = fingerprints(corpus.words.take(selection.founders)).tolist()
+    members = selection.members
+    return {
+        # With a letter first, or a spreadsheet could take it for a number.
+        "id": [f"s{fingerprint >> 16:012x}" for fingerprint in prints],
+        "rows": np.split(members.indices.astype(np.int64), members.indptr[1:-1]),
+        "posts": np.diff(members.indptr).tolist(),
+        "distinct_posts": np.bincount(selection.stories[corpus.distinct] + 1)[1:].tolist(),
+    }
+
+
+def wording(corpus: Corpus, selection: Selection, shown: pl.Series) -> Facts:
+    """`shown` is each post as a reader should see it."""
+    described = Describer(corpus).groups(selection.stories)
+    quoted = iter(shown.gather([row for one in described for row in one.example_rows]))
+    examples = [[next(quoted) for _ in one.example_rows] for one in described]
+    return {
+        "title": [texts[0] for texts in examples],
+        "examples": examples,
+        "words": [one.words for one in described],
+        "hashtags": [one.hashtags for one in described],
+    }
+
+
+def topics(corpus: Corpus, selection: Selection, model: Model) -> list[Topic | None]:
+    """The topic that is likeliest over each story's distinct posts."""
+    rows = corpus.distinct[selection.stories[corpus.distinct] >= 0]
+    members, sums = selection.members.tocsc(), np.zeros((len(selection.keys), len(model.topics) + 1))
+    for part in np.array_split(rows, len(rows) // POSTS_AT_ONCE + 1):
+        sums += members[:, part] @ model.posteriors(corpus.texts[part])
+    sums[:, -1] += sums.sum(axis=1) == 0
+    return [(*model.topics, None)[place] for place in sums.argmax(axis=1)]
+
+
+def course(corpus: Corpus, selection: Selection, calendar: Calendar | None, periods: NDArray) -> Facts:
+    """When each story ran, and who carried it. A stray date counts only in a story that has no other."""
+    blank = pl.repeat(None, len(corpus), dtype=pl.String, eager=True)
+    posts = pl.DataFrame(
+        {
+            "story": selection.stories,
+            "period": periods,
+            "time": blank.cast(pl.Datetime("ms")) if corpus.dates is None else corpus.dates,
+            "source": blank if corpus.sources is None else corpus.sources,
+        }
+    ).filter(pl.col("story") >= 0)
+    is_placed = pl.col("period") >= 0
+    time = pl.col("time").filter(is_placed | ~is_placed.any())
+    source = pl.col("source").filter(pl.col("time") == time.min()).min()
+    spans = posts.group_by("story").agg(began=time.min(), last_seen=time.max(), first_source=source)
+    facts: Facts = spans.sort("story").drop("story").to_dict(as_series=False)
+
+    facts["sources"], facts["counts"] = [[] for _ in selection.keys], [{} for _ in selection.keys]
+    carried = posts.drop_nulls("source").group_by("story", "source").len()
+    for story, name, count in carried.sort("len", "source", descending=[True, False]).iter_rows():
+        facts["sources"][story].append(SourceCount(name, count))
+    facts["peaked"] = [None] * len(selection.keys)
+    if calendar is not None:
+        keys, starts = calendar.keys(), calendar.edges.to_list()
+        counted = posts.filter(is_placed).group_by("story", "period").len().sort("period")
+        for story, period, count in counted.iter_rows():
+            facts["counts"][story][keys[period]] = count
+        peaks = counted.group_by("story").agg(pl.col("period").get(pl.col("len").arg_max()))
+        for story, period in peaks.iter_rows():
+            facts["peaked"][story] = max(starts[period], facts["began"][story])
+    return facts
