@@ -29,22 +29,28 @@ class Dialect:
             return 0
         codes = np.frombuffer(data, np.uint8)
         separator = ord(self.native_separator)
-        is_mark = (codes <= _RETURN) | (codes == separator)
-        places = np.flatnonzero(is_mark | (codes == _QUOTE) if self.quoted else is_mark)
-        marks, before, after = codes[places], codes[places - 1], codes.take(places + 1, mode="wrap")
-        quotes = marks == _QUOTE
-        inside = np.logical_xor.accumulate(quotes)
-        wrong = quotes & inside & ~np.isin(before, [separator, _FEED, _QUOTE])
-        wrong |= quotes & ~inside & ~np.isin(after, [separator, _FEED, _QUOTE, _RETURN])
-        wrong |= (marks == _RETURN) & ~inside & (after != _FEED)
+        is_mark = codes <= _RETURN
+        for mark in (separator, _QUOTE) if self.quoted else (separator,):
+            is_mark |= codes == mark
+        places = np.flatnonzero(is_mark)
+        marks = codes[places]
+        is_quote = marks == _QUOTE
+        inside = np.logical_xor.accumulate(is_quote)
+        quotes, returns = places[is_quote], places[(marks == _RETURN) & ~inside]
+        opening, closing = quotes[::2], quotes[1::2]
+        feeds = np.flatnonzero((marks == _FEED) & ~inside)
+        ends = places[feeds]
+        cells = np.diff(np.searchsorted(np.flatnonzero((marks == separator) & ~inside), feeds), prepend=0) + 1
+        blank = np.diff(ends, prepend=-1) == 1 + (codes[ends - 1] == _RETURN)
+        faults = [
+            opening[~np.isin(codes[opening - 1], [separator, _FEED, _QUOTE])],
+            closing[~np.isin(codes.take(closing + 1, mode="clip"), [separator, _FEED, _QUOTE, _RETURN])],
+            returns[codes.take(returns + 1, mode="clip") != _FEED],
+            ends[(cells != width) & ~blank],
+        ]
         if separator == _TAB and not tabs_in_quotes:
-            wrong |= (marks == _TAB) & inside  # It may be the end of a cell that has a stray quote.
-        ends = np.flatnonzero((marks == _FEED) & ~inside)
-        cells = np.diff(np.cumsum((marks == separator) & ~inside)[ends], prepend=0) + 1
-        lengths = np.diff(places[ends], prepend=-1)
-        blank = lengths == 1 + (before[ends] == _RETURN)
-        wrong[ends] |= (cells != width) & ~blank
-        return int(lengths[ends < (wrong.argmax() if wrong.any() else len(wrong))].sum())
+            faults.append(places[(marks == _TAB) & inside])  # It may end a cell that has a stray quote.
+        return int(ends[ends < np.concatenate(faults).min(initial=len(codes))].max(initial=-1)) + 1
 
     @property
     def native_separator(self) -> str:
