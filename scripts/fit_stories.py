@@ -15,11 +15,12 @@ import numpy as np
 from ghirbal.analysis.stories.briefing import OPENING_WORDS
 from ghirbal.analysis.stories.kernels import Settings
 from ghirbal.analysis.stories.linking import founders
+from ghirbal.analysis.stories.selection import select_stories
 from ghirbal.corpus.corpus import Corpus
 
 BENCHMARKS = Path(__file__).parents[1] / "benchmarks"
 NEIGHBOURS = {
-    "least_similarity": (0.275, 0.3, 0.35, 0.375),
+    "least_similarity": (0.3, 0.325, 0.375, 0.4),
     "vector_share": (0.0, 0.2, 0.4),
     "decay_days": (7.0, 30.0, inf),
     "recent_days": (1.0, 7.0, inf),
@@ -45,7 +46,7 @@ def main() -> None:
             kept.append((Corpus(posts["text"], posts["date"], opening=OPENING_WORDS), events))
 
     def score(corpus: Corpus, events: list, settings: Settings) -> float:
-        groups = founders(corpus, settings)
+        groups = select_stories(corpus, founders(corpus, settings)).stories
         return float(np.mean([best_story(groups, *rows)[0] for rows in events]))
 
     print("| Change | Headlines | Tweets |\n|---|--:|--:|")

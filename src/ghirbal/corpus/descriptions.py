@@ -131,9 +131,7 @@ def _typical_rows(corpus: Corpus, rows: NDArray, owners: NDArray, stems: pl.Data
     )
     entries = np.ones(len(matched)), (matched["post"].to_numpy(), matched["place"].to_numpy())
     telling, worth = csr_array(entries, (len(rows), len(stems))), np.sqrt(stems["merit"].to_numpy())
-    # Pivoted, so that a post of two words does not win (Singhal et al., 1996).
-    lengths = corpus.bodies.lengths()[rows]
-    lengths = np.sqrt(lengths + lengths.mean() + 1)
+    lengths = pivoted_lengths(corpus, rows)
     left, chosen = np.ones(len(rows), np.bool_), []
     for _ in range(EXAMPLES):
         scores, highest = np.where(left, telling @ worth / lengths, -1), np.zeros(owners.max() + 1)
@@ -143,3 +141,9 @@ def _typical_rows(corpus: Corpus, rows: NDArray, owners: NDArray, stems: pl.Data
         left[best] = False
         worth[telling[best].indices] /= 2
     return rows[np.concatenate(chosen)]
+
+
+def pivoted_lengths(corpus: Corpus, rows: NDArray) -> NDArray[np.float64]:
+    """What to divide a post's score by, so that one of two words does not win (Singhal et al., 1996)."""
+    lengths = corpus.bodies.lengths()[rows]
+    return np.sqrt(lengths + lengths.mean() + 1)

@@ -68,7 +68,7 @@ def stories_in(
     selection = select_stories(corpus, founders(corpus, Settings()))
     notes = [*_notes_on_time(calendar), *corpus.boilerplate.notes()]
     notes += [say("stories.adverts", count=selection.adverts)] * bool(selection.adverts)
-    if not (count := len(selection.keys)):
+    if not (count := len(selection)):
         return Stories([], selection.stories, calendar, since, model, notes)
 
     fields = facts.identities(corpus, selection)

@@ -10,7 +10,7 @@ from ghirbal.analysis.stories.selection import Selection
 from ghirbal.analysis.stories.story import SourceCount
 from ghirbal.corpus.copies import fingerprints
 from ghirbal.corpus.corpus import Corpus
-from ghirbal.corpus.descriptions import Describer
+from ghirbal.corpus.descriptions import Describer, pivoted_lengths
 from ghirbal.corpus.periods import Calendar
 from ghirbal.labels import Topic
 from ghirbal.model.model import Model
@@ -40,17 +40,31 @@ def wording(corpus: Corpus, selection: Selection, shown: pl.Series) -> Facts:
     quoted = iter(shown.gather([row for one in described for row in one.example_rows]))
     examples = [[next(quoted) for _ in one.example_rows] for one in described]
     return {
-        "title": [texts[0] for texts in examples],
+        "title": shown.gather(_title_rows(corpus, selection)).to_list(),
         "examples": examples,
         "words": [one.words for one in described],
         "hashtags": [one.hashtags for one in described],
     }
 
 
+def _title_rows(corpus: Corpus, selection: Selection) -> NDArray[np.int64]:
+    """The post densest in its story's stems, among the earlier half: later ones tell only what followed."""
+    rows = np.flatnonzero(selection.stories >= 0)
+    stems, stories = corpus.stems.presence[rows], selection.stories[rows]
+    counts, uses = (selection.members[:, rows] @ stems).sorted_indices(), stems.tocoo()
+    worth = counts[stories[uses.row], uses.col] * corpus.stems.idf[uses.col]
+    nearness = np.bincount(uses.row, worth, len(rows)) / pivoted_lengths(corpus, rows)
+    posts = pl.DataFrame({"row": rows, "story": stories, "nearness": nearness})
+    posts = posts.with_columns(time=0 if corpus.dates is None else corpus.dates[rows].dt.epoch("ms"))
+    is_late = (pl.col("time") > pl.col("time").median().over("story")).fill_null(True)
+    ranked = posts.sort("story", is_late, -pl.col("nearness"), "time", "row")
+    return ranked.unique("story", keep="first", maintain_order=True)["row"].to_numpy()
+
+
 def topics(corpus: Corpus, selection: Selection, model: Model) -> list[Topic | None]:
     """The topic that is likeliest over each story's distinct posts."""
     rows = corpus.distinct[selection.stories[corpus.distinct] >= 0]
-    members, sums = selection.members.tocsc(), np.zeros((len(selection.keys), len(model.topics) + 1))
+    members, sums = selection.members.tocsc(), np.zeros((len(selection), len(model.topics) + 1))
     for part in np.array_split(rows, len(rows) // POSTS_AT_ONCE + 1):
         sums += members[:, part] @ model.posteriors(corpus.texts[part])
     sums[:, -1] += sums.sum(axis=1) == 0
@@ -74,11 +88,11 @@ def course(corpus: Corpus, selection: Selection, calendar: Calendar | None, peri
     spans = posts.group_by("story").agg(began=time.min(), last_seen=time.max(), first_source=source)
     facts: Facts = spans.sort("story").drop("story").to_dict(as_series=False)
 
-    facts["sources"], facts["counts"] = [[] for _ in selection.keys], [{} for _ in selection.keys]
+    facts["sources"], facts["counts"] = [[] for _ in selection.founders], [{} for _ in selection.founders]
     carried = posts.drop_nulls("source").group_by("story", "source").len()
     for story, name, count in carried.sort("len", "source", descending=[True, False]).iter_rows():
         facts["sources"][story].append(SourceCount(name, count))
-    facts["peaked"] = [None] * len(selection.keys)
+    facts["peaked"] = [None] * len(selection)
     if calendar is not None:
         keys, starts = calendar.keys(), calendar.edges.to_list()
         counted = posts.filter(is_placed).group_by("story", "period").len().sort("period")

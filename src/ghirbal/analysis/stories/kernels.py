@@ -15,7 +15,7 @@ from ghirbal.compiling import inlined, subroutine, summing_kernel
 class Settings(NamedTuple):
     """`scripts/fit_stories.py` chooses them."""
 
-    least_similarity: float = 0.325
+    least_similarity: float = 0.35
     vector_share: float = 0.3
     """Of the similarity. The rest is the cosine of stems."""
     decay_days: float = 15.0

@@ -5,20 +5,20 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csr_array
 from scipy.special import rel_entr
 
 from ghirbal.analysis.stories.selection import FALSE_ALARMS, Selection
 from ghirbal.corpus.corpus import Corpus
 from ghirbal.corpus.periods import PERIODS, Calendar
 
-# A story that is already running when the file opens is ranked as if it had not been in the week before.
+# A large story may be running when the file opens, so the scan is made again as if after a quiet week.
 QUIET_BEFORE = timedelta(weeks=1)
-STORIES_AT_ONCE = 256
 
 
 class Outbreaks(NamedTuple):
     scores: NDArray[np.float64]
+    """The geometric mean of the two scans, which is near 0 for a level series of any size."""
     broke_out: NDArray[np.bool_]
 
 
@@ -28,19 +28,20 @@ def find_outbreaks(corpus: Corpus, selection: Selection, calendar: Calendar, per
     by_period = csr_array((selection.evidence[rows], (rows, periods[rows])), (len(corpus), len(calendar)))
     own = selection.members @ by_period
     own.sort_indices()
-    alike = _lookalikes(corpus, selection, by_period)
+    alike = _lookalikes(selection, by_period)
     volume = by_period.sum(axis=0)
     quiet = np.mean(volume[volume > 0]) * (QUIET_BEFORE / PERIODS[calendar.period].longest)
     seen, assumed = (_scan(own, alike, volume, before) for before in (0, quiet))
     spread = source_spread(corpus, selection)
-    tests = len(selection.keys) * len(calendar)
-    return Outbreaks(spread * assumed, spread * seen > np.log(tests / FALSE_ALARMS))
+    # Linking favours posts that are near in time, so any post could have started a chance cluster.
+    tests = len(corpus.distinct) * len(calendar)
+    return Outbreaks(spread * np.sqrt(seen * assumed), spread * seen > np.log(tests / FALSE_ALARMS))
 
 
 def source_spread(corpus: Corpus, selection: Selection) -> NDArray[np.float64]:
     """How often two of a story's posts have different sources, relative to any two posts, and at most 1."""
     if corpus.sources is None:
-        return np.ones(len(selection.keys))
+        return np.ones(len(selection))
     sources = corpus.sources.rank("dense").fill_null(0).to_numpy()
     rows = np.flatnonzero(sources)
     by_source = csr_array((np.ones(len(rows)), (rows, sources[rows])), (len(corpus), sources.max() + 1))
@@ -55,19 +56,14 @@ def _diversity(counts: csr_array) -> NDArray[np.float64]:
     return 1 - (counts.power(2).sum(axis=1) - totals) / np.maximum(totals * (totals - 1), 1)
 
 
-def _lookalikes(corpus: Corpus, selection: Selection, by_period: csr_array) -> csr_array:
-    """Stories × periods: the posts outside each story that have both its key stems.
+def _lookalikes(selection: Selection, by_period: csr_array) -> csr_array:
+    """Stories × periods: the posts outside each story that have its keys.
 
     A routine series is cut into stories by time alone, and these give it away.
     """
-    posts_of_stem = csr_array(corpus.stems.presence.T)
-    parts = []
-    for first in range(0, len(selection.keys), STORIES_AT_ONCE):
-        one, other = selection.keys[first : first + STORIES_AT_ONCE].T
-        both = posts_of_stem[one].multiply(posts_of_stem[other]).tocoo()
-        both.data[selection.stories[both.col] == first + both.row] = 0
-        parts.append(both.tocsr() @ by_period)
-    return vstack(parts, format="csr")
+    keys = selection.keys
+    own = selection.members.multiply(keys.in_own_posts(selection.stories))
+    return csr_array((keys.posts @ by_period)[keys.pairs] - own @ by_period)
 
 
 def _scan(own: csr_array, alike: csr_array, volume: NDArray, before: float) -> NDArray[np.float64]:

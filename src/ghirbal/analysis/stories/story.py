@@ -33,7 +33,7 @@ class Story:
 
     id: str
     title: str
-    """Its most typical post, or that article's title."""
+    """The most typical of its early posts, or that article's title."""
     posts: int
     distinct_posts: int
     began: datetime | None
