@@ -9,6 +9,7 @@ from numba.core import event
 from numba.extending import register_jitable
 
 from ghirbal.compiling.cache import KernelCache
+from ghirbal.compiling.pipelines import KernelCompiler, SubroutineCompiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -31,7 +32,9 @@ def subroutine(function: Function) -> Function:
 
     It has no wrapper for Python and counts no references, so it is the quickest kind to compile.
     """
-    return cast(Function, register_jitable(_nrt=False, **_OPTIONS)(function))
+    return cast(
+        Function, register_jitable(_nrt=False, pipeline_class=SubroutineCompiler, **_OPTIONS)(function)
+    )
 
 
 def inlined(function: Function) -> Function:
@@ -40,7 +43,7 @@ def inlined(function: Function) -> Function:
 
 
 def _compile(function: Function, **options: Any) -> Function:
-    dispatcher = numba.njit(function, nogil=True, **_OPTIONS, **options)
+    dispatcher = numba.njit(function, nogil=True, pipeline_class=KernelCompiler, **_OPTIONS, **options)
     dispatcher._cache = KernelCache(dispatcher)  # Where `cache=True` would put Numba's own.
     return cast(Function, dispatcher)
 

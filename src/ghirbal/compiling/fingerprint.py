@@ -6,6 +6,7 @@ They are read here from memory, as Numba reads them, since the files may have ch
 
 import hashlib
 import inspect
+from collections import defaultdict
 from collections.abc import Iterator
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
@@ -17,11 +18,16 @@ from numba.core.typing.templates import builtin_registry
 def fingerprint(kernel: Any) -> bytes:
     package = kernel.__module__.partition(".")[0]
     visited: set[FunctionType] = set()
+    templates: defaultdict[int, list[Any]] = defaultdict(list)
+    for template in builtin_registry.functions:
+        templates[id(getattr(template, "key", None))].append(template)
 
     def is_ours(module: str | None) -> bool:
         return str(module).partition(".")[0] == package
 
     def describe(value: Any) -> Any:
+        if value is None or isinstance(value, int | str):
+            return value
         if isinstance(value, tuple | list):
             return getattr(value, "_fields", None), [describe(item) for item in value]
         if isinstance(value, set | frozenset):
@@ -49,9 +55,8 @@ def fingerprint(kernel: Any) -> bytes:
             if isinstance(value, ModuleType) and is_ours(value.__name__):
                 yield [vars(value).get(name) for name in names]
         # A subroutine's options, or an overload's real body, are known only to Numba's registry.
-        for template in builtin_registry.functions:
-            if getattr(template, "key", None) is function:
-                yield template._overload_func, template._jit_options
+        for template in templates.get(id(function), ()):
+            yield template._overload_func, template._jit_options
 
     return hashlib.sha256(repr(describe(kernel)).encode()).digest()
 
