@@ -59,7 +59,7 @@ def foreign_words(lexicon: Lexicon) -> tuple[set[str], set[str]]:
     words = WordList.of(frequencies)
     missing = np.flatnonzero(lexicon.index.find(words) < 0)
     frequencies = {word: frequencies[word] for word in words.take(missing).tolist()}
-    readings = Arabizi(RULES, np.zeros(0, np.uint64)).read(words, missing, lexicon.candidates)
+    readings = Arabizi(RULES, np.zeros(0, np.uint64)).read(words.take(missing), lexicon.candidates)
     chances = readings.probabilities.sum(axis=1, dtype=np.float64)
     foreign, arabizi = set(), set()
     for (word, frequency), chance in zip(frequencies.items(), chances, strict=True):

@@ -1,4 +1,3 @@
-import numpy as np
 import pytest
 
 from ghirbal.arabic.arabizi import Arabizi
@@ -8,7 +7,7 @@ from ghirbal.features.lexicon import packaged_lexicon
 
 def likeliest(word):
     lexicon, words = packaged_lexicon(), WordList.of([word])
-    places, probabilities = lexicon.arabizi.read(words, np.arange(len(words)), lexicon.candidates)
+    places, probabilities = lexicon.arabizi.read(words, lexicon.candidates)
     probabilities *= lexicon.find(words) < 0
     return (
         lexicon.words.take([places[0, probabilities.argmax()]]).tolist()[0] if probabilities.any() else None
@@ -51,11 +50,7 @@ def test_french_lies_beside_its_arabic():
 
 def test_a_word_of_endless_readings_still_gets_probabilities():
     words = WordList.of(["ae" * 12, "ae" * 5000])
-    probabilities = (
-        packaged_lexicon()
-        .arabizi.read(words, np.arange(len(words)), packaged_lexicon().candidates)
-        .probabilities
-    )
+    probabilities = packaged_lexicon().arabizi.read(words, packaged_lexicon().candidates).probabilities
     assert (probabilities.sum(axis=1) <= 1).all()
 
 

@@ -1,7 +1,7 @@
 """The normaliser's table: what each Unicode character is, and what it folds to."""
 
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
 
 import numpy as np
@@ -14,6 +14,9 @@ KIND_BITS = 8
 KIND_MASK = 2**KIND_BITS - 1
 CODE_POINTS = 0x110000
 LONGEST_LIGATURE = 20
+MARKUP_SIGNS = "@&<\\"
+# Latin, Arabic and common punctuation all come before this.
+COMMON_CODE_POINTS = 0x2100
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +31,19 @@ class Alphabet:
     ligatures: NDArray[np.int32]
     skips_html: bool = False
     """Whether tags and numeric entities are markup. Models of format 1 read words in them."""
+
+    @cached_property
+    def plain(self) -> NDArray[np.int32]:
+        """What the common characters do in Arabic text, and in a second row inside a Latin word.
+
+        An entry is the letter that goes on with the word, 0 for a mere separator, or -1 for anything else.
+        """
+        entries = self.entries[: COMMON_CODE_POINTS + 1]
+        kinds, letters = entries & KIND_MASK, np.arange(len(entries), dtype=np.int32) + (entries >> KIND_BITS)
+        plain = np.where(kinds == np.array([[ARABIC], [ALPHANUMERIC]]), letters, -1)
+        plain[ARABIC, kinds == SEPARATOR] = 0
+        plain[:, [*map(ord, MARKUP_SIGNS), COMMON_CODE_POINTS]] = -1
+        return plain
 
     def arrays(self) -> dict[str, NDArray]:
         """The table as runs of equal entries, which is some thousand times shorter."""

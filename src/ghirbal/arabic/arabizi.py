@@ -1,19 +1,26 @@
 """Read Arabizi, which is Arabic typed in Latin letters and digits, as the likeliest words of a list."""
 
 import re
-from threading import Lock
+from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ghirbal.arabic.arabizi_kernels import PREFIX_BITS, READINGS, mark_prefixes, search_readings
+from ghirbal.arabic.arabizi_kernels import (
+    LONGEST,
+    MOST_STEPS,
+    PREFIX_BITS,
+    READINGS,
+    list_unread,
+    mark_prefixes,
+    search_readings,
+)
 from ghirbal.arabic.words import WordIndex, WordList
 
 RULE = re.compile(r"([a-z0-9^$]{1,6})>(\w{0,4}):(\d(?:\.\d+)?)")
 MOST_RULES = 1_000
 ASCII = 128
-MEMO_WORDS = 2**15
 # By Zipf's law, a word's frequency is in proportion to 1 / (its rank + this).
 ZIPF_OFFSET = 100
 # Arabizi has far less English than English has, so all words in Latin letters count as this rare.
@@ -26,18 +33,24 @@ class Readings(NamedTuple):
     places: NDArray[np.int32]
     probabilities: NDArray[np.float32]
 
+    @classmethod
+    def zeros(cls, *shape: int) -> Self:
+        return cls(np.zeros(shape, np.int32), np.zeros(shape, np.float32))
+
 
 class Candidates:
-    """The words that Arabizi may be read as, commonest first, and the readings of recent words among them."""
+    """The words that Arabizi may be read as, commonest first."""
 
     def __init__(self, words: WordList, index: WordIndex) -> None:
-        ranks = np.where(words.is_arabic(), np.arange(len(words)), LATIN_RANK)
-        prefixes, priors = np.zeros(PREFIX_BITS // 8, np.uint8), 1 / (ranks + ZIPF_OFFSET)
-        mark_prefixes(words.letters, words.starts, prefixes)
-        self.for_kernel = index.slots, index.hashes, prefixes, priors.astype(np.float32)
-        shape = MEMO_WORDS, READINGS
-        self.memo = np.zeros(MEMO_WORDS, np.uint64), np.zeros(shape, np.int32), np.zeros(shape, np.float32)
-        self.memo_lock = Lock()
+        self.words, self.index = words, index
+
+    @cached_property
+    def for_kernel(self) -> tuple[NDArray, ...]:
+        prefixes = np.zeros(PREFIX_BITS // 8, np.uint8)
+        mark_prefixes(self.words.letters, self.words.starts, prefixes)
+        ranks = np.arange(ZIPF_OFFSET, ZIPF_OFFSET + len(self.words), dtype=np.float32)
+        ranks[~self.words.is_arabic()] = ZIPF_OFFSET + LATIN_RANK
+        return self.index.slots, self.index.hashes, prefixes, np.reciprocal(ranks, out=ranks)
 
 
 class Arabizi:
@@ -54,15 +67,23 @@ class Arabizi:
         self.rules, self.foreign = rules, foreign
         typed, read, costs = zip(*parsed, strict=True)
         first_rules = np.searchsorted([ord(letters[0]) for letters in typed], np.arange(ASCII + 1))
-        self._tables = foreign, first_rules, _counted(typed), _counted(read), np.array(costs, np.float64)
+        self._tables = first_rules, _counted(typed), _counted(read), np.array(costs, np.float64)
 
-    def read(self, words: WordList, chosen: NDArray[np.int64], candidates: Candidates) -> Readings:
-        """The readings of the words at the places `chosen`. One that is not in Latin letters has none."""
-        spellings = words.letters, words.starts, words.hashes
-        with candidates.memo_lock:
-            return Readings(
-                *search_readings(*spellings, chosen, candidates.memo, candidates.for_kernel, self._tables)
-            )
+    @cached_property
+    def _foreign(self) -> WordIndex:
+        return WordIndex(self.foreign)
+
+    def read(self, words: WordList, candidates: Candidates) -> Readings:
+        """A word that is not in Latin letters has no readings."""
+        searched = may_be_arabizi(words, self._foreign.find(words))
+        readings = Readings.zeros(len(words), READINGS)
+        if len(searched):
+            # The rules that fit a word, and the search's stack: each can have every rule for every letter.
+            room = (LONGEST + 3) * len(self._tables[-1]) + MOST_STEPS + 1
+            work = np.empty((3, room), np.int64), np.empty(room, np.uint64), np.empty(room, np.float64)
+            tables = candidates.for_kernel, self._tables
+            search_readings(words.letters, words.starts, searched, *tables, work, *readings)
+        return readings
 
     def state(self) -> tuple[dict[str, Any], NDArray[np.uint64]]:
         return {"rules": self.rules, "foreign_words": len(self.foreign)}, self.foreign
@@ -74,7 +95,13 @@ class Arabizi:
         return cls(settings["rules"], foreign.astype(np.uint64))
 
 
+def may_be_arabizi(words: WordList, places: NDArray[np.int32]) -> NDArray[np.int64]:
+    """Which of the words with no place look like Arabizi."""
+    unread = np.empty(len(places), np.int64)
+    return unread[: list_unread(places, words.letters, words.starts, unread)]
+
+
 def _counted(strings: tuple[str, ...]) -> NDArray[np.int32]:
     """A row for each: its length, and then its code points."""
-    width = max(map(len, strings))
+    width = max(1, *map(len, strings))
     return np.array([[len(one), *map(ord, one.ljust(width))] for one in strings], np.int32)

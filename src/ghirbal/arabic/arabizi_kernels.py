@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ghirbal.arabic.hashing import SEED, first_slot, mix, slot_of
+from ghirbal.arabic.prefetching import prefetch
 from ghirbal.compiling import kernel, subroutine
 
 # Saved models depend on all of these.
@@ -30,82 +31,80 @@ def mark_prefixes(letters: NDArray, starts: NDArray, bits: NDArray) -> None:
 
 
 @kernel
+def list_unread(places: NDArray, letters: NDArray, starts: NDArray, unread: NDArray) -> int:
+    """List in `unread` the words with no place that are of ASCII letters, with or without digits."""
+    count = 0
+    for word in range(len(places)):
+        if places[word] < 0 and SHORTEST <= starts[word + 1] - starts[word] <= LONGEST:
+            highest = np.uint32(0)
+            for place in range(starts[word], starts[word + 1]):
+                highest = letters[place] if letters[place] > highest else highest
+            unread[count] = word
+            count += LOWER_A <= highest <= LOWER_Z
+    return count
+
+
+@kernel
 def search_readings(
     letters: NDArray,
     starts: NDArray,
-    hashes: NDArray,
     chosen: NDArray,
-    memo: tuple,
-    candidates: tuple,
-    rules: tuple,
-) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
-    """The readings of the `chosen` words. `memo` keeps each word's in the slot of its hash."""
-    memo_hashes, memo_places, memo_probabilities = memo
-    places = np.empty((len(chosen), READINGS), np.int32)
-    probabilities = np.empty((len(chosen), READINGS), np.float32)
-    # The rules that fit a word, and the search's stack: each can have every rule for every letter.
-    room = (LONGEST + 3) * len(rules[-1])
-    work = np.empty((3, room), np.int64), np.empty(room, np.uint64), np.empty(room, np.float64)
-    for rank in range(len(chosen)):
-        word = chosen[rank]
-        slot = first_slot(hashes[word], len(memo_hashes))
-        if memo_hashes[slot] != hashes[word]:
-            memo_hashes[slot] = hashes[word]
-            for reading in range(READINGS):
-                memo_places[slot, reading] = memo_probabilities[slot, reading] = 0
-            if may_be_arabizi(letters, starts[word], starts[word + 1]) and not _is_among(
-                hashes[word], rules[0]
-            ):
-                _search(letters, starts[word], starts[word + 1], candidates, rules, work, memo, slot)
-        for reading in range(READINGS):
-            places[rank, reading] = memo_places[slot, reading]
-            probabilities[rank, reading] = memo_probabilities[slot, reading]
-    return places, probabilities
-
-
-@subroutine
-def _search(
-    letters: NDArray,
-    start: int,
-    end: int,
     candidates: tuple,
     rules: tuple,
     work: tuple,
-    memo: tuple,
-    slot: np.uint64,
+    places: NDArray,
+    likelihoods: NDArray,
 ) -> None:
-    (slots, hashes, prefixes, priors), (_, _, typed, read, costs) = candidates, rules
-    (numbers, states, totals), (_, places, likelihoods) = work, memo
-    _match_rules(letters, start, end, rules, numbers)
+    """Write the readings of the `chosen` words in their rows of `places` and `likelihoods`."""
+    (slots, hashes, _, priors), (_, states, totals) = candidates, work
+    for word in chosen:
+        start, end = starts[word], starts[word + 1]
+        _match_rules(letters, start, end, rules, work[0])
+        wholes = range(len(states) - 1, _search(end - start + 2, candidates, rules, work), -1)
+        for whole in wholes:
+            place = slots[first_slot(states[whole], len(slots))]
+            prefetch(hashes, place)
+            prefetch(priors, place)
+        for whole in wholes:
+            place = slots[slot_of(states[whole], slots, hashes)]
+            if place >= 0:
+                _keep_likeliest(places, likelihoods, word, place, math.exp(-totals[whole]) * priors[place])
+        total = math.exp(-UNKNOWN_COST - UNKNOWN_COST_PER_LETTER * (end - start))
+        for reading in range(READINGS):
+            total += likelihoods[word, reading]
+        for reading in range(READINGS):
+            likelihoods[word, reading] /= total
+
+
+@subroutine
+def _search(length: int, candidates: tuple, rules: tuple, work: tuple) -> int:
+    """Put each whole reading's hash and cost at the far end of the stack, and give the place before them."""
+    (slots, _, prefixes, _), (_, typed, read, costs), (numbers, states, totals) = candidates, rules, work
     # The stack: how much has been read, the hash of what it was read as, and the cost so far.
-    numbers[ENDS, 0], states[0], totals[0], depth, steps = 0, SEED, 0.0, 1, 0
+    numbers[ENDS, 0], states[0], totals[0], depth, steps, free = 0, SEED, 0.0, 1, 0, len(states) - 1
     while depth and steps < MOST_STEPS:
         depth, steps = depth - 1, steps + 1
-        at, state, cost = numbers[ENDS, depth], states[depth], totals[depth]
-        if at == end - start + 2:
-            place = slots[slot_of(state, slots, hashes)]
-            if place >= 0:
-                _keep_likeliest(places, likelihoods, slot, place, math.exp(-cost) * priors[place])
-            continue
-        for match in range(numbers[FIRST_MATCHES, at], numbers[FIRST_MATCHES, at + 1]):
-            rule, longer = np.uint64(numbers[MATCHES, np.uint64(match)]), state
-            for added in range(read[rule, 0]):
+        top = np.uint64(depth)
+        at, state, cost = numbers[ENDS, top], states[top], totals[top]
+        # These are written always and kept or not, since a branch cannot be predicted.
+        states[np.uint64(free)], totals[np.uint64(free)] = state, cost
+        free -= at == length
+        prefetch(slots, first_slot(state, len(slots)) * np.uint64(at == length))
+        for match in range(numbers[FIRST_MATCHES, np.uint64(at)], numbers[FIRST_MATCHES, np.uint64(at + 1)]):
+            rule = np.uint64(numbers[MATCHES, np.uint64(match)])
+            longer = state + (mix(state, read[rule, 1]) - state) * np.uint64(read[rule, 0] > 0)
+            for added in range(1, read[rule, 0]):
                 longer = mix(longer, read[rule, added + 1])
             bit, top = np.int64(first_slot(longer, PREFIX_BITS)), np.uint64(depth)
-            # Written always and kept or not, since a branch here cannot be predicted.
             numbers[ENDS, top], states[top], totals[top] = at + typed[rule, 0], longer, cost + costs[rule]
             depth += (prefixes[np.uint64(bit >> 3)] >> (bit & 7)) & (totals[top] <= HIGHEST_COST)
-    total = unknown_likelihood(end - start)
-    for reading in range(READINGS):
-        total += likelihoods[slot, reading]
-    for reading in range(READINGS):
-        likelihoods[slot, reading] /= total
+    return free
 
 
 @subroutine
 def _match_rules(letters: NDArray, start: int, end: int, rules: tuple, numbers: NDArray) -> None:
     """List the rules that fit at each place of the word, between its `START` and its `END`."""
-    _, first_rules, typed, _, _ = rules
+    first_rules, typed, _, _ = rules
     count = numbers[FIRST_MATCHES, 0] = 0
     for at in range(start - 1, end + 1):
         letter = _letter_at(letters, start, end, at)
@@ -117,7 +116,7 @@ def _match_rules(letters: NDArray, start: int, end: int, rules: tuple, numbers: 
                 size += 1
             numbers[MATCHES, count] = rule
             count += size == typed[rule, 0]
-        numbers[FIRST_MATCHES, at - start + 2] = count
+        numbers[FIRST_MATCHES, at - start + 2] = numbers[FIRST_MATCHES, at - start + 3] = count
 
 
 @subroutine
@@ -126,33 +125,7 @@ def _letter_at(letters: NDArray, start: int, end: int, at: int) -> int:
 
 
 @subroutine
-def may_be_arabizi(letters: NDArray, start: int, end: int) -> bool:
-    """Whether a word is of ASCII letters, with or without digits."""
-    highest = 0
-    for place in range(start, end):
-        highest = letters[place] if letters[place] > highest else highest
-    return SHORTEST <= end - start <= LONGEST and LOWER_A <= highest <= LOWER_Z
-
-
-@subroutine
-def _is_among(value: np.uint64, ordered: NDArray) -> bool:
-    """Bisection. `np.searchsorted` takes several times as long to compile."""
-    low, high = 0, len(ordered)
-    while low < high:
-        middle = (low + high) // 2
-        low, high = (middle + 1, high) if ordered[middle] < value else (low, middle)
-    return low < len(ordered) and ordered[low] == value
-
-
-@subroutine
-def unknown_likelihood(length: int) -> float:
-    return math.exp(-UNKNOWN_COST - UNKNOWN_COST_PER_LETTER * length)
-
-
-@subroutine
-def _keep_likeliest(
-    places: NDArray, likelihoods: NDArray, word: np.uint64, place: int, likelihood: float
-) -> None:
+def _keep_likeliest(places: NDArray, likelihoods: NDArray, word: int, place: int, likelihood: float) -> None:
     least = 0
     for reading in range(READINGS):
         if places[word, reading] == place:

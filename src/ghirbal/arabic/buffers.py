@@ -95,14 +95,12 @@ def _library(texts: Any) -> str:
 
 
 def _from_polars(texts: Any) -> Iterator[Run]:
-    """Polars keeps its strings scattered, so they are joined. Always as UTF-8, to compile one tokeniser."""
+    """Polars keeps its strings scattered, so they are joined."""
     import polars as pl
 
     # Its engine costs more than it saves on a short column, and hangs in a forked worker.
     if len(texts) <= FEWEST_POLARS_ROWS or parent_process() is not None:
-        for first in range(0, len(texts) or 1, STRINGS_AT_ONCE):
-            parts = [(text or "").encode() for text in texts.slice(first, STRINGS_AT_ONCE).to_list()]
-            yield Run(np.frombuffer(b"".join(parts), np.uint8), starts_from(list(map(len, parts))))
+        yield from _buffers(texts.to_list())
         return
     texts = texts.fill_null("")
     offsets = starts_from(texts.str.len_bytes().to_numpy())
@@ -142,7 +140,7 @@ def _from_arrow(chunk: Any) -> Run:
         if np.diff(offsets)[valid == 0].any():
             return _from_arrow(chunk.fill_null(""))
     buffer = np.frombuffer(data or b"", np.uint8)
-    buffer.flags.writeable = False  # Always, or Numba would compile the tokeniser for both cases.
+    buffer.flags.writeable = False  # Always, or Numba would compile the decoder for both cases.
     return Run(buffer, offsets)
 
 
@@ -156,8 +154,7 @@ def _from_strings(texts: list[Any], first_row: int) -> Run:
 
 
 def _code_points(text: str) -> NDArray[np.uint32]:
-    # UTF-32 starts with a byte-order mark.
-    return np.frombuffer(text.encode("utf-32", "surrogatepass"), np.uint32, -1, 4)
+    return np.array((text,)).view(np.uint32)
 
 
 def _as_string(text: Any, row: int) -> str:

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ghirbal.arabic.hashing import SEED, hash_span, mix, slot_of
+from ghirbal.arabic.hashing import SEED, first_slot, hash_span, mix, slot_of
 from ghirbal.arabic.words import WordIndex, WordList
 from ghirbal.compiling import kernel, subroutine
 
@@ -13,14 +13,13 @@ PREFIXES = "و ف ب ل ك ال وال فال بال كال لل ولل وب و�
 SUFFIXES = "ه ها هم هن هما ك كم نا ي ني ا ات ين ون ان وا و ش ت يه ته تها تهم"
 LONGEST_CLITIC = 4
 SHORTEST_CORE = 3
+MOST_SLOT_BITS = 16
 
 
 class Clitics:
     def __init__(self, prefixes: str = PREFIXES, suffixes: str = SUFFIXES) -> None:
         self.prefixes, self.suffixes = prefixes, suffixes
-        backwards = suffixes[::-1].split()
-        indexes = [WordIndex(WordList.of(clitics)) for clitics in (prefixes.split(), backwards)]
-        self.tables = tuple(array for index in indexes for array in (index.slots, index.hashes))
+        self._table = _table_of([WordList.of(side.split()).hashes for side in (prefixes, suffixes[::-1])])
 
     def find(self, words: WordList, index: WordIndex) -> NDArray[np.int32]:
         """The place in `index` of each word, or else of its longest core, or else -1.
@@ -29,32 +28,48 @@ class Clitics:
         array([ 1,  1, -1], dtype=int32)
         """
         places = index.find(words)
-        _find_cores(places, words.letters, words.starts, index.slots, index.hashes, *self.tables)
+        _find_cores(places, words.letters, words.starts, index.slots, index.hashes, self._table)
         return places
+
+
+def _table_of(sides: list[NDArray[np.uint64]]) -> NDArray[np.uint64]:
+    """A row for each side, so wide that each of its hashes has its first slot to itself."""
+    for bits in range(6, MOST_SLOT_BITS + 1):
+        table = np.zeros((len(sides), 2**bits), np.uint64)
+        for row, hashes in zip(table, sides, strict=True):
+            row[first_slot(hashes, len(row))] = hashes
+        if all(np.isin(hashes, row).all() for row, hashes in zip(table, sides, strict=True)):
+            return table
+    raise ValueError("it has too many clitics")
 
 
 @kernel
 def _find_cores(
-    places: NDArray, letters: NDArray, starts: NDArray, slots: NDArray, hashes: NDArray, *clitics: NDArray
+    places: NDArray, letters: NDArray, starts: NDArray, slots: NDArray, hashes: NDArray, clitics: NDArray
 ) -> None:
     for word in range(len(places)):
         if places[word] < 0:
-            places[word] = find_core(letters, starts[word], starts[word + 1], slots, hashes, clitics)
+            places[word] = _find_core(letters, starts[word], starts[word + 1], slots, hashes, clitics)
 
 
 @subroutine
-def find_core(letters: NDArray, start: int, end: int, slots: NDArray, hashes: NDArray, clitics: tuple) -> int:
-    """The place of the longest core of `letters[start:end]`, or -1. `clitics` is `Clitics.tables`."""
-    prefix_slots, prefix_hashes, suffix_slots, suffix_hashes = clitics
+def _find_core(
+    letters: NDArray, start: int, end: int, slots: NDArray, hashes: NDArray, clitics: NDArray
+) -> int:
+    """The place of the longest core of `letters[start:end]`, or -1."""
     spare = end - start - SHORTEST_CORE
     # Bit n is set if the first, or last, n letters are a clitic.
     prefixes = suffixes = 1
     front = back = SEED
     for size in range(1, min(LONGEST_CLITIC, spare) + 1):
-        front, back = mix(front, letters[start + size - 1]), mix(back, letters[end - size])
-        prefixes |= (prefix_slots[slot_of(front, prefix_slots, prefix_hashes)] >= 0) << size
-        suffixes |= (suffix_slots[slot_of(back, suffix_slots, suffix_hashes)] >= 0) << size
-    for cut in range(1, min(2 * LONGEST_CLITIC, spare) + 1):
+        front, back = (
+            mix(front, letters[np.uint64(start + size - 1)]),
+            mix(back, letters[np.uint64(end - size)]),
+        )
+        prefixes |= (clitics[0, first_slot(front, clitics.shape[1])] == front) << size
+        suffixes |= (clitics[1, first_slot(back, clitics.shape[1])] == back) << size
+    cut = 1
+    while cut <= spare and prefixes * suffixes >> cut:
         for before in range(cut, -1, -1):
             if prefixes >> before & suffixes >> (cut - before) & 1:
                 place = slots[
@@ -62,4 +77,5 @@ def find_core(letters: NDArray, start: int, end: int, slots: NDArray, hashes: ND
                 ]
                 if place >= 0:
                     return place
+        cut += 1
     return -1

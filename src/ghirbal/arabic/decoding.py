@@ -1,26 +1,39 @@
-"""One step of the tokeniser: the next character of a buffer of UTF-8 bytes or of whole code points."""
+"""UTF-8, as columns hold it, to the code points that the tokeniser reads."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ghirbal.arabic.alphabet import CODE_POINTS
-from ghirbal.compiling import subroutine
+from ghirbal.arabic.buffers import Run
+from ghirbal.compiling import kernel
 
-REPLACEMENT = ord("\N{REPLACEMENT CHARACTER}")
+_BYTES = np.arange(256)
+_FOLLOWS = _BYTES >> 6 == 0b10
+# For each byte: its own bits, and what it multiplies the bits before it by.
+_BITS = _BYTES & np.select(
+    [_BYTES < 0x80, _FOLLOWS, _BYTES < 0xE0, _BYTES < 0xF0], [0x7F, 0x3F, 0x1F, 0xF], 7
+)
+_FACTORS = _FOLLOWS * 2**6
 
 
-@subroutine
-def decode(buffer: NDArray, at: int, end: int) -> tuple[int, int]:
-    """The code point at `at`, and where the next one starts."""
-    lead = np.int64(buffer[np.uint64(at)])
-    if buffer.itemsize > 1 or lead < 0xC0:
-        return int(lead), at + 1
-    if lead < 0xE0 and at + 1 < end:
-        return int((lead & 0x1F) << 6 | buffer[np.uint64(at + 1)] & 0x3F), at + 2
-    size = 3 if lead < 0xF0 else 4
-    if at + size > end:
-        return REPLACEMENT, end
-    code = lead & (0x7F >> size)
-    for place in range(at + 1, at + size):
-        code = code << 6 | buffer[np.uint64(place)] & 0x3F
-    return min(int(code), CODE_POINTS - 1), at + size
+def decoded(run: Run) -> Run:
+    """The same texts as code points. Unlike `bytes.decode`, this lets other threads run."""
+    if run.buffer.itemsize > 1:
+        return run
+    codes, offsets = np.empty(run.offsets[-1] - run.offsets[0] + 1, np.uint32), np.empty_like(run.offsets)
+    _decode(run.buffer, run.offsets, codes, offsets)
+    return Run(codes, offsets)
+
+
+@kernel
+def _decode(buffer: NDArray, offsets: NDArray, codes: NDArray, code_offsets: NDArray) -> None:
+    # With no branch, since Arabic's mix of one-byte and two-byte characters cannot be predicted.
+    code = last = 0
+    code_offsets[0] = 1
+    for text in range(len(offsets) - 1):
+        for place in range(offsets[text], offsets[text + 1]):
+            byte = buffer[np.uint64(place)]
+            code = code * _FACTORS[byte] | _BITS[byte]
+            last += not _FOLLOWS[byte]
+            codes[np.uint64(last)] = code if np.uint64(code) < np.uint64(CODE_POINTS) else CODE_POINTS - 1
+        code_offsets[text + 1] = last + 1

@@ -1,8 +1,9 @@
-"""Kernels over packed words: hash them, find them, copy them."""
+"""Packed words: hash them, find them, copy them."""
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
+from ghirbal.arabic.prefetching import place_ahead, prefetch
 from ghirbal.compiling import kernel, subroutine
 
 # Saved models depend on these two: they place n-grams in their table.
@@ -39,53 +40,84 @@ def slot_of(state: np.uint64, slots: NDArray, hashes: NDArray) -> np.uint64:
     return slot
 
 
-@kernel
 def hash_words(letters: NDArray, starts: NDArray) -> NDArray[np.uint64]:
-    hashes = np.empty(len(starts) - 1, np.uint64)
-    for word in range(len(hashes)):
-        hashes[word] = hash_span(letters, starts[word], starts[word + 1])
+    _hash_words(letters, starts, hashes := np.empty(len(starts) - 1, np.uint64))
     return hashes
 
 
 @kernel
+def _hash_words(letters: NDArray, starts: NDArray, hashes: NDArray) -> None:
+    for word in range(len(hashes)):
+        hashes[word] = hash_span(letters, starts[word], starts[word + 1])
+
+
+def free_slots(count: int) -> NDArray[np.int32]:
+    return np.full(count + 1, -1, np.int32)
+
+
+def enter_words(slots: NDArray, hashes: NDArray, first: int = 0) -> NDArray[np.int32]:
+    """Enter `hashes[first:]` in a table with room for them, and give each one's first occurrence."""
+    _enter_words(slots, hashes, first, earliest := np.empty(len(hashes) - first, np.int32))
+    return earliest
+
+
+@kernel
+def _enter_words(slots: NDArray, hashes: NDArray, first: int, earliest: NDArray) -> None:
+    for word in range(first, len(hashes)):
+        slot = slot_of(hashes[word], slots, hashes)
+        if slots[slot] < 0:
+            slots[slot] = word
+        earliest[word - first] = slots[slot]
+
+
 def index_words(
     hashes: NDArray, slots_per_word: int
 ) -> tuple[NDArray[np.int32], NDArray[np.int64], NDArray[np.int32]]:
     """A hash table of first occurrences; those occurrences; and each word's rank among them."""
-    slots = np.empty(slots_per_word * len(hashes) + 1, np.int32)
-    # Quicker to compile than `np.full`.
-    for free in range(len(slots)):
-        slots[free] = -1
-    firsts = np.empty(len(hashes), np.int64)
-    ranks = np.empty(len(hashes), np.int32)
-    count = 0
-    for word in range(len(hashes)):
-        slot = slot_of(hashes[word], slots, hashes)
-        if slots[slot] < 0:
-            slots[slot], firsts[count], ranks[word] = word, word, count
-            count += 1
-        else:
-            ranks[word] = ranks[np.uint64(slots[slot])]
-    return slots, firsts[:count], ranks
+    earliest = enter_words(slots := free_slots(slots_per_word * len(hashes)), hashes)
+    firsts = np.flatnonzero(earliest == np.arange(len(hashes), dtype=np.int32))
+    ranks = np.empty_like(earliest)
+    ranks[firsts] = np.arange(len(firsts), dtype=np.int32)
+    return slots, firsts, ranks.take(earliest)
 
 
-@kernel
 def find_words(wanted: NDArray, slots: NDArray, hashes: NDArray) -> NDArray[np.int32]:
-    found = np.empty(len(wanted), np.int32)
-    for word in range(len(wanted)):
-        found[word] = slots[slot_of(wanted[word], slots, hashes)]
-    return found
+    _find_words(wanted, slots, hashes, places := np.empty(len(wanted), np.int32))
+    return places
 
 
 @kernel
+def _find_words(wanted: NDArray, slots: NDArray, hashes: NDArray, places: NDArray) -> None:
+    # With no branch in this loop, the processor fetches many slots at once.
+    for word in range(len(wanted)):
+        places[word] = slots[first_slot(wanted[word], len(slots))]
+    for word in range(len(wanted)):
+        prefetch(hashes, place_ahead(places, word))
+        if places[word] >= 0 and hashes[np.uint32(places[word])] != wanted[word]:
+            places[word] = slots[slot_of(wanted[word], slots, hashes)]
+
+
 def take_spans(values: NDArray, starts: NDArray, chosen: NDArray) -> tuple[NDArray, NDArray[np.int64]]:
     """The chosen spans `values[starts[i]:starts[i + 1]]` end to end, and their new starts."""
-    new_starts = np.zeros(len(chosen) + 1, np.int64)
-    for rank, span in enumerate(chosen):
-        new_starts[rank + 1] = new_starts[rank] + starts[span + 1] - starts[span]
+    sources = starts[chosen]
+    new_starts = starts_from(starts[1:][chosen] - sources)
     taken = np.empty(new_starts[-1], values.dtype)
-    for rank, span in enumerate(chosen):
-        shift = starts[span] - new_starts[rank]
-        for place in range(new_starts[rank], new_starts[rank + 1]):
-            taken[np.uint64(place)] = values[np.uint64(place + shift)]
+    # Letters and places have four bytes each, so one compiled loop copies both.
+    same = np.uint32 if values.itemsize == 4 else values.dtype
+    _copy_spans(values.view(same), sources, taken.view(same), new_starts)
     return taken, new_starts
+
+
+@kernel
+def _copy_spans(values: NDArray, sources: NDArray, taken: NDArray, starts: NDArray) -> None:
+    for span in range(len(sources)):
+        shift = sources[span] - starts[span]
+        for place in range(starts[span], starts[span + 1]):
+            taken[np.uint64(place)] = values[np.uint64(place + shift)]
+
+
+def starts_from(lengths: ArrayLike) -> NDArray[np.int64]:
+    """Where spans of these lengths start when laid end to end, and where the last one ends."""
+    starts = np.zeros(np.size(lengths) + 1, np.int64)
+    np.cumsum(lengths, dtype=np.int64, out=starts[1:])
+    return starts

@@ -1,8 +1,8 @@
 """Kernels that recognise what stands in a post without being its words: links, mentions, escapes, HTML."""
 
+import numpy as np
 from numpy.typing import NDArray
 
-from ghirbal.arabic.decoding import decode
 from ghirbal.compiling import subroutine
 
 LONGEST_HOST = 80
@@ -15,17 +15,12 @@ LOWER_CASE_BIT = 0x20
 
 @subroutine
 def _is_letter(code: int) -> bool:
-    return 97 <= code | LOWER_CASE_BIT <= 122
+    return np.uint32((code | LOWER_CASE_BIT) - 97) < 26
 
 
 @subroutine
 def _is_alphanumeric(code: int) -> bool:
-    return _is_letter(code) or 48 <= code <= 57
-
-
-@subroutine
-def _is_name_part(code: int) -> bool:
-    return _is_alphanumeric(code) or code == UNDERSCORE
+    return _is_letter(code) | (np.uint32(code - 48) < 10)
 
 
 @subroutine
@@ -62,13 +57,13 @@ def _starts_link(buffer: NDArray, at: int, end: int) -> bool:
 @subroutine
 def _end_of_link(buffer: NDArray, at: int, end: int) -> int:
     """A link ends at a space, or where other script is typed straight after it. Its path may be Arabic."""
-    previous = SLASH
+    after_alphanumeric = False
     while at < end:
-        code, after = decode(buffer, at, end)
-        glued = code >= 0x80 and (_is_alphanumeric(previous) or not 0x600 <= code <= 0x6FF)
+        code = buffer[at]
+        glued = code >= 0x80 and (after_alphanumeric or not 0x600 <= code <= 0x6FF)
         if code <= SPACE or code == BACKSLASH or glued:
             break
-        previous, at = code, after
+        after_alphanumeric, at = _is_alphanumeric(code), at + 1
     return at
 
 
@@ -81,11 +76,10 @@ def _end_of_tag(buffer: NDArray, at: int, end: int) -> int:
     if place == end or not _is_letter(buffer[name]):
         return at
     is_tag = buffer[place] == TAG_END
-    # Counted in characters, so that UTF-8 and code points agree.
     for _ in range(LONGEST_TAG):
         if place == end or buffer[place] == TAG_START:
             break
-        code, place = decode(buffer, place, end)
+        code, place = buffer[place], place + 1
         if code == TAG_END:
             return place if is_tag else at
         is_tag |= (code == EQUALS) | (code == SLASH)
@@ -97,12 +91,12 @@ def end_of_markup(buffer: NDArray, at: int, end: int, skips_html: bool) -> int:
     """Where the markup that starts at `at` ends, or `at` if none starts there."""
     code, place = buffer[at], at + 1
     if code == AT_SIGN:
-        while place < end and _is_name_part(buffer[place]):
+        while place < end and (_is_alphanumeric(buffer[place]) | (buffer[place] == UNDERSCORE)):
             place += 1
         return place
     if code == BACKSLASH:
         # Some exports write a line break as the two characters \n.
-        return place + 1 if place < end and buffer[place] in (110, 114) else at
+        return place + 1 if place < end and (buffer[place] == 110) | (buffer[place] == 114) else at
     if code == AMPERSAND:
         numeric = skips_html and place < end and buffer[place] == HASH
         place += numeric

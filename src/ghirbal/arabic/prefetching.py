@@ -2,14 +2,24 @@
 
 from typing import Any
 
-from llvmlite import ir  # type: ignore[import-untyped]
+from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
+from numpy.typing import NDArray
+
+from ghirbal.compiling import subroutine
 
 BYTES, NUMBER = ir.IntType(8).as_pointer(), ir.IntType(32)
 # LLVM's flags: to be read, to be kept in every cache, and of data.
 FLAGS = (0, 3, 1)
+WORDS_AHEAD = 24
+
+
+@subroutine
+def place_ahead(places: NDArray, word: int) -> int:
+    """The place that a loop will need when memory asked for now has come."""
+    return places[word + WORDS_AHEAD if word + WORDS_AHEAD < len(places) else word]
 
 
 @intrinsic

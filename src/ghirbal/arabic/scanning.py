@@ -6,8 +6,8 @@ from numpy.typing import NDArray
 from ghirbal.arabic.alphabet import (
     ALPHANUMERIC,
     ARABIC,
+    COMMON_CODE_POINTS,
     FLAG_HALF,
-    HAMZA_MARK,
     KIND_BITS,
     KIND_MASK,
     LIGATURE,
@@ -15,7 +15,6 @@ from ghirbal.arabic.alphabet import (
     SEPARATOR,
     TATWEEL,
 )
-from ghirbal.arabic.decoding import decode
 from ghirbal.arabic.hashing import SEED, hash_span, mix
 from ghirbal.arabic.markup import SPACE, end_of_markup
 from ghirbal.compiling import kernel, subroutine
@@ -42,9 +41,30 @@ def _unstretch(letters: NDArray, start: int, end: int) -> int:
 
 
 @subroutine
-def _end_word(hashes: NDArray, starts: NDArray, count: int, state: np.uint64, end: int) -> int:
-    hashes[np.uint64(count)], starts[np.uint64(count + 1)] = state, end
-    return count + 1
+def _read_plain(
+    buffer: NDArray, at: int, end: int, plain: NDArray, row: int, words: tuple, word: tuple
+) -> tuple:
+    """Read on while characters are `plain` and no letter is stretched, which most of a text is.
+
+    Where words end cannot be predicted, so nothing here branches on it: each character writes the word
+    so far as if it were whole.
+    """
+    (letters, starts, hashes), (count, length, state, last, before_last) = words, word
+    while at < end:
+        code = buffer[np.uint64(at)]
+        letter = np.int64(plain[np.uint64(row), np.uint64(min(code, COMMON_CODE_POINTS))])
+        if letter < 0 or (letter ^ last) | (letter ^ before_last) == 0:
+            break
+        letters[np.uint64(length)], hashes[np.uint64(count)], starts[np.uint64(count + 1)] = (
+            letter,
+            state,
+            length,
+        )
+        count += (last != 0) & (letter == 0)
+        length += letter != 0
+        state = mix(state, letter) if letter else SEED
+        at, last, before_last = at + 1, letter, last
+    return at, count, length, state, last, before_last
 
 
 @kernel
@@ -52,107 +72,96 @@ def scan(
     buffer: NDArray,
     offsets: NDArray,
     entries: NDArray,
+    plain: NDArray,
     ligatures: NDArray,
     skips_html: bool,
-    growth: float,
+    spare: int,
+    letters: NDArray,
+    starts: NDArray,
+    hashes: NDArray,
+    text_starts: NDArray,
     spans: NDArray,
-) -> tuple[bool, NDArray, NDArray, NDArray, NDArray]:
-    """Read the texts `buffer[offsets[i]:offsets[i + 1]]`, and write as many words' `spans` as fit.
+) -> int:
+    """Read the texts `buffer[offsets[i]:offsets[i + 1]]`, which are code points, and count their words.
 
-    Returns whether `growth` left room enough for the letters that ligatures add; the letters, starts and
-    hashes of every occurrence of a word; and each text's first occurrence.
+    Writes the `letters`, `starts` and `hashes` of every occurrence of a word, as many `spans` as fit, and
+    each text's first occurrence. Returns -1 if ligatures add more letters than there is `spare` room for.
     """
-    spare = int(growth * (offsets[-1] - offsets[0]))
-    room = offsets[-1] - offsets[0] + spare + 1
-    letters, starts, hashes = np.empty(room, np.uint32), np.empty(room, np.int64), np.empty(room, np.uint64)
-    text_starts = np.empty(len(offsets), np.int64)
-    length = count = before_ligature = starts[0] = text_starts[0] = 0
-
+    length = count = before_ligature = starts[0] = text_starts[0] = np.int64(0)
     for text in range(len(offsets) - 1):
         at, end = offsets[text], offsets[text + 1]
         here = word_at = at
         word_kind, pending, after_tatweel = SEPARATOR, 0, -1
-        state, last, before_last, stretched, rewritten = SEED, 0, 0, False, False
+        state, last, before_last, rehash = SEED, np.int64(0), np.int64(0), False
         while at <= end:
+            if ((word_kind <= ALPHANUMERIC) | (word_kind == SEPARATOR)) & (
+                pending + rehash + len(spans) == 0
+            ):
+                row = ALPHANUMERIC if word_kind == ALPHANUMERIC else ARABIC
+                at, count, length, state, last, before_last = _read_plain(
+                    buffer,
+                    at,
+                    end,
+                    plain,
+                    row,
+                    (letters, starts, hashes),
+                    (count, length, state, last, before_last),
+                )
+                word_kind = row if last else SEPARATOR
+
             in_ligature = pending > 0
             if in_ligature:
-                code = int(ligatures[pending])
+                code = np.int64(ligatures[pending])
                 pending = pending + 1 if ligatures[pending + 1] else 0
-            elif at < end:
-                here = at
-                code, at = decode(buffer, at, end)
             else:
-                here, code, at = end, SPACE, end + 1
+                here, code, at = at, np.int64(buffer[at]) if at < end else SPACE, at + 1
             entry = entries[np.uint64(code)]
             kind, letter = entry & KIND_MASK, code + (entry >> KIND_BITS)
 
-            if kind != word_kind or kind > ALPHANUMERIC:
-                if kind == LIGATURE:
-                    pending = place = entry >> KIND_BITS
-                    before_ligature = length
-                    while ligatures[place]:
-                        place, spare = place + 1, spare - 1
-                    if spare < 0:
-                        return False, letters, starts, hashes, text_starts
+            if kind == LIGATURE:
+                pending = place = entry >> KIND_BITS
+                before_ligature = length
+                while ligatures[place]:
+                    place, spare = place + 1, spare - 1
+                if spare < 0:
+                    return -1
+                continue
+            if kind >= MARK:
+                if word_kind != ARABIC or kind == MARK:
                     continue
-                if kind == TATWEEL and word_kind == ARABIC:
+                if kind == TATWEEL:
                     after_tatweel = length
-                if kind == HAMZA_MARK and word_kind == ARABIC and after_tatweel == length:
-                    # The Quran writes on a tatweel the hamza that others write on a yeh.
-                    kind, letter, after_tatweel = ARABIC, YEH_WITH_HAMZA, -1
-                elif kind >= MARK:
-                    if kind == HAMZA_MARK and word_kind == ARABIC and last in (WAW, YEH):
-                        last = letters[length - 1] = WAW_WITH_HAMZA if last == WAW else YEH_WITH_HAMZA
-                        rewritten = True
                     continue
-                elif not (kind == word_kind == FLAG_HALF and length - starts[count] == 1):
-                    if word_kind != SEPARATOR:
-                        if stretched or rewritten:
-                            length = _unstretch(letters, starts[count], length)
-                            state = hash_span(letters, starts[count], length)
-                        if count < len(spans):
-                            spans[count, 0], spans[count, 1] = (
-                                word_at,
-                                at if in_ligature and length > before_ligature else here,
-                            )
-                        count = _end_word(hashes, starts, count, state, length)
-                        state, last, before_last, stretched, rewritten = SEED, 0, 0, False, False
-                    word_kind, word_at, after_tatweel = kind, here, -1
-                    if SPACE < code < 0x80 and not in_ligature:
-                        after_markup = end_of_markup(buffer, here, end, skips_html)
-                        if after_markup > here:
-                            at, word_kind = after_markup, SEPARATOR
-                    if word_kind == SEPARATOR:
-                        continue
+                if after_tatweel != length:
+                    if (last == WAW) | (last == YEH):
+                        last = letters[length - 1] = WAW_WITH_HAMZA if last == WAW else YEH_WITH_HAMZA
+                        rehash = True
+                    continue
+                # The Quran writes on a tatweel the hamza that others write on a yeh.
+                letter = YEH_WITH_HAMZA
+            elif (kind != word_kind) | (kind > ALPHANUMERIC) & (
+                (kind != FLAG_HALF) | (length - starts[count] != 1)
+            ):
+                if word_kind != SEPARATOR:
+                    if rehash:
+                        length = _unstretch(letters, starts[count], length)
+                        state = hash_span(letters, starts[count], length)
+                    if count < len(spans):
+                        spans[count, 0] = word_at
+                        spans[count, 1] = at if in_ligature & (length > before_ligature) else here
+                    hashes[count], starts[count + 1], count = state, length, count + 1
+                    state, last, before_last, rehash = SEED, 0, 0, False
+                word_kind, word_at, after_tatweel = kind, here, -1
+                if (code > SPACE) & (code < 0x80) & (not in_ligature):
+                    after_markup = end_of_markup(buffer, here, end, skips_html)
+                    if after_markup > here:
+                        at, word_kind = after_markup, SEPARATOR
+                if word_kind == SEPARATOR:
+                    continue
 
-            # Most characters just go on with their word, and this short loop keeps its state in registers.
-            while True:
-                letters[np.uint64(length)] = letter
-                length += 1
-                stretched |= (letter == last) & (letter == before_last)
-                state, last, before_last = mix(state, letter), letter, last
-                if at >= end or pending or word_kind > ALPHANUMERIC:
-                    break
-                code, after = decode(buffer, at, end)
-                entry = entries[np.uint64(code)]
-                if entry & KIND_MASK != word_kind:
-                    # So does the commonest end of a word: one space between plain Arabic words.
-                    if (
-                        code != SPACE
-                        or word_kind != ARABIC
-                        or stretched
-                        or rewritten
-                        or after >= end
-                        or len(spans)
-                    ):
-                        break
-                    code, after = decode(buffer, after, end)
-                    entry = entries[np.uint64(code)]
-                    if entry & KIND_MASK != ARABIC:
-                        break
-                    count = _end_word(hashes, starts, count, state, length)
-                    state, last, before_last, after_tatweel = SEED, 0, 0, -1
-                letter, at = code + (entry >> KIND_BITS), after
+            letters[length] = letter
+            length += 1
+            rehash |= (letter == last) & (letter == before_last)
+            state, last, before_last = mix(state, letter), letter, last
         text_starts[text + 1] = count
-
-    return True, letters[:length], starts[: count + 1], hashes[:count], text_starts
+    return count

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from ghirbal.arabic.alphabet import Alphabet
 from ghirbal.arabic.buffers import Run, Texts, text_runs
+from ghirbal.arabic.decoding import decoded
 from ghirbal.arabic.hashing import take_spans
 from ghirbal.arabic.texts import locate_run, read_words
 from ghirbal.arabic.words import WordIndex, WordList
@@ -36,7 +37,7 @@ def typed_spellings(
     index = WordIndex(wanted)
     typed: Counter[str] = Counter()
     for run in text_runs(texts):
-        typed.update(_typed_forms(run, index, alphabet))
+        typed.update(_typed_forms(decoded(run), index, alphabet))
     counts: Counter[str] = Counter()
     for form, count in zip(_plain("\n".join(typed)).split("\n"), typed.values(), strict=False):
         counts[form] += count
@@ -74,10 +75,7 @@ def _typed_forms(run: Run, index: WordIndex, alphabet: Alphabet | None) -> dict[
     occurrences, spans = locate_run(run, alphabet)
     chosen: NDArray[np.int64] = np.flatnonzero(index.find(occurrences) >= 0)
     distinct, places = WordList.packed(*take_spans(run.buffer, spans.ravel(), 2 * chosen)).distinct()
-    forms = distinct.tolist()
-    if run.buffer.itemsize == 1:
-        forms = [form.encode("latin-1").decode(errors="replace") for form in forms]
-    return dict(zip(forms, np.bincount(places).tolist(), strict=True))
+    return dict(zip(distinct.tolist(), np.bincount(places).tolist(), strict=True))
 
 
 def _plain(typed: str) -> str:

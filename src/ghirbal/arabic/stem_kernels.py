@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ghirbal.compiling import inlined, kernel
+from ghirbal.arabic.hashing import SEED, mix, slot_of
+from ghirbal.compiling import kernel, subroutine
 
 LETTER_BITS = 6
 LETTER_MASK = 2**LETTER_BITS - 1
@@ -21,7 +22,6 @@ IMPOSSIBLE = 255
 NO_ROOT = 0
 
 _WORST = 2**30
-_SCATTER = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Tables(NamedTuple):
@@ -35,8 +35,8 @@ class Tables(NamedTuple):
     suffix_trie: np.ndarray  # read from the word's end
     suffix_costs: np.ndarray
     frame_kinds: np.ndarray
-    known_stems: np.ndarray  # hash table: key -> root << 8 | cost
-    known_roots: np.ndarray  # hash table: root -> shape << 8 | cost
+    known_stems: tuple  # hash table: key -> root << 8 | cost
+    known_roots: tuple  # hash table: root -> shape << 8 | cost
     pattern_starts: np.ndarray  # patterns are sorted by kind, then by length
     pattern_masks: np.ndarray
     pattern_keys: np.ndarray
@@ -47,31 +47,20 @@ class Tables(NamedTuple):
     light_suffixes: np.ndarray
 
 
-@inlined
-def _slot(table: np.ndarray, key: int) -> int:
-    last = len(table) - 1
-    slot = np.int64((np.uint64(key) * _SCATTER) >> np.uint64(40)) & last
-    while table[slot, 0] != key and table[slot, 0] != 0:
-        slot = (slot + 1) & last
-    return int(slot)
+@subroutine
+def _look_up(table: tuple, key: int) -> int:
+    """A table is slots, hashes and values. The last value, 0, is for a key that it lacks."""
+    slots, hashes, values = table
+    return values[slots[slot_of(mix(SEED, key), slots, hashes)]]
 
 
-@kernel
-def fill_hash_table(table: np.ndarray, keys: np.ndarray, values: np.ndarray) -> None:
-    """`table` is zeroed, and its length is a power of two above the number of keys."""
-    for i in range(len(keys)):
-        slot = _slot(table, keys[i])
-        table[slot, 0] = keys[i]
-        table[slot, 1] = values[i]
-
-
-@inlined
+@subroutine
 def _code(letter_codes: np.ndarray, letter: int) -> int:
     place = np.int64(letter) - BEFORE_FIRST_LETTER
     return letter_codes[place] if 0 <= place <= LETTER_MASK else LETTER_MASK
 
 
-@inlined
+@subroutine
 def _read_new_stem(tables: Tables, key: int, kind: int, length: int) -> tuple[int, int]:
     """The cost and root of the cheapest pattern that fits, or of having no root."""
     best_cost, best_root = np.int64(tables.rootless_costs[kind, length]), NO_ROOT
@@ -79,22 +68,22 @@ def _read_new_stem(tables: Tables, key: int, kind: int, length: int) -> tuple[in
     for pattern in range(tables.pattern_starts[group], tables.pattern_starts[group + 1]):
         if key & tables.pattern_masks[pattern] != tables.pattern_keys[pattern]:
             continue
-        root = 0
+        root = np.int64(0)
         for radical in range(MAX_RADICALS):
             place = tables.pattern_radicals[pattern, radical]
             code = (
                 tables.radical_codes[(key >> (LETTER_BITS * place)) & LETTER_MASK] if place >= 0 else ~place
             )
             root |= code << (LETTER_BITS * radical)
-        found = tables.known_roots[_slot(tables.known_roots, root), 1]
+        found = _look_up(tables.known_roots, root)
         if found:
             cost = (found & 255) + tables.pattern_costs[found >> 8, pattern]
             if cost < best_cost:
                 best_cost, best_root = cost, root
-    return int(best_cost), best_root
+    return best_cost, best_root
 
 
-@inlined
+@subroutine
 def _best_reading(tables: Tables, letters: np.ndarray, start: int, end: int) -> tuple[int, int]:
     """The root and the prefix's length in the word's cheapest reading."""
     best_cost, best_root, best_prefix = _WORST, NO_ROOT, end - start
@@ -103,7 +92,7 @@ def _best_reading(tables: Tables, letters: np.ndarray, start: int, end: int) -> 
         suffix = 0
         for last in range(end, first + 1, -1):
             length = last - first
-            stem = 0
+            stem = np.int64(0)
             for frame in range(len(tables.frame_kinds) if length <= MAX_STEM_LETTERS else 0):
                 before, after = tables.prefix_costs[prefix, frame], tables.suffix_costs[suffix, frame]
                 if before == IMPOSSIBLE or after == IMPOSSIBLE or before + after >= best_cost:
@@ -113,7 +102,7 @@ def _best_reading(tables: Tables, letters: np.ndarray, start: int, end: int) -> 
                         stem = stem << LETTER_BITS | _code(tables.letter_codes, letters[place])
                 kind = tables.frame_kinds[frame]
                 key = stem | kind << KIND_SHIFT
-                found = tables.known_stems[_slot(tables.known_stems, key), 1]
+                found = _look_up(tables.known_stems, key)
                 if found:
                     cost, root = found & 255, found >> 8
                 else:
@@ -129,7 +118,7 @@ def _best_reading(tables: Tables, letters: np.ndarray, start: int, end: int) -> 
     return best_root, best_prefix
 
 
-@inlined
+@subroutine
 def _stands_at(affixes: np.ndarray, affix: int, letters: np.ndarray, start: int) -> bool:
     matched = 0
     while matched < affixes[affix, 1] and letters[start + matched] == affixes[affix, 2 + matched]:
@@ -137,13 +126,13 @@ def _stands_at(affixes: np.ndarray, affix: int, letters: np.ndarray, start: int)
     return matched == affixes[affix, 1]
 
 
-@inlined
+@subroutine
 def _light_stem(tables: Tables, letters: np.ndarray, start: int, end: int, prefix: int) -> tuple[int, int]:
     """Light10, but cutting no more from the front than the best reading's `prefix`: وزير keeps its و."""
     for affix in range(len(tables.light_prefixes)):
         remain, length = tables.light_prefixes[affix, 0], tables.light_prefixes[affix, 1]
         if length <= end - start - remain and _stands_at(tables.light_prefixes, affix, letters, start):
-            start += min(length, prefix)
+            start += length if length < prefix else prefix
             break
     for affix in range(len(tables.light_suffixes)):
         remain, length = tables.light_suffixes[affix, 0], tables.light_suffixes[affix, 1]

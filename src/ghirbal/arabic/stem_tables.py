@@ -6,6 +6,7 @@ from importlib.resources import files
 
 import numpy as np
 
+from ghirbal.arabic.hashing import SEED, mix
 from ghirbal.arabic.stem_kernels import (
     IMPOSSIBLE,
     LETTER_BITS,
@@ -14,8 +15,8 @@ from ghirbal.arabic.stem_kernels import (
     MAX_RADICALS,
     MAX_STEM_LETTERS,
     Tables,
-    fill_hash_table,
 )
+from ghirbal.arabic.words import WordIndex
 
 CODES = LETTER_MASK + 1
 PATTERN_GROUPS = MAX_KINDS * (MAX_STEM_LETTERS + 1)
@@ -138,7 +139,6 @@ def _trie(affixes: np.ndarray, costs: np.ndarray) -> tuple[np.ndarray, np.ndarra
     return trie, node_costs
 
 
-def _hash_table(keys: np.ndarray, payloads: np.ndarray, costs: np.ndarray) -> np.ndarray:
-    table = np.zeros((2 ** (2 * len(keys)).bit_length(), 2), np.int64)
-    fill_hash_table(table, keys, payloads.astype(np.int64) << 8 | costs)
-    return table
+def _hash_table(keys: np.ndarray, payloads: np.ndarray, costs: np.ndarray) -> tuple[np.ndarray, ...]:
+    index = WordIndex(mix(SEED, keys))
+    return index.slots, index.hashes, np.append(payloads.astype(np.int64) << 8 | costs, 0)

@@ -5,11 +5,11 @@ from numpy.typing import NDArray
 
 from ghirbal.arabic.alphabet import LONGEST_LIGATURE, Alphabet, default_alphabet
 from ghirbal.arabic.buffers import Run, Texts, text_runs
+from ghirbal.arabic.decoding import decoded
 from ghirbal.arabic.scanning import scan
 from ghirbal.arabic.words import Occurrences, WordBatch, WordList
 
 RUNS_JOINED_AT_ONCE = 32
-GROWTHS = (0.25, float(LONGEST_LIGATURE))
 NO_SPANS = np.empty((0, 2), np.int64)
 
 
@@ -45,18 +45,23 @@ def locate_words(text: str, alphabet: Alphabet | None = None) -> list[tuple[str,
 
 
 def locate_run(run: Run, alphabet: Alphabet | None = None) -> tuple[WordList, NDArray[np.int64]]:
-    """Every occurrence of a word, and its start and end in the run's buffer."""
+    """Every occurrence of a word, and its start and end in a buffer of code points."""
     spans = np.empty((len(scan_run(run, alphabet).words), 2), np.int64)
     return scan_run(run, alphabet, spans).words, spans
 
 
 def scan_run(run: Run, alphabet: Alphabet | None = None, spans: NDArray[np.int64] = NO_SPANS) -> Occurrences:
-    table = alphabet or default_alphabet()
+    table, (buffer, offsets) = alphabet or default_alphabet(), decoded(run)
+    size, text_starts = offsets.item(-1) - offsets.item(0), np.empty(len(offsets), np.int64)
+    tables = table.entries, table.plain, table.ligatures, table.skips_html
     # Room for the worst case, a text of nothing but the longest ligature, is seldom needed.
-    for growth in GROWTHS:
-        fitted, letters, starts, hashes, text_starts = scan(
-            run.buffer, run.offsets, table.entries, table.ligatures, table.skips_html, growth, spans
+    for spare in (size // 4, size * LONGEST_LIGATURE):
+        room = size + spare + 2
+        letters, starts, hashes = (
+            np.empty(room, np.uint32),
+            np.empty(room, np.int64),
+            np.empty(room, np.uint64),
         )
-        if fitted:
+        if (count := scan(buffer, offsets, *tables, spare, letters, starts, hashes, text_starts, spans)) >= 0:
             break
-    return Occurrences(WordList(letters, starts, hashes), text_starts)
+    return Occurrences(WordList(letters[: starts[count]], starts[: count + 1], hashes[:count]), text_starts)

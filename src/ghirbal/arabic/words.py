@@ -8,7 +8,15 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ghirbal.arabic.hashing import find_words, hash_words, index_words, take_spans
+from ghirbal.arabic.hashing import (
+    enter_words,
+    find_words,
+    free_slots,
+    hash_words,
+    index_words,
+    starts_from,
+    take_spans,
+)
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -105,7 +113,7 @@ class WordList:
         return self._starts_within(ord("0"), ord("z"))
 
     def _starts_within(self, lowest: int, highest: int) -> NDArray[np.bool_]:
-        first = np.append(self.letters, np.uint32(0))[self.starts[:-1]]
+        first = self.letters.take(self.starts[:-1], mode="clip") if len(self.letters) else 0
         return (first >= lowest) & (first <= highest) & (np.diff(self.starts) > 0)
 
 
@@ -115,7 +123,8 @@ class WordIndex:
     def __init__(self, words: WordList | NDArray[np.uint64]) -> None:
         self.hashes = _hashes(words)
         # A sparse table, so that the first slot nearly always settles a search.
-        self.slots = index_words(self.hashes, 6)[0]
+        self.slots = free_slots(6 * len(self.hashes))
+        enter_words(self.slots, self.hashes)
 
     def find(self, words: WordList | NDArray[np.uint64]) -> NDArray[np.int32]:
         """The place of each word in the indexed list, or -1."""
@@ -199,13 +208,6 @@ class Occurrences(NamedTuple):
 
     def batch(self) -> WordBatch:
         return WordBatch(*self.words.distinct(), self.text_starts)
-
-
-def starts_from(lengths: ArrayLike) -> NDArray[np.int64]:
-    """Where spans of these lengths start when laid end to end, and where the last one ends."""
-    starts = np.zeros(np.size(lengths) + 1, np.int64)
-    np.cumsum(lengths, dtype=np.int64, out=starts[1:])
-    return starts
 
 
 def _positions(indices: ArrayLike, size: int) -> NDArray[np.int64]:

@@ -50,7 +50,7 @@ class Lexicon:
         """Each word's vector, or its core's, or the expected vector of its readings as Arabizi, or zeros."""
         places = self.find(words)
         vectors, missing = self.vectors(places), np.flatnonzero((places < 0) & words.is_latin())
-        readings, probabilities = self.arabizi.read(words, missing, self.candidates)
+        readings, probabilities = self.arabizi.read(words.take(missing), self.candidates)
         for places, weights in zip(readings.T, probabilities.T, strict=True):
             read = weights > 0
             vectors[missing[read]] += weights[read, None] * self.vectors(places[read])

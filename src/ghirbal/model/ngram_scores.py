@@ -8,9 +8,11 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from ghirbal.arabic.arabizi import Readings
 from ghirbal.arabic.words import WordIndex, WordList
+from ghirbal.features.ngrams import NGRAMS_PER_LETTER
 from ghirbal.model.score_table import ScoreTable
-from ghirbal.model.word_kernels import NEW, NO_BIAS, NO_READINGS, NO_SCALINGS, sum_words
+from ghirbal.model.word_kernels import sum_new_words
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,10 +32,14 @@ class NgramScores:
 
     def rows(self, words: WordList) -> NDArray[np.float64]:
         """Each word's summed scores, followed by its weight."""
-        alone, places = np.arange(len(words) + 1, dtype=np.int64), np.full(len(words), NEW, np.int32)
-        texts = words.letters, words.starts, words.hashes, alone
-        tables: tuple[NDArray, ...] = *self.table.for_kernel, *self.for_kernel
-        return sum_words(*texts, places, *NO_READINGS, NO_BIAS, NO_SCALINGS, *tables)[0]
+        return self.added_to(words, Readings.zeros(len(words), 0), self.table)[:, :-1].astype(np.float64)
+
+    def added_to(self, words: WordList, readings: Readings, table: ScoreTable) -> NDArray[np.float32]:
+        """Each word's scores by its `readings` in `table` and its n-grams, its weight, and 1 if known."""
+        rows = np.zeros((len(words), table.levels.shape[1] + 2), np.float32)
+        tables = *table.for_kernel, *self.for_kernel
+        sum_new_words(words.letters, words.starts, *readings, rows, room_for_ngrams(words), *tables)
+        return rows
 
     def ignoring_others(self) -> Self:
         """With no weight for the n-grams that it lacks."""
@@ -49,3 +55,7 @@ class NgramScores:
         if np.bincount((hashes >> 52).astype(np.int64)).max(initial=0) > 40 + 1.5 * len(hashes) / 2**12:
             raise ValueError("its n-grams crowd one part of their table, which would take minutes to build")
         return cls(hashes, ScoreTable.from_arrays(arrays, "ngram", (len(hashes) + 1, n_columns)))
+
+
+def room_for_ngrams(words: WordList) -> NDArray[np.uint64]:
+    return np.empty(NGRAMS_PER_LETTER * len(words.letters), np.uint64)

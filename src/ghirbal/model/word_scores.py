@@ -7,15 +7,22 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from ghirbal.arabic.arabizi import Arabizi, Candidates
+from ghirbal.arabic.arabizi import Arabizi, Candidates, may_be_arabizi
+from ghirbal.arabic.buffers import text_runs
 from ghirbal.arabic.clitics import Clitics
+from ghirbal.arabic.memo import RowMemo
+from ghirbal.arabic.texts import scan_run
 from ghirbal.arabic.words import Occurrences, WordBatch, WordIndex, WordList
 from ghirbal.model.negation import Changes, Negation
-from ghirbal.model.ngram_scores import NgramScores
+from ghirbal.model.ngram_scores import NgramScores, room_for_ngrams
 from ghirbal.model.relations import Relations
 from ghirbal.model.score_table import ScoreTable
 from ghirbal.model.scorer import Shares
-from ghirbal.model.word_kernels import LATIN, NO_BIAS, NO_READINGS, NO_SCALINGS, place_words, sum_words
+from ghirbal.model.word_kernels import LATIN, SLOTS_PER_WORD, sum_words
+
+UNCOMMON_ARABIZI = "3ajbatni7"
+NO_BIAS = NO_SCALINGS = np.zeros(0)
+NO_ROWS = np.zeros((0, 0), np.float32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,8 +122,8 @@ class WordScores:
             Arabizi.from_state(arabizi, arrays["foreign"]) if arabizi else None,
             Negation.from_state(negation, len(bias)) if negation else None,
         )
-        # This builds the indexes and loads the compiled loops, which spares the first call.
-        scorer.look_up(WordList.of([]))
+        # This builds the indexes and loads the compiled loops, so that no later text makes a service pause.
+        scorer.score_occurrences(scan_run(next(text_runs([UNCOMMON_ARABIZI]))))
         return scorer
 
     @cached_property
@@ -124,19 +131,34 @@ class WordScores:
         return Candidates(self.words, self.index)
 
     @cached_property
-    def _tables(self) -> tuple[tuple[NDArray, ...], tuple[NDArray, ...]]:
-        finding = self.index.slots, self.index.hashes, *self.clitics.tables
-        return finding, (*self.table.for_kernel, *self.ngrams.for_kernel)
+    def _latin_rows(self) -> RowMemo:
+        return RowMemo(self.n_topics + 2)
+
+    @cached_property
+    def _tables(self) -> tuple[NDArray, ...]:
+        return *self.table.for_kernel, *self.ngrams.for_kernel
 
     def _sum(
         self, words: WordList, text_starts: NDArray, bias: NDArray, scalings: NDArray = NO_SCALINGS
     ) -> tuple[NDArray, NDArray]:
-        (finding, scoring), readings = self._tables, NO_READINGS
-        spellings = words.letters, words.starts, words.hashes
-        places, n_latin = place_words(*spellings, *finding)
-        if n_latin and self.arabizi:
-            readings = self.arabizi.read(words, (places <= LATIN).nonzero()[0], self._candidates)
-        return sum_words(*spellings, text_starts, places, *readings, bias, scalings, *scoring)
+        places, latin_rows = self.clitics.find(words, self.index), NO_ROWS
+        if self.arabizi and len(latin := may_be_arabizi(words, places)):
+            places[latin] = LATIN - np.arange(len(latin))
+            latin_rows = self._read_latin(words, latin, self.arabizi)
+        n_texts, width = len(text_starts) - 1, len(self.bias)
+        found = np.empty((n_texts, width + (bias is NO_BIAS))), np.empty(n_texts, np.bool_)
+        seen = np.empty(SLOTS_PER_WORD * len(places), np.int32)
+        work = np.empty((2, width + 1), np.float32), seen, room_for_ngrams(words)
+        texts = words.letters, words.starts, words.hashes, text_starts
+        sum_words(*texts, places, latin_rows, bias, scalings, *found, *work, *self._tables)
+        return found
+
+    def _read_latin(self, words: WordList, latin: NDArray, arabizi: Arabizi) -> NDArray[np.float32]:
+        def work_out(new: NDArray) -> NDArray[np.float32]:
+            unread = words.take(latin[new])
+            return self.ngrams.added_to(unread, arabizi.read(unread, self._candidates), self.table)
+
+        return self._latin_rows.rows(words.hashes[latin], work_out)
 
     def _negated(self, texts: Occurrences) -> Changes | None:
         if self.negation is None:
