@@ -1,11 +1,13 @@
 import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
+from sklearn.metrics import adjusted_rand_score
 
-from ghirbal.analysis.discover.communities import communities, first_alike, neighbour_graph
+from ghirbal.analysis.discover.communities import communities, consensus
+from ghirbal.analysis.discover.neighbours import neighbour_graph
 from ghirbal.arabic.texts import read_words
 from ghirbal.corpus.columns import as_column
-from ghirbal.corpus.meanings import packaged_meanings
+from ghirbal.corpus.meanings import word_contents
 from ghirbal.corpus.sampling import draw_sample
 from ghirbal.features.vectors import unit
 
@@ -19,7 +21,7 @@ def test_planted_groups_of_unequal_sizes_are_found():
     random = np.random.default_rng(0)
     planted = np.repeat(np.arange(4), [400, 150, 60, 30])
     vectors = unit((random.normal(size=(4, 50))[planted] + random.normal(size=(640, 50))).astype(np.float32))
-    found = communities(neighbour_graph(vectors, 60), resolution=0.5)
+    found = communities(neighbour_graph(vectors, csr_array((640, 1)), 60), resolution=0.5)
     assert len(set(zip(planted, found, strict=True))) == found.max() + 1 == 4
 
 
@@ -32,10 +34,16 @@ def test_no_single_move_raises_the_modularity():
         assert modularity(graph, moved) <= modularity(graph, found) + 1e-9
 
 
-def test_a_chain_of_like_vectors_leads_to_its_first():
-    angles = np.array([0, 1.5, 0.3, 0.6])
-    vectors = np.column_stack([np.cos(angles), np.sin(angles)]).astype(np.float32)
-    assert first_alike(vectors, 0.9).tolist() == [0, 1, 0, 0]
+def test_the_consensus_depends_less_on_the_order_of_the_nodes_than_one_run():
+    random = np.random.default_rng(0)
+    vectors = random.normal(size=(8, 30))[np.arange(400) % 8] + 2.2 * random.normal(size=(400, 30))
+    graph = neighbour_graph(unit(vectors.astype(np.float32)), csr_array((400, 1)), 20)
+
+    def agreement(method):
+        orders = [random.permutation(400) for _ in range(4)]
+        return np.mean([adjusted_rand_score(method(graph)[at], method(graph[at][:, at])) for at in orders])
+
+    assert agreement(consensus) > agreement(communities) + 0.05
 
 
 def test_a_sample_counts_copies_and_ignores_order_and_batches():
@@ -43,6 +51,14 @@ def test_a_sample_counts_copies_and_ignores_order_and_batches():
     one, other = draw_sample([texts], 50), draw_sample(texts.reverse().reshape((9, 100)), 50)
     assert one.texts.to_list() == other.texts.to_list()
     assert one.copies.tolist() == other.copies.tolist() == [3] * 50
+
+
+def test_a_sample_can_keep_a_viral_post_that_it_would_miss():
+    texts = pl.Series(["انقطعت الكهرباء" if number % 5 == 0 else f"كلمة{number}" for number in range(900)])
+    assert not draw_sample(texts.reshape((9, 100)), 20).are_viral.any()
+    sample = draw_sample(texts.reshape((9, 100)), 20, keep_viral=True)
+    assert sample.copies.tolist() == [1] * 20 + [180]
+    assert sample.texts.filter(sample.are_viral).to_list() == ["انقطعت الكهرباء"]
 
 
 def test_any_values_become_texts():
@@ -57,7 +73,7 @@ def test_any_values_become_texts():
 
 def test_fillers_that_are_not_listed_have_less_content_than_subjects():
     fillers, subjects = (
-        packaged_meanings().content(read_words([words]).words)
-        for words in ("مفيش محدش يسعدك 😥", "لقاح انتخابات ملعب بورصة")
+        word_contents(read_words([words]).words)
+        for words in ("مفيش محدش 😥 يسعدكم ويرزقكم البارحة وأوضحت", "لقاح انتخابات ملعب بورصة")
     )
-    assert fillers.max() < 0.45 < 0.8 < subjects.min()
+    assert fillers.max() < 0.5 < 0.7 < subjects.min()

@@ -9,11 +9,11 @@ import pytest
 from sklearn.metrics import adjusted_mutual_info_score
 
 import ghirbal
-from ghirbal.analysis.refusals import AnalysisError
 from ghirbal.arabic import tokenize
 from ghirbal.errors import InputError
 
 SMALL_TALK = "والله حبيبي ههههه صباح الخير بجد حلو كتير يلا خلاص تسلم زهقان اوي مره عادي 😂 ليش كده وحشتني"
+WISHES = "اللهم ربنا يحفظكم ويسعدكم ويرزقكم ارحم موتانا واغفر لنا آمين يارب الجنة العافية بارك جزاكم خيرا"
 ADVERT = "عرض خاص خصم كبير على العطور الأصلية توصيل مجاني اطلب الآن عبر واتساب"
 
 
@@ -39,6 +39,7 @@ def test_the_saved_model_gives_the_discovery_s_own_answers(found, labelled_posts
     assert Counter(filter(None, labels)) == {topic.name: topic.posts for topic in found.topics}
     assert sum(topic.share for topic in found.topics) + found.no_topic_share == pytest.approx(1)
     assert [topic.posts for topic in found.topics] == sorted((t.posts for t in found.topics), reverse=True)
+    assert found.model.topics == [topic.name for topic in found.topics]
     assert found.model.promise is None
 
 
@@ -86,6 +87,71 @@ def test_retweets_count_in_the_shares_and_change_no_words(found, labelled_posts)
     assert "50% of the posts repeat" in result.notes[0]
 
 
+def test_a_viral_post_on_another_subject_is_a_topic_and_is_quoted(labelled_posts):
+    complaint = "حسبي الله ونعم الوكيل، الزبالة مكومة قدام بيتنا والريحة تقتل والبلدية نايمة"
+    result = ghirbal.discover([*labelled_posts[0], *[f"RT @user: {complaint}"] * 100])
+    assert result.labels[-1] == result.topics[0].name
+    assert 100 <= result.topics[0].posts <= 103
+    assert complaint in result.notes[-1]
+    assert "40%" in result.notes[-1]
+
+
+def test_prayers_and_good_wishes_get_no_topic(labelled_posts):
+    draw = random.Random(0)
+    wishes = [" ".join(draw.sample(WISHES.split(), 6)) for _ in range(60)]
+    assert ghirbal.discover([*labelled_posts[0], *wishes]).labels[150:].count(None) > 55
+
+
+def test_footers_are_quoted_and_sway_neither_the_topics_nor_the_model(found, labelled_posts):
+    texts, labels = labelled_posts
+    footers = [" | تابعوا قناة الدوري والملاعب وكرة القدم", " | نشرة البورصة والأسهم والبنوك والاستثمار"]
+    result = ghirbal.discover([text + footers[row % 2] for row, text in enumerate(texts)])
+    assert all(footer.strip(" |") in result.notes[0] for footer in footers)
+    clean = adjusted_mutual_info_score(labels, list(map(str, found.labels)))
+    assert adjusted_mutual_info_score(labels, list(map(str, result.labels))) > clean - 0.05
+    plain = np.array(result.model.predict(texts).labels)
+    for footer in footers:
+        assert (result.model.predict([text + footer for text in texts]).labels == plain).mean() > 0.95
+
+
+def test_stop_words_are_neither_shown_nor_scored(found, labelled_posts):
+    word = found.topics[0].words[0]
+    result = ghirbal.discover(labelled_posts[0], stop_words=[word])
+    assert not any(word in topic.words or word in topic.name.split() for topic in result.topics)
+    assert result.model.predict([word]).labels == [None]
+
+
+@pytest.mark.parametrize("kind", ["discovered", "trained", "paper", "built in"])
+def test_a_model_keeps_its_topics_and_gains_the_one_that_it_lacks(labelled_posts, kind):
+    texts, labels = map(np.array, labelled_posts)
+    is_sport = labels == "sports"
+    known = texts[~is_sport], labels[~is_sport]
+    old = {
+        "discovered": lambda: ghirbal.discover(known[0]).model,
+        "trained": lambda: ghirbal.train(*known),
+        "paper": lambda: ghirbal.train(*known, method="tfidf"),
+        "several": lambda: ghirbal.train(
+            known[0], [[label, "news"] if label == "politics" else [label] for label in known[1]]
+        ),
+        "built in": lambda: ghirbal.load().without(["sports"]),
+    }[kind]()
+    result = ghirbal.discover(texts, model=old)
+    assert [topic.name for topic in result.topics] == result.model.topics
+    assert [topic.name for topic in result.topics if not topic.is_new] == old.topics
+    in_new = result.model.predict(texts).chosen[:, len(old.topics) :].any(axis=1)
+    assert in_new[is_sport].mean() > 0.7
+    assert in_new[~is_sport].mean() < 0.05
+    assert str(result.topics[-1].name) in result.notes[0]
+
+
+def test_a_model_that_lacks_nothing_comes_back_unchanged(auto_model, labelled_posts):
+    for texts in (labelled_posts[0], labelled_posts[0][:25], small_talk(50)):
+        result = ghirbal.discover(texts, model=auto_model)
+        assert result.model is auto_model
+        assert result.notes[0].kind == "no_new_topics"
+        assert all(str(topic) in result._repr_html_() for topic in auto_model.topics)
+
+
 def test_a_hashtag_goes_to_the_topic_that_uses_it(labelled_posts):
     rows = zip(*labelled_posts, strict=True)
     texts = [f"{text} #عاجل" + " #دوري_الأبطال" * (label == "sports") for text, label in rows]
@@ -125,9 +191,9 @@ def test_the_model_can_be_merged_and_refined(found):
     ],
 )
 def test_a_refusal_names_its_cause(texts, topics, reason):
-    with pytest.raises(AnalysisError) as refused:
+    with pytest.raises(InputError) as refused:
         ghirbal.discover(texts, topics)
-    assert refused.value.reason == reason
+    assert refused.value.args[0].kind == reason
 
 
 def test_tables_and_notebooks_show_every_topic(labelled_posts):

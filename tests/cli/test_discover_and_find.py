@@ -26,13 +26,28 @@ def test_discover_shows_topics_and_looks_inside_one(command):
     assert "(no topic)" in shown.out
 
 
+def test_a_topic_s_number_is_the_one_that_was_shown(command):
+    shown = json.loads(command("discover export.csv -o topics --json").out)["topics"]
+    for number, topic in enumerate(shown[:3], 1):
+        finer = command(f"discover export.csv --inside {number} --model topics --json")
+        assert json.loads(finer.out)["posts"] == topic["posts"]
+
+
+def test_discover_adds_to_the_built_in_topics_and_takes_stop_words(command, folder):
+    (folder / "words.txt").write_text("مباراة\nالدوري", "utf-8")
+    found = json.loads(command("discover labelled.csv --model built-in --stop-words words.txt --json").out)
+    sports = next(topic for topic in found["topics"] if topic["name"] == "sports")
+    assert not sports["is_new"]
+    assert sports["words"]
+    assert not {"مباراة", "المباراة", "الدوري", "دوري"} & set(sports["words"])
+
+
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
         ("discover export.csv -o export.csv", "overwrite the input"),
         ("discover export.csv -o -", "standard output"),
         ("discover export.csv -o same --report same", "its own name"),
-        ("discover export.csv --model model", "--inside"),
         ("discover export.csv --model model --inside cooking", 'no topic "cooking"'),
         ("discover export.csv --topics 0", "2 to 200"),
         ("discover keywords.csv", "it takes 20"),

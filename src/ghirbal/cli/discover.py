@@ -11,19 +11,28 @@ from ghirbal.analysis.discover.discovery import (
     Discovery,
     check_topic_count,
     discover_in,
-    has_topic,
-    topic_named,
+    place_of,
+    topic_places,
 )
+from ghirbal.cli import terminal
 from ghirbal.cli.options.reading import Reading
 from ghirbal.cli.outputs import check_outputs
 from ghirbal.cli.rereading import Frames, rereadable
-from ghirbal.cli.terminal import bar, print_json, printable, progress, quoted, say, stdout
-from ghirbal.errors import InputError
-from ghirbal.files import open_table
+from ghirbal.cli.terminal import bar, print_json, printable, progress, quoted, stdout
+from ghirbal.files import open_table, read_text
+from ghirbal.messages import say
 from ghirbal.model.model import Model
 from ghirbal.model.storage import load
 
 EXAMPLES_SHOWN, EXAMPLE_LENGTH = 2, 200
+BUILT_IN = "built-in"
+
+
+class Request(NamedTuple):
+    topics: int | None
+    inside: str | None
+    model: str | None
+    stop_words: Path | None
 
 
 class Outputs(NamedTuple):
@@ -33,38 +42,31 @@ class Outputs(NamedTuple):
     language: str
 
 
-def run(
-    files: list[str],
-    reading: Reading,
-    wanted: int | None,
-    inside: str | None,
-    outer: Path | None,
-    outputs: Outputs,
-) -> None:
-    check_topic_count(wanted)
-    check_outputs([outputs.model, outputs.report], files, outer)
-    if outer is not None and inside is None:
-        raise InputError(
-            "--model says where the topic of --inside is. Add --inside TOPIC, or use -o to save."
-        )
-    model = None if outer is None else load(outer)
+def run(files: list[str], reading: Reading, request: Request, outputs: Outputs) -> None:
+    check_topic_count(request.topics)
+    model_path = None if request.model in (None, BUILT_IN) else Path(str(request.model))
+    check_outputs([outputs.model, outputs.report], files, model_path, request.stop_words)
+    old = None if request.model is None else load(model_path)
+    stop_words = read_text(request.stop_words).split() if request.stop_words else []
     source = open_table(files, **reading.given())
     text, date = source.text_column, source.date_column if outputs.report else None
     columns = [text] if date is None else [text, date]
 
     with rereadable((frame.select(columns) for frame in source.batches()), source.name) as frames:
         with progress("Finding topics"):
-            if inside is not None:
-                frames = _rows_inside(frames, text, inside, model)
-            discovery = discover_in(lambda: (frame[text] for frame in frames()), wanted)
+            if request.inside is not None:
+                frames, old = _rows_inside(frames, text, request.inside, old, stop_words), None
+            discovery = discover_in(
+                lambda: (frame[text] for frame in frames()), request.topics, old, stop_words
+            )
         if outputs.model is not None:
             discovery.model.save(outputs.model)
         if outputs.as_json:
             print_json(discovery.to_dict())
         else:
-            _show(discovery)
+            _show(discovery, marks_new=old is not None)
         for note in discovery.notes:
-            say(note, "yellow")
+            terminal.say(note, "yellow")
         if outputs.report is not None:
             from ghirbal.cli.shares import write_discovery_report
 
@@ -73,23 +75,22 @@ def run(
             )
 
     if outputs.model is not None:
-        say(f"Saved {outputs.model}. Next: ghirbal shares FILE --model {quoted(outputs.model)}", "green")
+        terminal.say(say("discover.saved", path=outputs.model, quoted=quoted(outputs.model)), "green")
     elif not outputs.as_json:
-        say("To keep these topics, add -o topics.ghirbal. To look closer at one, add --inside NUMBER.", "dim")
+        terminal.say(say("discover.not_saved"), "dim")
 
 
-def _rows_inside(frames: Frames, text: str, topic: str, model: Model | None) -> Frames:
-    if model is None:
-        whole = discover_in(lambda: (frame[text] for frame in frames()))
-        model, name = whole.model, topic_named(topic, [one.name for one in whole.topics])
-    else:
-        name = topic_named(topic, model.topics)
-    say(f"Looking inside {name}.", "dim")
-    return lambda: (frame.filter(has_topic(model, frame[text], name)) for frame in frames())
+def _rows_inside(frames: Frames, text: str, topic: str, model: Model | None, stop_words: list[str]) -> Frames:
+    """The rows of a topic as `discover` shows it without --inside and --topics."""
+    if model is None or topic not in topic_places(model):
+        model = discover_in(lambda: (frame[text] for frame in frames()), None, model, stop_words).model
+    place = place_of(topic, model)
+    terminal.say(say("discover.inside", topic=str(model.topics[place])), "dim")
+    return lambda: (frame.filter(model.predict(frame[text]).chosen[:, place]) for frame in frames())
 
 
-def _show(discovery: Discovery) -> None:
-    largest = max(discovery.topics[0].share, discovery.no_topic_share)
+def _show(discovery: Discovery, marks_new: bool) -> None:
+    largest = max(discovery.no_topic_share, *(topic.share for topic in discovery.topics))
 
     def headline(number: object, share: float, posts: int, name: str, style: str) -> None:
         counts = f"{number:>3} {share:>6.1%} {posts:>{len(f'{discovery.posts:,}') + 1},} "
@@ -98,7 +99,8 @@ def _show(discovery: Discovery) -> None:
         )
 
     for number, topic in enumerate(discovery.topics, 1):
-        headline(number, topic.share, topic.posts, topic.name, "cyan")
+        name, style = (f"{topic.name} (new)", "green") if marks_new and topic.is_new else (topic.name, "cyan")
+        headline(number, topic.share, topic.posts, str(name), style)
         for line in filter(None, ["، ".join(topic.words), " ".join(topic.hashtags)]):
             stdout.print(Padding(printable(line), (0, 0, 0, 5), expand=False))
         for example in topic.examples[:EXAMPLES_SHOWN]:

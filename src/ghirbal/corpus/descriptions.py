@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 from ghirbal.arabic.spellings import hashtags, typed_spellings
 from ghirbal.arabic.words import WordBatch, WordList, starts_from
 from ghirbal.corpus.corpus import Corpus
-from ghirbal.corpus.phrases import usual_phrases
+from ghirbal.corpus.phrases import WINDOWS, usual_phrases
 from ghirbal.corpus.telling import stem_contents, telling_terms
 from ghirbal.features.enrichment import one_hot
 
@@ -39,9 +39,9 @@ class Describer:
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
 
-    def groups(self, groups: NDArray[np.integer]) -> list[Description]:
+    def groups(self, groups: NDArray[np.integer], fewest: int = 0) -> list[Description]:
         """`groups` has each post's number, or -1. The cost is linear in the posts, however many groups."""
-        return self._describe(groups, int(groups.max(initial=-1)) + 1, np.zeros(0, np.int64))
+        return self._describe(groups, int(groups.max(initial=fewest - 1)) + 1, np.zeros(0, np.int64))
 
     def subset(self, rows: ArrayLike, earlier: ArrayLike = ()) -> Description:
         """Given as rows or as a mask. With `earlier` posts, it says only what is new since those."""
@@ -109,15 +109,24 @@ def _names(shown: pl.DataFrame, stem_ids: NDArray[np.int32], count: int) -> list
     names: list[list[list[int]]] = [[] for _ in range(count)]
     common = shown.filter(2 * pl.col("posts") >= pl.col("posts").max().over("group"))
     for group, word, phrase in common.select("group", "word", "phrase").iter_rows():
-        parts, stems = names[group], set(stem_ids[phrase]) - {-1}
-        shared = [part for part in parts if stems & set(stem_ids[part])]
+        parts = names[group]
+        shared = [part for part in parts if set(stem_ids[phrase]) & set(stem_ids[part]) - {-1}]
         if any(stem_ids[word] in stem_ids[part] for part in shared):
             continue
-        if len(shared) == 1 and stems >= set(stem_ids[shared[0]]) - {-1}:
-            parts[parts.index(shared[0])] = phrase
+        if len(shared) == 1 and (joined := _joined(shared[0], phrase, stem_ids)):
+            shared[0][:] = joined
         elif len(parts) < PARTS_OF_A_NAME:
             parts.append([word] if shared else phrase)
     return names
+
+
+def _joined(one: list[int], other: list[int], stem_ids: NDArray[np.int32]) -> list[int]:
+    """One phrase of two that overlap in all but a word, as عبد المنعم أبو and المنعم أبو الفتوح do."""
+    if len(one) > len(WINDOWS[-1]):
+        return []
+    if np.array_equal(stem_ids[one[-len(other) + 1 :]], stem_ids[other[:-1]]):
+        return [*one, other[-1]]
+    return [other[0], *one] if np.array_equal(stem_ids[one[: len(other) - 1]], stem_ids[other[1:]]) else []
 
 
 def _typical_rows(corpus: Corpus, rows: NDArray, owners: NDArray, stems: pl.DataFrame) -> NDArray[np.int64]:

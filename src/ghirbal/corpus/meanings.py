@@ -14,7 +14,7 @@ from ghirbal.features.lexicon import Lexicon, packaged_lexicon
 from ghirbal.features.vectors import unit
 from ghirbal.model.storage import load
 
-COMMON_WORDS = 12_000
+COMMON_WORDS, WORDS_AT_ONCE = 12_000, 10_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,10 +72,12 @@ def packaged_meanings() -> Meanings:
 
 def word_contents(words: WordList) -> NDArray[np.float32]:
     """From 0 for a stop word or a filler to 1 for a word with a subject, or one that the lexicon lacks."""
-    lexicon, (directions, origins) = packaged_lexicon(), _discriminants()
-    places = lexicon.find(words)
-    along = lexicon.project(places, directions) / np.maximum(lexicon.norms[places], 1e-9)[:, None] - origins
-    contents = np.where(places >= 0, np.clip(1 - along.max(axis=1), 0, 1), np.float32(1))
+    directions, origins = _discriminants()
+    contents = np.empty(len(words), np.float32)
+    for part in np.array_split(np.arange(len(words)), len(words) // WORDS_AT_ONCE + 1):
+        vectors = unit(packaged_lexicon().embed(words.take(part)))
+        along = (vectors @ directions - origins).max(axis=1) * vectors.any(axis=1)
+        contents[part] = np.clip(1 - along, 0, 1)
     return contents * (_listed().find(words) < 0)
 
 

@@ -35,9 +35,9 @@ def train(
     return with_spellings(model, texts, stream)
 
 
-def train_on_guesses(texts: Texts, labels: Iterable[Any] | Labels, unlabelled: Texts | None = None) -> Model:
+def train_on_guesses(texts: Texts, labels: Iterable[Any] | Labels, **options: Any) -> Model:
     """Learn from machine-made labels, such as clusters. Agreeing with them promises nothing."""
-    return without_promise(train(texts, labels, unlabelled=unlabelled))
+    return without_promise(train(texts, labels, **options))
 
 
 def fit_model(examples: Examples, options: Options, unlabelled: WordBatch | None = None) -> Model:

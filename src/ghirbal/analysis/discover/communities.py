@@ -1,4 +1,4 @@
-"""Join each text to its nearest neighbours, and find the graph's communities by the Louvain method."""
+"""Find a graph's communities by the Louvain method."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -7,39 +7,7 @@ from scipy.sparse import csr_array
 from ghirbal.compiling import kernel
 from ghirbal.features.enrichment import one_hot
 
-ROWS_AT_ONCE = 512
-MOST_SWEEPS, RUNS = 20, 6
-
-
-def neighbour_graph(vectors: NDArray[np.float32], neighbours: int) -> csr_array:
-    """A symmetric graph. Each text shares a weight of 1 among its neighbours, most to the nearest."""
-    size = len(vectors)
-    neighbours = min(neighbours, size - 1)
-    places, weights = np.empty((size, neighbours), np.int32), np.empty((size, neighbours))
-    for first in range(0, size, ROWS_AT_ONCE):
-        rows = slice(first, first + ROWS_AT_ONCE)
-        likeness = vectors[rows] @ vectors.T
-        np.fill_diagonal(likeness[:, first:], -np.inf)
-        places[rows] = np.argpartition(likeness, -neighbours, axis=1)[:, -neighbours:]
-        weights[rows] = np.take_along_axis(likeness, places[rows], axis=1)
-    weights -= weights.min(axis=1, keepdims=True) - 1e-4
-    weights /= weights.sum(axis=1, keepdims=True)
-    starts = np.arange(size + 1, dtype=np.int32) * neighbours
-    graph = csr_array((weights.ravel(), places.ravel(), starts), (size, size))
-    return graph + graph.T
-
-
-def first_alike(vectors: NDArray[np.float32], cosine: float) -> NDArray[np.int64]:
-    """For each vector, the first that it reaches by steps of at least this cosine to an earlier one."""
-    firsts = np.arange(len(vectors))
-    for first in range(0, len(vectors), ROWS_AT_ONCE):
-        rows = slice(first, first + ROWS_AT_ONCE)
-        alike = vectors[rows] @ vectors[: rows.stop].T >= cosine
-        np.fill_diagonal(alike[:, first:], True)
-        firsts[rows] = alike.argmax(axis=1)
-    while (firsts[firsts] != firsts).any():
-        firsts = firsts[firsts]
-    return firsts
+MOST_SWEEPS, RUNS = 20, 20
 
 
 def consensus(graph: csr_array, resolution: float = 1.0) -> NDArray[np.int64]:
@@ -65,10 +33,21 @@ def communities(graph: csr_array, resolution: float = 1.0, seed: int = 0) -> NDA
         if merged.max() + 1 == len(merged):
             return found
         found = improved(graph, merged[found])
-        coarse = between(graph, found)
+        coarse = _between(graph, found)
 
 
-def between(graph: csr_array, groups: NDArray[np.integer]) -> csr_array:
+def merged_down(graph: csr_array, groups: NDArray[np.int64], most: int) -> NDArray[np.int64]:
+    """Merge the two groups that are most linked for their sizes, until `most` are left. -1 stays."""
+    while groups.max() + 1 > most:
+        links = _between(graph, groups).toarray()
+        strengths = links / np.outer(links.sum(axis=0), links.sum(axis=0))
+        np.fill_diagonal(strengths, -1)
+        kept, merged = sorted(np.unravel_index(strengths.argmax(), strengths.shape))
+        groups = np.where(groups == merged, kept, groups - (groups > merged))
+    return groups
+
+
+def _between(graph: csr_array, groups: NDArray[np.integer]) -> csr_array:
     """The graph whose nodes are the groups. Nodes of group -1 are left out."""
     members = one_hot(groups, int(groups.max()) + 1)
     return csr_array(members.T @ (graph @ members))

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
+from ghirbal.labels import Topic
+from ghirbal.messages import Message
 from ghirbal.model.model import Model
 from ghirbal.notebook import html_table
 
@@ -16,7 +18,7 @@ NO_TOPIC_SHOWN = "(no topic)"
 
 @dataclass(frozen=True)
 class DiscoveredTopic:
-    name: str
+    name: Topic
     """Its name in the model."""
     posts: int
     share: float
@@ -24,20 +26,22 @@ class DiscoveredTopic:
     words: list[str]
     hashtags: list[str]
     examples: list[str]
+    is_new: bool = True
+    """False if the model that was given already had it."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class TopicSummary:
-    """The topics of some posts, largest first. The counts are those of `model`'s answers."""
+    """The topics of some posts, in `model`'s order: those it was given, then the new ones, largest first.
+
+    The counts are those of its answers.
+    """
 
     topics: list[DiscoveredTopic]
     model: Model
     posts: int
-    notes: list[str]
-
-    @property
-    def no_topic_posts(self) -> int:
-        return self.posts - sum(topic.posts for topic in self.topics)
+    no_topic_posts: int
+    notes: list[Message]
 
     @property
     def no_topic_share(self) -> float:
@@ -68,7 +72,7 @@ class TopicSummary:
 
     def _repr_html_(self) -> str:
         rows: list[list[object]] = [
-            [topic.name, f"{topic.share:.1%}", topic.words, topic.hashtags, topic.examples[0]]
+            [topic.name, f"{topic.share:.1%}", topic.words, topic.hashtags, topic.examples[:1]]
             for topic in self.topics
         ]
         rows.append([NO_TOPIC_SHOWN, f"{self.no_topic_share:.1%}", None, None, None])

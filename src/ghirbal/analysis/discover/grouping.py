@@ -2,125 +2,83 @@
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
-from ghirbal.analysis.discover.communities import between, consensus, first_alike, neighbour_graph
-from ghirbal.arabic.words import WordBatch
+from ghirbal.analysis.discover.communities import communities, consensus, merged_down
+from ghirbal.analysis.discover.neighbours import neighbour_graph, post_vectors
 from ghirbal.corpus.adverts import are_adverts
-from ghirbal.corpus.meanings import packaged_meanings
+from ghirbal.corpus.corpus import Corpus
+from ghirbal.corpus.meanings import word_contents
 from ghirbal.corpus.sampling import Sample
-from ghirbal.corpus.telling import StemCounts, subject_words
+from ghirbal.corpus.telling import are_spelt, stem_contents
 from ghirbal.features.enrichment import one_hot
-from ghirbal.features.vectors import unit
+from ghirbal.features.vectors import unit, unit_rows
 
-MOST_CHOSEN_TOPICS = 30
-# Leaning on the built-in topics groups posts by subject more than by country or by source.
-BUILT_IN_WEIGHT = 0.5
-LENGTH_DAMPING = 0.5
-FEWEST_NEIGHBOURS, MOST_NEIGHBOURS, POSTS_PER_NEIGHBOUR = 6, 60, 10
-SMALLEST_TOPIC, SMALLEST_SHARE = 3, 0.004
-# Past this cosine, two posts are one template filled in twice.
-SAME_TEMPLATE = 0.9
-# A group is everyday talk past this share of filler, and more is allowed to one with telling words.
-MOST_FILLER, FILLER_PER_DIVERGENCE = 0.25, 0.05
-# A post needs this cosine with its topic's centre, times its share of filler. One often repeated needs more.
-CLOSENESS_PER_FILLER = 0.7
-MANY_COPIES, CLOSENESS_OF_REPEATS = 10, 0.2
-RIDGE, REASSIGNMENTS = 1.0, 8
-FINER, MOST_RESOLUTION = 1.3, 200
+MOST_CHOSEN_TOPICS, SMALLEST_TOPIC = 30, 3
+# Modularity's own resolution is 1. Each step up multiplies it by this, and the first is always taken.
+FINER, MOST_STEPS = 1.3, 20
+# A group has a subject if its words have this much content, or one stem with content is in this much of it.
+LEAST_GROUP_CONTENT, SHARED_STEM = 0.6, 0.25
+# A post needs a cosine with its group's centre of this much of its share of filler.
+COSINE_PER_FILLER = 0.6
 
 
 def group_posts(sample: Sample, wanted: int | None) -> NDArray[np.int64]:
     """Each post's topic, numbered from 0, or -1 for none. There are `wanted` topics if the posts allow it."""
-    vectors = post_vectors(sample.words)
-    rows, copies = _one_of_each_template(vectors, sample.copies)
-    vectors[are_adverts(sample.words, copies)] = 0
-    rows, topics = rows[vectors[rows].any(axis=1)], np.full(len(vectors), -1)
+    corpus, groups = sample.corpus, np.full(len(sample.corpus), -1)
+    posts = corpus.bodies.keep(corpus.stems.ids[corpus.bodies.word_ids] >= 0)
+    vectors, contents = post_vectors(posts), _post_contents(corpus)
+    subjects = csr_array(corpus.stems.presence * stem_contents(corpus))
+    subjects.eliminate_zeros()
+    can_be_placed = vectors.any(axis=1) | (subjects @ (corpus.stems.frequencies >= SMALLEST_TOPIC) > 0)
+    is_advert = are_adverts(posts, sample.copies)
+    rows = np.flatnonzero(can_be_placed & ~is_advert)
     if len(rows) < SMALLEST_TOPIC:
-        return topics
-    posts, centred = sample.words.take(rows), unit(vectors - vectors[rows].mean(axis=0))
-    fillers = packaged_meanings().filler_shares(sample.words)
-    groups = _topical_communities(centred[rows], posts, fillers[rows], wanted)
-    if groups.max() < 0:
-        return topics
+        return groups
 
-    topics = _reassigned(centred, rows, groups)
-    closeness = np.einsum("ij,ij->i", centred, centres(centred[rows], groups)[topics])
-    needed = np.maximum(CLOSENESS_PER_FILLER * fillers, CLOSENESS_OF_REPEATS * (copies >= MANY_COPIES))
-    topics[~vectors.any(axis=1) | (closeness < needed)] = -1
-    sizes = np.bincount(topics[rows] + 1, minlength=groups.max() + 2)[topics + 1]
-    return _renumbered(np.where(sizes >= (1 if wanted else _smallest_topic(len(rows))), topics, -1))
+    neighbours = min(np.sqrt(len(rows)), len(rows) / (wanted or 1))
+    stems = unit_rows(csr_array(subjects[rows] * corpus.stems.idf))
+    graph = neighbour_graph(vectors[rows], stems, max(int(neighbours), SMALLEST_TOPIC))
+    groups[rows] = _topical_communities(graph, subjects[rows], contents[rows], wanted)
+    centres = unit(one_hot(groups, groups.max() + 2).T @ vectors)
+    cosines = np.einsum("ij,ij->i", vectors, centres[groups])
+    groups[cosines < COSINE_PER_FILLER * (1 - contents)] = -1
 
-
-def post_vectors(posts: WordBatch) -> NDArray[np.float32]:
-    """Of length 1, or 0 for a post with nothing to go by."""
-    meanings, presence = packaged_meanings(), posts.presence()
-    words = meanings.vectors(posts.words)
-    # A name or a slang word that the lexicon lacks gets a direction of its own, if posts share it.
-    shared = np.bincount(presence.indices, minlength=len(words)) >= SMALLEST_TOPIC
-    own = shared & ~words.any(axis=1) & subject_words(posts.words)
-    words[own] = unit(np.random.default_rng(0).standard_normal(words[own].shape, np.float32))
-    # Rare words, and names above all, have the longest vectors, and would split a subject by who or where.
-    words *= np.maximum(np.linalg.norm(words, axis=1, keepdims=True), 1e-6) ** -LENGTH_DAMPING
-    plain = presence @ words
-    built_in = plain @ meanings.topic_axes
-    weight = BUILT_IN_WEIGHT * np.linalg.norm(plain) / max(np.linalg.norm(built_in), 1e-9)
-    return unit(np.hstack([plain, np.float32(weight) * built_in]))
+    # A viral post would swamp the share of a topic, so it stands alone unless it is typical of one.
+    for row in np.flatnonzero(sample.are_viral & ~is_advert & (subjects.sum(axis=1) > 0)):
+        if groups[row] < 0 or cosines[row] < np.median(cosines[groups == groups[row]]):
+            groups[row] = groups.max() + 1
+    return renumbered(groups)
 
 
-def centres(vectors: NDArray[np.float32], groups: NDArray[np.integer]) -> NDArray[np.float32]:
-    return unit(one_hot(groups, int(groups.max()) + 1).T @ vectors)
+def renumbered(groups: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Numbers from 0 with no gap; -1 stays."""
+    return np.unique(np.append(groups, -1), return_inverse=True)[1][:-1] - 1
 
 
-def _one_of_each_template(vectors: NDArray, copies: NDArray) -> tuple[NDArray[np.int64], NDArray]:
-    """The posts that are like no earlier one, and for every post how many rows its template has."""
-    originals = first_alike(vectors, SAME_TEMPLATE)
-    rows = np.flatnonzero(originals == np.arange(len(vectors)))
-    return rows, np.bincount(originals, copies)[originals]
+def _post_contents(corpus: Corpus) -> NDArray[np.float32]:
+    """The mean content of each post's words, but for stop words, numbers and emoji."""
+    presence, words = corpus.bodies.presence(), corpus.bodies.words
+    counted = (corpus.stems.ids >= 0) & are_spelt(words)
+    return presence @ (counted * word_contents(words)) / np.maximum(presence @ counted, 1)
 
 
 def _topical_communities(
-    vectors: NDArray[np.float32], posts: WordBatch, fillers: NDArray, wanted: int | None
+    graph: csr_array, subjects: csr_array, contents: NDArray, wanted: int | None
 ) -> NDArray[np.int64]:
-    neighbours = min(len(vectors) // max(POSTS_PER_NEIGHBOUR, wanted or 0), MOST_NEIGHBOURS)
-    graph, stems = neighbour_graph(vectors, max(neighbours, FEWEST_NEIGHBOURS)), StemCounts(posts)
-    resolution, best = 1.0, np.full(len(vectors), -1)
-    while best.max() + 1 < (wanted or 1) and resolution < (MOST_RESOLUTION if wanted else FINER):
-        groups = consensus(graph, resolution)
-        sizes = np.bincount(groups)
-        allowed = MOST_FILLER + FILLER_PER_DIVERGENCE * stems.divergences(groups)
-        is_topic = np.bincount(groups, fillers) / sizes <= allowed
-        is_topic &= sizes >= _smallest_topic(len(groups) / resolution)
-        best = max(best, _renumbered(np.where(is_topic[groups], groups, -1)), key=np.max)
-        resolution *= FINER
-
-    while best.max() + 1 > (wanted or MOST_CHOSEN_TOPICS):
-        links = between(graph, best).toarray()
-        strengths = links / np.outer(links.sum(axis=0), links.sum(axis=0))
-        np.fill_diagonal(strengths, -1)
-        kept, merged = np.unravel_index(strengths.argmax(), strengths.shape)
-        best = _renumbered(np.where(best == merged, kept, best))
-    return best
-
-
-def _reassigned(vectors: NDArray[np.float32], rows: NDArray, groups: NDArray[np.int64]) -> NDArray[np.int64]:
-    """Every post's group by ridge regression on `rows`, which straightens the communities' borders."""
-    features = np.column_stack([vectors, np.ones(len(vectors), np.float32)])
-    fitted, size = features[rows], groups.max() + 2
-    inverse = np.linalg.inv(fitted.T @ fitted + RIDGE * np.eye(fitted.shape[1], dtype=np.float32))
-    assigned = np.full(len(vectors), -1)
-    assigned[rows] = groups
-    for _ in range(REASSIGNMENTS):
-        again = (features @ (inverse @ (fitted.T @ one_hot(assigned[rows] + 1, size)))).argmax(axis=1) - 1
-        if not np.isin(np.arange(size - 1), again).all():
+    best, most = np.full(len(contents), -1), len(contents) // (2 * SMALLEST_TOPIC)
+    # Any handful of short posts shares a stem, so a group is judged as if it had this many more.
+    unseen = np.sqrt(len(contents))
+    for step in range(1, MOST_STEPS + 1 if wanted else 2):
+        # One run is enough to tell that a resolution is too coarse.
+        if wanted and np.bincount(communities(graph, FINER**step)).size < min(wanted, most):
+            continue
+        groups = consensus(graph, FINER**step)
+        members, sizes = csr_array(one_hot(groups, groups.max() + 1).T), np.bincount(groups)
+        has_subject = members @ contents >= LEAST_GROUP_CONTENT * sizes
+        has_subject |= (members @ subjects).max(axis=1).toarray().ravel() >= SHARED_STEM * (sizes + unseen)
+        is_topic = has_subject & (sizes >= SMALLEST_TOPIC)
+        best = max(best, renumbered(np.where(is_topic[groups], groups, -1)), key=np.max)
+        if best.max() + 1 >= (wanted or 0):
             break
-        assigned = again
-    return assigned
-
-
-def _smallest_topic(posts: float) -> float:
-    return max(SMALLEST_TOPIC, SMALLEST_SHARE * posts)
-
-
-def _renumbered(groups: NDArray[np.int64]) -> NDArray[np.int64]:
-    """Numbers from 0 with no gap; -1 stays."""
-    return np.unique(np.append(groups, -1), return_inverse=True)[1][:-1] - 1
+    return merged_down(graph, best, wanted or MOST_CHOSEN_TOPICS)

@@ -15,9 +15,14 @@ Topics = Annotated[
 Inside = Annotated[
     str | None, Option("--inside", metavar="TOPIC", help="Find finer topics in one, by its name or number.")
 ]
-Outer = Annotated[
-    Path | None,
-    Option("--model", "-m", metavar="MODEL", help="The model that has that topic. Default: discover first."),
+KnownTopics = Annotated[
+    str | None,
+    Option(
+        "--model", "-m", metavar="MODEL", help="Keep the topics of a model, or of built-in, and add new ones."
+    ),
+]
+StopWords = Annotated[
+    Path | None, Option("--stop-words", metavar="FILE", help="More words to ignore, one a line.")
 ]
 
 
@@ -27,13 +32,16 @@ def discover(
     output: Output = None,
     topics: Topics = None,
     inside: Inside = None,
-    model: Outer = None,
+    model: KnownTopics = None,
+    stop_words: StopWords = None,
     as_json: AsJson = False,
     report: Report = None,
     language: Language = "en",
     reading: Reading,
 ) -> None:
     """Find the topics of a file that has no labels."""
-    from ghirbal.cli.discover import Outputs, run
+    from ghirbal.cli.discover import Outputs, Request, run
 
-    run(files, reading, topics, inside, model, Outputs(output, as_json, report, language))
+    run(
+        files, reading, Request(topics, inside, model, stop_words), Outputs(output, as_json, report, language)
+    )
