@@ -82,6 +82,11 @@ def test_a_folder_of_zips_and_gzips(save, read, zipped):
     ]
 
 
+def test_a_folder_of_files_with_a_post_on_each_line(save, read):
+    save(f"{A}\n{B}\n", "days/1.txt")
+    assert read(save(f"{C}\n{D}\n", "days/2.txt").parent, separator="none").texts == [A, B, C, D]
+
+
 def test_what_is_left_out_is_named_with_its_reason(save, read, zipped):
     files = {
         "1.csv": f"id,text\n1,{A}\n2,{B}\n",
@@ -103,9 +108,11 @@ def test_what_is_left_out_is_named_with_its_reason(save, read, zipped):
 def test_links_do_not_multiply_rows(save, read):
     path = save(f"text\n{A}\n", "days/b.csv")
     (path.parent / "again").symlink_to(path.parent)
+    (path.parent / "up").symlink_to(save(f"text\n{C}\n", "outside.csv").parent)
     (path.parent / "a-latest.csv").symlink_to(path)
     (path.parent / "more").symlink_to(save(f"text\n{B}\n", "elsewhere/c.csv").parent)
     assert read(path.parent).rows.rows() == [(A, "b.csv"), (B, "more/c.csv")]
+    assert open_table([path.parent, path]).read()["text"].to_list() == [B, A]
 
 
 @pytest.mark.parametrize("as_folder", [True, False])
@@ -167,6 +174,7 @@ def test_the_limit_on_a_zip_counts_what_its_entries_unpack_to(save, zipped, monk
     [
         ("source,author", ["الشرق,نور", "الغرب,سامي"], "source"),
         ("source,screen_name", ["Twitter for iPhone,nur", "Twitter Web App,sami"], "screen_name"),
+        ("source,username,page", ["twitter,nur,1", "facebook,sami,2"], "username"),
         ("channelId,authorDisplayName", ["UC1,نور", "UC1,سامي"], "authorDisplayName"),
         ("user_id,user_location,user_name", ["1,جدة,nur", "2,مكة,sami"], "user_name"),
         ("in_reply_to_screen_name,user_followers", ["nur,1", "sami,2"], None),

@@ -4,16 +4,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ghirbal import messages
 from ghirbal.arabic.texts import read_words
 from ghirbal.arabic.words import WordBatch
+from ghirbal.cli import terminal
 from ghirbal.cli.options.reading import Reading
 from ghirbal.cli.options.training import ExtraFiles, PaperSettings
 from ghirbal.cli.outputs import check_outputs
-from ghirbal.cli.terminal import progress, say
+from ghirbal.cli.terminal import progress
 from ghirbal.errors import InputError
 from ghirbal.files import Labelled, Source, open_table, read_labelled, read_text
 from ghirbal.files.inputs import name_of, streams_of
+from ghirbal.messages import say
 
 
 def given(**options: Any) -> dict[str, Any]:
@@ -24,7 +25,7 @@ def given(**options: Any) -> dict[str, Any]:
 def warn_if_auto_ignores(options: dict[str, Any]) -> None:
     ignored = [f"--{name}" for name in vars(PaperSettings()) if name in options]
     if ignored and options.get("method", "auto") == "auto":
-        say(messages.say("inputs.auto_ignores", options=ignored), "yellow")
+        terminal.say(say("inputs.auto_ignores", options=ignored), "yellow")
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Inputs:
 
     def __post_init__(self) -> None:
         if self.extras.unlabelled == "-" and "-" in self.files:
-            raise InputError(messages.say("inputs.standard_input_twice"))
+            raise InputError(say("inputs.standard_input_twice"))
 
     @property
     def name(self) -> str:
@@ -59,7 +60,7 @@ class Inputs:
             return None
         source = self._open_unlabelled(self.extras.unlabelled)
         batches, rows = [read_words([])], 0
-        with progress(f"Reading {source.name}", "texts") as update:
+        with progress(say("inputs.reading", file=source.name), "texts") as update:
             for frame in source.batches():
                 batches.append(read_words(frame[source.text_column]))
                 if sample is not None and rows == 0:

@@ -12,14 +12,15 @@ from pathlib import Path
 
 import polars as pl
 
-from ghirbal import messages
+from ghirbal.cli import terminal
 from ghirbal.cli.options.reading import Reading
 from ghirbal.cli.rereading import rereadable
 from ghirbal.cli.table_output import table_output
 from ghirbal.cli.tally import Tally
-from ghirbal.cli.terminal import progress, quoted, say, stderr, stdout
+from ghirbal.cli.terminal import progress, quoted, stderr, stdout
 from ghirbal.files import Source, open_table, with_predictions, write_table
 from ghirbal.files.predictions import moved_aside
+from ghirbal.messages import say
 from ghirbal.model.drift import is_far_from_training
 from ghirbal.model.model import Model
 from ghirbal.model.prediction import Prediction
@@ -38,15 +39,17 @@ def run(
     own_mix: bool,
 ) -> None:
     output = table_output(output, files, model_path)
+    # Once glibc has freed a block this large it reuses smaller ones, and does not map each batch's afresh.
+    bytes(30 * 2**20)
     model = _load_for_good(model_path)
     source = open_table(files, **reading.given())
     log = logging.getLogger("ghirbal")
     for note in model.summary.get("notes") or []:
         log.warning(note)
     if own_mix and not model.has_held_out_labels:
-        log.warning(messages.say("predict.own_mix_unbacked"))
+        log.warning(say("predict.own_mix_unbacked"))
     for old, new in moved_aside(source.columns).items():
-        log.info(messages.say("predict.moved_aside", file=source.name, old=old, new=new))
+        log.info(say("predict.moved_aside", file=source.name, old=old, new=new))
     batches = source.batches()
     if own_mix:
         model, batches = _under_own_mix(model, source, always)
@@ -54,7 +57,7 @@ def run(
 
     tally = Tally(model)
     only_summary = output is None and sys.stdout.isatty()
-    with progress(f"Sorting {source.name}", "rows") as update, closing(scoring) as scored:
+    with progress(say("predict.sorting", file=source.name), "rows") as update, closing(scoring) as scored:
 
         def frames() -> Iterator[pl.DataFrame]:
             for frame, prediction in scored:
@@ -68,24 +71,24 @@ def run(
             write_table(frames(), output)
     if only_summary:
         tally.show(stdout)
-        say(messages.say("predict.how_to_keep"), "dim")
+        terminal.say(say("predict.how_to_keep"), "dim")
     elif output is not None:
         if sys.stderr.isatty():
             tally.show(stderr)
-        say(_written(tally, output))
+        terminal.say(_written(tally, output))
     if is_far_from_training(model, tally.rows - tally.unreadable, tally.no_topic, tally.sure):
-        advice = messages.say("predict.evaluate_it")
+        advice = say("predict.evaluate_it")
         if model.method == "auto" and model.priors[-1] > 0:
-            advice = messages.say("predict.train_with_it", file=quoted(files[0]))
-        say(messages.say("predict.far_from_training", file=source.name, advice=advice), "yellow")
+            advice = say("predict.train_with_it", file=quoted(files[0]))
+        terminal.say(say("predict.far_from_training", file=source.name, advice=advice), "yellow")
 
 
 def _written(tally: Tally, output: Path) -> str:
-    rows = messages.say("predict.one_row" if tally.rows == 1 else "predict.rows", count=tally.rows)
+    rows = say("predict.one_row" if tally.rows == 1 else "predict.rows", count=tally.rows)
     counts = {"no_topic": tally.no_topic, "unreadable": tally.unreadable}
-    unknowns = [messages.say(f"predict.{kind}", count=count) for kind, count in counts.items() if count]
+    unknowns = [say(f"predict.{kind}", count=count) for kind, count in counts.items() if count]
     kind = "wrote_with_unknowns" if unknowns else "wrote"
-    return messages.say(f"predict.{kind}", rows=rows, output=str(output), unknowns=unknowns)
+    return say(f"predict.{kind}", rows=rows, output=str(output), unknowns=unknowns)
 
 
 def _under_own_mix(model: Model, source: Source, always: bool) -> tuple[Model, Iterator[pl.DataFrame]]:
@@ -94,7 +97,7 @@ def _under_own_mix(model: Model, source: Source, always: bool) -> tuple[Model, I
 
     with (
         rereadable(source.batches(), source.name) as frames,
-        progress(f"Estimating the mix of {source.name}"),
+        progress(say("predict.estimating", file=source.name)),
     ):
         return under_own_mix(model, (frame[source.text_column] for frame in frames()), always), frames()
 

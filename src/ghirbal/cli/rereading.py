@@ -7,6 +7,7 @@ import polars as pl
 
 from ghirbal.cli.terminal import progress
 from ghirbal.files.spool import Spool
+from ghirbal.messages import say
 
 Frames = Callable[[], Iterator[pl.DataFrame]]
 
@@ -17,7 +18,7 @@ BYTES_IN_MEMORY = 2**28
 def rereadable(frames: Iterable[pl.DataFrame], name: str) -> Iterator[Frames]:
     """Read `frames` to their end. Those that do not fit in memory go to a temporary file with no name."""
     spool, rows = Spool(BYTES_IN_MEMORY), 0
-    with progress(f"Reading {name}", "rows") as update:
+    with progress(say("inputs.reading", file=name), "rows") as update:
         for frame in frames:
             spool.add(frame)
             update(rows := rows + len(frame))

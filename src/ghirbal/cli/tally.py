@@ -5,6 +5,7 @@ import polars as pl
 from rich.console import Console
 
 from ghirbal.cli.terminal import bar, printable, table
+from ghirbal.messages import say
 from ghirbal.model.model import Model
 from ghirbal.model.prediction import SURE, Prediction
 
@@ -61,4 +62,4 @@ class Tally:
                     printable(self._examples[place][:_EXAMPLE_LENGTH]),
                 )
         console.print(summary)
-        console.print(f"{self.rows:,} rows, {self.sure:,} of them sure.")
+        console.print(say("predict.total", rows=self.rows, sure=self.sure))

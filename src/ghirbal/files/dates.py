@@ -14,17 +14,17 @@ _PLAIN |= dict.fromkeys(
     "\u061c\u200e\u200f\u202a\u202b\u202c\N{ARABIC FATHATAN}\N{ARABIC SHADDA}\N{ARABIC TATWEEL}", ""
 )
 _PLAIN |= {"أ": "ا", "إ": "ا", "آ": "ا", "،": ","}
-# Turkish, Chinese, Japanese and Korean put the half of the day before the clock.
-_HALF_BEFORE = "(?:(?<before>Ö[ÖS]|[上下]午|晚上|午[前後]|오[전후]) ?)?"
-_CLOCK = _HALF_BEFORE + r"T?(?<hour>[0-9]{1,2}):(?<minute>[0-9]{2})(?::(?<second>[0-9]{2})(?:[.,][0-9]+)?)?"
-_PM = "مساءا?|ظهرا|عصرا|م|下午|晚上|午後|오후|"
-_PM += r"(?i:p\.? ?m|ÖS|nachm|abends|d[ae] (?:la )?(?:tarde|no[ic][th]e)|μ\.?μ)"
-_HALF = rf" *(?:(?<half>{_PM}|(?i:a\.? ?m)|صباحا|ص)\b\.?)?"
-# 9.29 or 9h29, after a date.
-_CLOCK_WITHOUT_COLON = r"^([^:]*\d[^:]*[ ,]\d\d?)(?:\.| ?h ?)(\d\d)(?:\.\d\d)?(\D*)$"
-_DAY_IN_LINK = (
-    r"^\S*://\S*?[/_=-](?:((?:19|20)\d\d)[/-](\d\d?|[a-z]{3})[/-](\d\d?)\b|(20\d\d)([01]\d)([0-3]\d)[/-]).*"
-)
+_CLOCK = r"T?(?<hour>[0-9]{1,2}):(?<minute>[0-9]{2})(?::(?<second>[0-9]{2})(?:[.,][0-9]+)?)?"
+_HALF = r" *(?:(?<half>(?i:[ap]\.? ?m)|صباحا|مساءا?|ص|م)\b\.?)?"
+_PM_AFTER = r"ظهرا|عصرا|nachm|abends|d[ae] (?:la )?(?:tarde|no[ic][th]e)|μ\.?μ"
+# Rarer forms, as the usual ones: a day in a link, 9.29 or 9h29, and other languages' halves of the day.
+_RESPELLINGS = {
+    r"^\S*://\S*?[/_=-]((?:19|20)\d\d)[/-](\d\d?|[a-z]{3})[/-](\d\d?)\b.*": "$1/$2/$3",
+    r"^\S*://\S*?[/_=-](20\d\d)([01]\d)([0-3]\d)[/-].*": "$1/$2/$3",
+    r"^([^:]*\d[^:]*[ ,]\d\d?)(?:\.| ?h ?)(\d\d)(?:\.\d\d)?(\D*)$": "$1:$2$3",
+    r"(?:ÖÖ|上午|午前|오전) ?([\d:]+)": "$1 AM",
+    rf"(?:ÖS|下午|晚上|午後|오후) ?([\d:]+)|(:\d\d) ?(?:{_PM_AFTER})": "$1$2 PM",
+}
 _ZONE = (
     r" *(?:Z|[A-Z]{2,5}\b|[A-Z][a-z]+/\w+|غرينتش|جرينتش)? *(?:[+-][0-9]{1,2}(?::?[0-9]{2})?\b)?(?: *\(.*\))?"
 )
@@ -118,12 +118,11 @@ def _readings(written: pl.Series) -> list[pl.Series]:
         return [iso.str.to_datetime("%Y-%m-%d%H:%M:%S", time_unit="ms", strict=False)] * 2
     cell, part = pl.col("cell"), pl.col("clock").struct.field
     hour, minute, second = (part(name).cast(pl.Int64).fill_null(0) for name in ("hour", "minute", "second"))
-    afternoon = pl.coalesce(part("before"), part("half")).str.contains(f"^(?:{_PM})")
+    afternoon = part("half").str.contains("^[pPم]")
     hour = pl.when(afternoon.is_not_null() & (hour <= 12)).then(hour % 12 + 12 * afternoon).otherwise(hour)
     clock = pl.duration(hours=hour, minutes=minute, seconds=second, time_unit="ms")
-    plain = written.str.replace_many(_PLAIN).str.replace(_CLOCK_WITHOUT_COLON, "$1:$2$3")
     parts = (
-        pl.LazyFrame({"cell": plain.str.replace(_DAY_IN_LINK, "$1$4/$2$5/$3$6")})
+        pl.LazyFrame({"cell": _respelt(written)})
         .with_columns(clock=cell.str.extract_groups(_CLOCK + _HALF), number=cell.cast(float, strict=False))
         .select(
             day=pl.when(pl.col("number").is_null() | cell.str.contains(r"^1[34]\d{6}$")).then(
@@ -143,8 +142,16 @@ def _readings(written: pl.Series) -> list[pl.Series]:
     return [one.set(~one.dt.year().is_between(1900, 2099).fill_null(True), None) for one in times]
 
 
+def _respelt(written: pl.Series) -> pl.Series:
+    plain = written.str.replace_many(_PLAIN)
+    for rare, usual in _RESPELLINGS.items():
+        if plain.str.contains(rare).any():  # Far quicker than replacing nothing.
+            plain = plain.str.replace(rare, usual)
+    return plain
+
+
 def _zones(written: pl.Series) -> pl.Series:
-    plain = written.str.replace_many(_PLAIN).str.replace(r"^\d{9,13}(?:\d{3}|\d{6}|\.\d+)?$", "0:00Z")
+    plain = _respelt(written).str.replace(r"^\d{9,13}(?:\d{3}|\d{6}|\.\d+)?$", "0:00Z")
     zones = plain.str.extract_groups(f"{_CLOCK}{_HALF}(?<zone>{_ZONE})").struct.field("zone")
     offsets = zones.str.strip_chars().str.replace(r"^[^+-]*([+-][0-9:]+).*", "$1")
     return offsets.str.replace(r"^(?:Z|GMT|.رينتش|[+-][0:]+)$", "UTC").replace("", None).drop_nulls()

@@ -107,7 +107,8 @@ def _read_files(files: list[Stream], request: Request, zipped: bool = False) -> 
         return replace(read_json(x.archive_posts(files), request), sheets=sheets, sheets_read=parts)
     tables, texts = list(filter(folder.is_table, files)), list(filter(folder.is_document, files))
     lone = zipped and len(texts) == 1
-    if request.sheet is None and len(texts) > len(tables) and not lone and _is_one_text(texts[0], request):
+    unasked = request.sheet is None and request.separator is None
+    if unasked and len(texts) > len(tables) and not lone and _is_one_text(texts[0], request):
         return folder.read_documents(files, request)
     if not tables + texts:
         raise request.refusal("no_texts")

@@ -2,10 +2,11 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import IO
 
-from ghirbal.files.containers.folder import identity, uploaded_folder
+from ghirbal.files.containers.folder import files_in_folder, identity, uploaded_folder
 from ghirbal.files.containers.streams import Stream
 from ghirbal.files.notes import refusal
 from ghirbal.messages import say
@@ -28,10 +29,22 @@ def streams_of(given: Input) -> list[Stream]:
             distinct["-"] = Stream.of(None)
         else:
             distinct.setdefault(identity(path := Path(one).expanduser()), Stream.of(path))
-    files = _at_least_one(list(distinct.values()))
+    files = _at_least_one(_without_twins(distinct) if ones[1:] else list(distinct.values()))
     if len({file.name for file in files}) < len(files):
-        return [Stream.of(file.path, file.path.as_posix()) if file.path else file for file in files]
+        return [replace(file, name=file.path.as_posix()) if file.path else file for file in files]
     return files
+
+
+def _without_twins(given: dict[object, Stream]) -> list[Stream]:
+    """A folder loses the files that are also named, or are in an earlier folder."""
+    seen, kept = set(given), []
+    for stream in given.values():
+        listed = files_in_folder(stream.path) if stream.path and stream.path.is_dir() else []
+        inside = {identity(file.path): file for file in listed if file.path}
+        if (new := tuple(file for key, file in inside.items() if key not in seen)) or not inside:
+            kept.append(replace(stream, files=new))
+        seen.update(inside)
+    return kept
 
 
 def name_of(files: list[Stream]) -> str:

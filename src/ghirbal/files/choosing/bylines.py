@@ -18,13 +18,16 @@ from ghirbal.files.choosing.names import (
 # Words that may stand beside a source's usual name, as in `authorDisplayName` or `source_id`.
 _NAMING = {*name_key("name names display screen title news media unique id اسم").split()}
 _HANDLE_OR_DOMAIN = re.compile(r"@\w+|(?:[\w-]+\.)+(?:com|net|org|info|news|tv|[a-z]{2})")
-_NOT_A_NAME = re.compile(r"<a |Twitter (?:for|Web)|://[^/]+/[^/]+/.")  # X's `source` is the app.
+# A column named `source` may hold the platform, X's app, or a link to the post.
+_NOT_A_NAME = re.compile(
+    r"(?i)^(?:twitter|x|facebook|youtube|instagram)$|<a |twitter (?:for|web)|://[^/]+/[^/]+/."
+)
 _MAX_NAME_WORDS = 8
 _TITLES = {name: rank for name, rank in TEXT_NAMES.items() if rank == TITLE_RANK}
 
 
 def likeliest_source(fields: Fields, taken: set[str | None]) -> str | None:
-    """A field with a usual name or, failing that, of handles or domains. One that varies comes first."""
+    """A field with a usual name or, failing that, of handles or domains. Names come before IDs."""
     ranks = {}
     for name, field in fields.items():
         if (
@@ -36,9 +39,10 @@ def likeliest_source(fields: Fields, taken: set[str | None]) -> str | None:
             continue
         if (rank := _rank_as_source(name)) is not None:
             is_id = "id" in name_key(name).split()
-            ranks[name] = field.distinct == 1, is_id or field.numeric, rank, name.count(".")
+            if is_id or not field.numeric or rank == SOURCE_NAMES["user"]:
+                ranks[name] = is_id or field.numeric, rank, name.count("."), -len(field.cells)
         elif "." not in name and field.repeats and all(map(_HANDLE_OR_DOMAIN.fullmatch, field.cells)):
-            ranks[name] = field.distinct == 1, True, len(SOURCE_NAMES), 0
+            ranks[name] = True, len(SOURCE_NAMES), 0, 0
     return min(ranks, key=ranks.__getitem__, default=None)
 
 

@@ -92,7 +92,7 @@ def _best(parts: Mapping[str, Part], names: list[str], column: str, request: Req
     table, schema = previews[best].table, previews[best].schema
     column = column if table.origin == column else free_name(column, set(schema))
     frames = _joined({name: parts[name] for name in chosen}, list(schema), column, request)
-    ragged = table.ragged or any(previews[name].schema != schema for name in chosen)
+    ragged = any(previews[name].table.ragged or previews[name].schema != schema for name in chosen)
     return replace(table, frames=frames, ragged=ragged, origin=column, sheets_read=chosen)
 
 

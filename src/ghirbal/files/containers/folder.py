@@ -1,6 +1,7 @@
 """List the files of a folder or a zip, and read a folder per class, with one text in each file."""
 
 import io
+import os
 import re
 import zipfile
 from collections import deque
@@ -35,7 +36,7 @@ def identity(path: Path) -> object:
 
 
 def walk(folder: Path) -> dict[object, Path]:
-    """A folder and all that is visible in it, by identity. Links are followed last, and nothing twice."""
+    """A folder and all that is visible in it, by identity. Links are followed last, and never upwards."""
     found: dict[object, Path] = {}
     waiting = deque([folder])
     while waiting:
@@ -46,7 +47,10 @@ def walk(folder: Path) -> dict[object, Path]:
             except OSError as error:
                 raise refusal("unreadable", file=str(path), reason=error.strerror) from error
             for one in inside:
-                (waiting.append if one.is_symlink() else waiting.appendleft)(one)
+                if not one.is_symlink():
+                    waiting.appendleft(one)
+                elif not folder.resolve().is_relative_to(os.path.realpath(one)):
+                    waiting.append(one)
     return found
 
 

@@ -1,6 +1,5 @@
 """Read XML as records, and HTML as the text that it shows."""
 
-import re
 from collections.abc import Iterator
 from html.parser import HTMLParser
 from typing import Any
@@ -9,7 +8,8 @@ from xml.etree.ElementTree import Element, ParseError
 from ghirbal.files.table import Request
 from ghirbal.limits import MAX_JSON_VALUE_LENGTH
 
-_BLOCKS = re.compile("p|div|li|t[rdh]|d[td]|blockquote|pre|figcaption|h[r1-6]")
+_BLOCKS = {"p", "div", "li", "tr", "td", "th", "dt", "dd", "blockquote", "pre", "figcaption", "hr"}
+_BLOCKS |= {f"h{level}" for level in range(1, 7)}
 
 
 class TextCollector(HTMLParser):
@@ -26,7 +26,7 @@ class TextCollector(HTMLParser):
         self._end_line_at(tag)
 
     def _end_line_at(self, tag: str) -> None:
-        if _BLOCKS.fullmatch(tag) and self.pieces and not self.pieces[-1].endswith("\n"):
+        if tag in _BLOCKS and self.pieces and not self.pieces[-1].endswith("\n"):
             self.pieces.append("\n")
 
     def handle_data(self, data: str) -> None:

@@ -30,7 +30,7 @@ class Stream:
     in_memory: bool = False
     """Whether it was given as a file object, of which nothing may be written to disk."""
     files: tuple["Stream", ...] = ()
-    """Those of a folder in memory."""
+    """Those of a folder that is in memory, or of which only some are read."""
 
     @classmethod
     def of(cls, source: Path | IO[bytes] | None, name: str | None = None) -> "Stream":

@@ -42,15 +42,18 @@ class _Page(TextCollector):
         self.messages: list[dict[str, str | None]] = []
         self._open: list[list[str]] = []
         """The classes of each open `div`."""
+        self._text_depth = 0
+        """How many were open when a message's text began, or 0 outside one."""
         self._author: str | None = None
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         if tag != "div":
             return super().handle_starttag(tag, attrs)
-        attributes, inside_text = dict(attrs), any(map(_holds_text, self._open))
+        attributes = dict(attrs)
         self._open.append(classes := (attributes.get("class") or "").split())
-        if inside_text:
+        if self._text_depth:
             return super().handle_starttag(tag, attrs)
+        self._text_depth = 0 if _TEXT_CLASSES.isdisjoint(classes) else len(self._open)
         self.pieces.clear()
         if "message" in classes:
             # A message that follows one from the same sender does not name the sender again.
@@ -63,12 +66,9 @@ class _Page(TextCollector):
     def handle_endtag(self, tag: str) -> None:
         super().handle_endtag(tag)
         classes = self._open.pop() if tag == "div" and self._open else []
-        if self.messages and _holds_text(classes) and not any(map(_holds_text, self._open)):
-            message = self.messages[-1]
-            message["text"] = "\n".join(filter(None, [message.get("text"), self.take()]))
+        if len(self._open) < self._text_depth:
+            self._text_depth = 0
+            for message in self.messages[-1:]:
+                message["text"] = "\n".join(filter(None, [message.get("text"), self.take()]))
         elif self.messages and classes == ["from_name"] and not any("forwarded" in one for one in self._open):
             self.messages[-1]["author"] = self._author = re.sub(r"\s+via @\w+$", "", self.take())
-
-
-def _holds_text(classes: list[str]) -> bool:
-    return not _TEXT_CLASSES.isdisjoint(classes)

@@ -23,7 +23,8 @@ _START = re.compile(
 _ATTACHMENT = re.compile(
     r"<[^<>\n]*(?:omitted|attached|edited|الوسائط|مرفق|تعديل|تضمين|استبعاد)[^<>\n]*>"
     r"|\A<[^<>\n]+>\s*\Z|^\S+\.\w{3,4} \([^()\n]*\)"
-    r"|(?:^.* • .*)?[\u200e\u200f](?:\w+(?: \w+)? omitted|(?:لم يتم (?:تضمين|إدراج)|تم استبعاد) .*)"
+    r"|(?:^.{1,200} • .{1,40})?"
+    r"[\u200e\u200f](?:\w+(?: \w+)? omitted|(?:لم يتم (?:تضمين|إدراج)|تم استبعاد) .*)"
 )
 # Android gives these a sender and no mark, so only their words tell.
 _NOTICE = re.compile(
