@@ -11,6 +11,7 @@ from ghirbal.arabic import light_stem, tokenize
 
 SETS, OTHER_SETS = ("sanad", "asnd", "ant"), ("sib200-arb", "sib200-ary", "arbanking77")
 NEW_SUBJECTS = (("sanad", "Medical"), ("sanad", "Religion"), ("ant", "sport"), ("sib200-arb", "health"))
+PRAYER_WORDS = {"اللهم", "يارب", "ربنا", "ربي"}
 SEEDS = (0, 1)
 
 
@@ -87,13 +88,15 @@ def footers(sets, whole):
 
 
 def talk(data):
-    chatter, refused, lost = read(data / "emotions" / "test.csv")[0][:700], [], []
+    chatter = read(data / "emotions" / "test.csv")[0]
+    is_prayer = np.array([not PRAYER_WORDS.isdisjoint(tokenize(text)) for text in chatter])
+    shares = []
     for name in SETS:
-        labels = ghirbal.discover(chatter + read(data / name / "test.csv")[0][:700]).labels
-        refused.append(100 * labels[:700].count(None) / 700)
-        lost.append(100 * labels[700:].count(None) / 700)
-    yield Figure("Half everyday talk: the talk with no topic, %", refused)
-    yield Figure("Half everyday talk: the news with no topic, %", lost)
+        labels = ghirbal.discover(chatter + read(data / name / "test.csv")[0][:1000]).labels
+        of_talk, of_news = np.split(np.array([label is None for label in labels]), [len(chatter)])
+        shares.append([100 * rows.mean() for rows in (of_talk, of_talk[is_prayer], of_news)])
+    for kind, values in zip(("the talk", "its prayers", "the news"), np.transpose(shares), strict=True):
+        yield Figure(f"News among everyday talk: {kind} with no topic, %", values)
 
 
 def growth(data, sets):
