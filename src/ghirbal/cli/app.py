@@ -1,5 +1,6 @@
 """The `ghirbal` command."""
 
+import atexit
 import gc
 import sys
 from typing import Annotated
@@ -62,4 +63,5 @@ for command in (stories, discover, find, train, predict, shares, explain, review
 def main(arguments: list[str] | None = None) -> None:
     """Run the command line and exit."""
     gc.set_threshold(100_000)  # Imports and JSON make many objects and few cycles.
+    atexit.register(gc.freeze)  # Nor need Python search them all as it ends.
     sys.exit(run_to_end(lambda: app(arguments, prog_name="ghirbal", standalone_mode=False)))
