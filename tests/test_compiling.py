@@ -11,7 +11,7 @@ from pathlib import Path
 import numba
 import pytest
 
-from ghirbal.compiling import cache
+from ghirbal.compiling import cache, until_compiling
 from ghirbal.compiling.fingerprint import fingerprint
 
 STEPS = """
@@ -131,6 +131,17 @@ def test_a_new_process_reuses_the_cache_and_says_nothing(package, caplog):
     environment = os.environ | {"NUMBA_CACHE_DIR": ""}
     ended = subprocess.run(command, cwd=package.parent, env=environment, capture_output=True, text=True)
     assert (ended.stdout, ended.stderr) == ("264\n", "")
+
+
+def test_loading_ahead_stops_before_the_first_kernel_that_would_compile(package, caplog):
+    run_small()
+    caplog.clear()
+    loops, answers = imported(), []
+    with until_compiling():
+        answers.append(loops.small(0))
+        answers.append(loops.total(0))
+    assert (answers, loops.total.signatures, caplog.messages) == ([11], [], [])
+    assert loops.total(0) == 264
 
 
 @pytest.mark.parametrize("damage", [lambda data: b"", lambda data: data[:-9], lambda data: data[::-1]])

@@ -10,6 +10,7 @@ from ghirbal.arabic.words import starts_from
 from ghirbal.errors import InputError
 from ghirbal.files.predictions import ADDED_COLUMNS
 from ghirbal.labels import Topic, of_one_type
+from ghirbal.messages import say
 from ghirbal.model.model import Model
 from ghirbal.model.prediction import CERTAINTIES, Prediction
 from ghirbal.model.storage import load
@@ -22,10 +23,7 @@ try:
     from pyspark.sql import functions as sql
     from pyspark.sql.types import NullType, StringType
 except ImportError as error:
-    raise ImportError(
-        "ghirbal.spark needs the extra ghirbal[spark]. "
-        'Install it with: pip install "pyspark>=3.5" pyarrow pandas'
-    ) from error
+    raise ImportError(say("spark.missing_extra")) from error
 
 
 def predict(
@@ -41,10 +39,7 @@ def predict(
     """
     texts = _text_column(dataframe, text)
     if taken := [name for name in dataframe.columns if name.lower() in ADDED_COLUMNS]:
-        raise InputError(
-            f'The DataFrame already has a column "{taken[0]}", which a result would replace. '
-            "Rename it with withColumnRenamed, or drop it."
-        )
+        raise InputError(say("spark.column_taken", name=taken[0]))
     model = model if isinstance(model, Model) else load(model)
     # Spark Connect has no broadcast variables, so the model travels with the function.
     pickled = pickle.dumps(model)
@@ -100,14 +95,9 @@ def _text_column(dataframe: DataFrame, name: str) -> Column:
         column = sql.col(quoted if name in dataframe.columns else name)
         (field,) = dataframe.select(column).schema.fields
     except (AnalysisException, ValueError) as error:
-        raise InputError(
-            f'The DataFrame has no single column "{name}". Found: {", ".join(dataframe.columns)}. '
-            "Choose one with text=."
-        ) from error
+        raise InputError(say("spark.no_such_column", name=name, columns=dataframe.columns)) from error
     if not isinstance(field.dataType, StringType | NullType):
-        raise InputError(
-            f'The column "{name}" holds {field.dataType.simpleString()}, not strings. Choose one with text=.'
-        )
+        raise InputError(say("spark.not_strings", name=name, type=field.dataType.simpleString()))
     return column.cast("string")
 
 

@@ -8,6 +8,7 @@ from itertools import chain, islice
 from typing import TypeVar
 
 from ghirbal.errors import InputError
+from ghirbal.messages import say
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -26,7 +27,7 @@ def map_in_threads(
 ) -> list[Result]:
     """`list(map(function, items))`. Each thread draws its next item itself, so few are held at once."""
     if threads is not None and threads < 1:
-        raise InputError(f"Cannot work with {threads} threads. Give 1 or more, or None for every core.")
+        raise InputError(say("running.too_few_threads", threads=threads))
     items = iter(items)
     firsts = list(islice(items, 2))
     count = 1 if len(firsts) < 2 else threads or usable_cores()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
+from math import ceil
 from multiprocessing import parent_process
 from typing import Any, NamedTuple
 
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 from ghirbal.arabic.words import starts_from
 from ghirbal.errors import InputError, LimitError
 from ghirbal.limits import MAX_TEXT_BYTES
+from ghirbal.messages import say
 
 Texts = Iterable[Any]
 """A list or other iterable of strings, or a NumPy, pandas, Polars or Arrow column. Nulls are empty texts."""
@@ -65,19 +67,19 @@ def _buffers(texts: Texts) -> Iterator[Run]:
         texts = texts.tolist() if hasattr(texts, "tolist") else list(texts)
         if texts and hasattr(texts[0], "as_py"):
             texts = [text.as_py() for text in texts]
-    for first in range(0, len(texts) or 1, STRINGS_AT_ONCE):
-        yield _from_strings(texts[first : first + STRINGS_AT_ONCE], first)
+    # Equal parts, so that threads finish together.
+    size = ceil(len(texts) / ceil(len(texts) / STRINGS_AT_ONCE)) if texts else 1
+    for first in range(0, len(texts) or 1, size):
+        yield _from_strings(texts[first : first + size], first)
 
 
 def require_column(values: Any, name: str) -> None:
     """Refuse what would be read wrongly if it were looped over."""
     dimensions = len(getattr(values, "shape", (0,)))
     if isinstance(values, str | bytes) or dimensions == 0:
-        raise InputError(f"Expected a list of {name}, and got one value. Put it in a list.")
+        raise InputError(say("texts.one_value", name=name))
     if dimensions > 1 or isinstance(values, Mapping) or not isinstance(values, Iterable):
-        raise InputError(
-            f"Expected one column of {name}, and got a {type(values).__name__}. Pass the column."
-        )
+        raise InputError(say("texts.not_a_column", name=name, type=type(values).__name__))
 
 
 def as_list(column: Any) -> list[Any]:
@@ -163,7 +165,7 @@ def _as_string(text: Any, row: int) -> str:
     if isinstance(text, str | int | float | np.number):
         # A spreadsheet's column of texts can hold a number.
         return str(text)
-    raise InputError(f"Text {row + 1} is of type {type(text).__name__}. Pass strings, or None for no text.")
+    raise InputError(say("texts.not_a_string", number=row + 1, type=type(text).__name__))
 
 
 def is_null(value: Any) -> bool:
@@ -174,11 +176,10 @@ def is_null(value: Any) -> bool:
 
 
 def _refuse_long_texts(run: Run, done: int) -> None:
-    for row in np.flatnonzero(np.diff(run.offsets) * run.buffer.itemsize > MAX_TEXT_BYTES):
+    for row in np.flatnonzero(np.diff(run.offsets) * run.buffer.itemsize > MAX_TEXT_BYTES).tolist():
         text = run.buffer[run.offsets[row] : run.offsets[row + 1]]
         size = len(text) + (text.itemsize > 1) * sum(np.count_nonzero(text >= code) for code in UTF8_STEPS)
         if size > MAX_TEXT_BYTES:
             raise LimitError(
-                f"Text {done + row + 1:,} has {size:,} bytes, and the limit is {MAX_TEXT_BYTES:,}. "
-                "Split or shorten it."
+                say("texts.too_long", number=done + row + 1, size=int(size), limit=MAX_TEXT_BYTES)
             )

@@ -11,6 +11,7 @@ from ghirbal.arabic.stem_tables import LAYOUT, lay_out, packaged_arrays
 from ghirbal.arabic.texts import read_words
 from ghirbal.arabic.words import WordList
 from ghirbal.errors import InputError
+from ghirbal.messages import say
 
 STEMMERS = ("khoja", "light", "none")
 
@@ -24,7 +25,7 @@ class Stemmer:
 
     def __init__(self, name: str, arrays: Mapping[str, np.ndarray]) -> None:
         if name not in STEMMERS:
-            raise InputError(f"There is no stemmer {name!r}. Choose one of: {', '.join(STEMMERS)}.")
+            raise InputError(say("texts.no_such_stemmer", name=name, stemmers=STEMMERS))
         self.name = name
         self._tables = None if name == "none" else lay_out(arrays)
         self._arrays = {} if name == "none" else {key: arrays[key] for key in LAYOUT}

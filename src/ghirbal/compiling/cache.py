@@ -9,7 +9,9 @@ import hashlib
 import logging
 import pickle
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
@@ -19,8 +21,25 @@ import numba.cpython.hashing  # It defines symbols that cached code may link to.
 from numba.core import caching, runtime, serialize
 
 from ghirbal.compiling.fingerprint import fingerprint
+from ghirbal.messages import say
 
 _CHECKSUM_SIZE = hashlib.sha256().digest_size
+_only_loading = ContextVar("only_loading", default=False)
+
+
+class _NotCached(Exception):
+    pass
+
+
+@contextmanager
+def until_compiling() -> Iterator[None]:
+    """Run a block as far as its kernels are compiled already, so that it loads them."""
+    token = _only_loading.set(True)
+    try:
+        with suppress(_NotCached):
+            yield
+    finally:
+        _only_loading.reset(token)
 
 
 class KernelCache(caching.NullCache):
@@ -30,21 +49,12 @@ class KernelCache(caching.NullCache):
         self.kernel = kernel
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        if self._storage is None:
-            _say_once(
-                "Compiling inner loops, which cannot be kept: no cache folder is writable. "
-                "Set NUMBA_CACHE_DIR to one that is."
-            )
-            return None
-        with suppress(OSError):
-            stored = self._path(signature, context.codegen()).read_bytes()
-            checksum, payload = stored[:_CHECKSUM_SIZE], stored[_CHECKSUM_SIZE:]
-            if checksum == self._checksum(payload):
-                # Machine code needs only the runtime. Numba's cache loads the whole compiler, in 0.2 s.
-                runtime.rtsys.initialize(context)
-                return self._storage.rebuild(context, pickle.loads(payload))
-        _say_once("Compiling the inner loops that this job needs. Later runs reuse them.")
-        return None
+        compiled = self._storage and self._read(signature, context)
+        if compiled is None:
+            if _only_loading.get():
+                raise _NotCached
+            _say_once(say("running.compiling") if self._storage else say("running.no_cache_folder"))
+        return compiled
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         if self._storage is None or not self._storage.check_cachable(compiled):
@@ -55,10 +65,7 @@ class KernelCache(caching.NullCache):
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(self._checksum(payload) + payload)
         except OSError as error:
-            _say_once(
-                f"Cannot keep the compiled loops in {path.parent}: {error.strerror}. "
-                "The next run will compile them again, unless NUMBA_CACHE_DIR names another folder."
-            )
+            _say_once(say("running.cache_not_written", folder=str(path.parent), reason=error.strerror))
 
     @cached_property
     def _storage(self) -> Any:
@@ -67,6 +74,16 @@ class KernelCache(caching.NullCache):
             return caching.CompileResultCacheImpl(self.kernel.__wrapped__)
         except RuntimeError:
             return None
+
+    def _read(self, signature: Any, context: Any) -> Any:
+        with suppress(OSError):
+            stored = self._path(signature, context.codegen()).read_bytes()
+            checksum, payload = stored[:_CHECKSUM_SIZE], stored[_CHECKSUM_SIZE:]
+            if checksum == self._checksum(payload):
+                # Machine code needs only the runtime. Numba's cache loads the whole compiler, in 0.2 s.
+                runtime.rtsys.initialize(context)
+                return self._storage.rebuild(context, pickle.loads(payload))
+        return None
 
     def _path(self, signature: Any, codegen: Any) -> Path:
         # The name of a named tuple's type leaves out its fields.

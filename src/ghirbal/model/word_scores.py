@@ -13,6 +13,7 @@ from ghirbal.arabic.clitics import Clitics
 from ghirbal.arabic.memo import RowMemo
 from ghirbal.arabic.texts import scan_run
 from ghirbal.arabic.words import Occurrences, WordBatch, WordIndex, WordList
+from ghirbal.compiling import until_compiling
 from ghirbal.model.negation import Changes, Negation
 from ghirbal.model.ngram_scores import NgramScores, room_for_ngrams
 from ghirbal.model.relations import Relations
@@ -122,8 +123,9 @@ class WordScores:
             Arabizi.from_state(arabizi, arrays["foreign"]) if arabizi else None,
             Negation.from_state(negation, len(bias)) if negation else None,
         )
-        # This builds the indexes and loads the compiled loops, so that no later text makes a service pause.
-        scorer.score_occurrences(scan_run(next(text_runs([UNCOMMON_ARABIZI]))))
+        # This builds the indexes and loads the compiled loops, which spares the first call.
+        with until_compiling():
+            scorer.score_occurrences(scan_run(next(text_runs([UNCOMMON_ARABIZI]))))
         return scorer
 
     @cached_property
