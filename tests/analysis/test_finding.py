@@ -3,9 +3,8 @@ import polars as pl
 import pytest
 
 import ghirbal
-from ghirbal.analysis.find.cut_off import cut_off
-from ghirbal.analysis.find.finding import Search
-from ghirbal.analysis.refusals import AnalysisError
+from ghirbal.analysis.find.search import Search
+from ghirbal.errors import InputError
 
 SPORT = "رياضة مباراة دوري"
 
@@ -43,7 +42,7 @@ def test_an_absent_subject_returns_nothing_and_says_so(labelled_posts):
     nearest = ghirbal.find("كرة السلة", others, top=3)
     assert len(nearest) == 3
     assert nearest.confidence.max() < 0.5
-    assert "only the nearest" in nearest.notes[0]
+    assert "only the nearest" in nearest.notes[1]
 
 
 @pytest.mark.parametrize("top", [1, 7, 60])
@@ -94,15 +93,8 @@ def test_a_feeling_can_be_looked_for(labelled_posts):
 @pytest.mark.parametrize("top", [None, 5])
 def test_batches_make_no_difference(labelled_posts, top):
     frame = pl.DataFrame({"text": labelled_posts[0] * 2})
-    whole, parts = (Search(SPORT, top).run(lambda n=n: frame.iter_slices(n), "text") for n in (300, 17))
+    whole, parts = (Search(lambda n=n: frame.iter_slices(n), "text").find(SPORT, top=top) for n in (300, 17))
     assert parts.to_polars().equals(whole.to_polars())
-
-
-@pytest.mark.parametrize(("share", "nearest"), [(0.003, 140), (0.05, 10_000), (0.4, 10_000)])
-def test_the_cut_off_parts_two_groups(share, nearest):
-    random, count = np.random.default_rng(0), int(share * 10_000)
-    scores = np.append(random.normal(2, 0.5, count), random.normal(0, 0.3, 10_000 - count))
-    assert (scores >= cut_off(scores, nearest)).sum() == pytest.approx(count, rel=0.15)
 
 
 @pytest.mark.parametrize("texts", [["فاز المنتخب في المباراة"], ["فاز المنتخب في المباراة"] * 50])
@@ -114,16 +106,16 @@ def test_one_post_can_match(texts):
     ("query", "texts", "top", "reason"),
     [
         ("", ["نص"], None, "empty_query"),
-        ("في من ؟", ["نص"], None, "empty_query"),
-        ([], ["نص"], None, "empty_query"),
+        ("في من ؟", ["نص"], None, "no_subject"),
+        ([], ["نص"], None, "no_subject"),
         (SPORT, [], None, "no_posts"),
         (SPORT, ["نص"], 0, "top_count"),
     ],
 )
 def test_a_refusal_names_its_cause(query, texts, top, reason):
-    with pytest.raises(AnalysisError) as refused:
+    with pytest.raises(InputError) as refused:
         ghirbal.find(query, texts, top)
-    assert refused.value.reason == reason
+    assert refused.value.args[0].kind == reason
 
 
 def test_tables_and_notebooks_show_the_rows(labelled_posts):

@@ -13,8 +13,6 @@ REASONS = {
         "To look for one subject, use `ghirbal find`."
     ),
     "topic_count": "Cannot look for {count} topics. Ask for 2 to {most}, or leave the number out.",
-    "top_count": "Cannot give the top {count} rows. Ask for 1 or more, or leave the number out.",
-    "empty_query": 'The query "{query}" has no word to look for. Give a few words on the subject.',
 }
 
 

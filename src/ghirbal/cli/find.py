@@ -7,8 +7,9 @@ from pathlib import Path
 import polars as pl
 from rich.console import Console
 
-from ghirbal.analysis.find.finding import Search
 from ghirbal.analysis.find.found import Found
+from ghirbal.analysis.find.query import read_query
+from ghirbal.analysis.find.search import Search, check_top
 from ghirbal.cli.options.reading import Reading
 from ghirbal.cli.outputs import check_output
 from ghirbal.cli.rereading import rereadable
@@ -22,17 +23,24 @@ BEST_SHOWN, LAST_SHOWN, EXAMPLE_LENGTH = 10, 3, 200
 
 
 def run(
-    query: str, examples: bool, files: list[str], reading: Reading, top: int | None, output: Path | None
+    query: str,
+    examples: bool,
+    words: bool,
+    files: list[str],
+    reading: Reading,
+    top: int | None,
+    output: Path | None,
 ) -> None:
     if output is not None and str(output) in ("-", "/dev/stdout"):
         output = None
     if output is not None:
         check_output(output, files, query if examples else None)
         writer_for(output)  # Refuses an unknown format before any work.
-    search = Search(_read_examples(query, files) if examples else query, top)
+    asked = read_query(_read_examples(query, files) if examples else query, words)
+    check_top(top)
     source = open_table(files, **reading.given())
     with rereadable(source.batches(), source.name) as frames, progress(f"Searching {source.name}"):
-        found = search.run(frames, source.text_column)
+        found = Search(frames, source.text_column).find(asked, words=words, top=top)
 
     only_summary = output is None and sys.stdout.isatty()
     if not only_summary:

@@ -12,10 +12,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from ghirbal.analysis.find.search import Search
-from ghirbal.analysis.refusals import AnalysisError
-from ghirbal.arabic.texts import read_words
+from ghirbal.analysis.find.search import CorpusSearch
 from ghirbal.corpus.copies import originals
+from ghirbal.corpus.corpus import Corpus
 from ghirbal.errors import LimitError
 from ghirbal.files import Source, open_table
 from ghirbal.files.dates import read_dates
@@ -57,8 +56,8 @@ class Posts:
         self.name, self.frame = self.source.name, _read(self.source)
         self._own_notes: list[Any] = []
         self.texts = self.frame[self.source.text_column].fill_null("")
-        self.batch = read_words(self.texts)
-        self.search = Search(self.texts, self.batch)
+        self.search = CorpusSearch(Corpus(self.texts))
+        self.batch = self.search.corpus.words
         self.originals = originals(self.texts, self.batch)
         self.identities = identities(self.texts)
         self._hashes = self.identities.hash()
@@ -72,8 +71,8 @@ class Posts:
         self.labelled_rows = len(rows) - rows.count(None)
         self.notes = [*self.source.notes, *self._own_notes]
         # The page asks again after every change. Bound methods here would keep a closed file in memory.
-        self.by_words = lru_cache(4)(self.search.find)
-        self.by_meaning = lru_cache(4)(partial(_by_meaning, self.texts))
+        self.by_words = lru_cache(4)(partial(_by_words, self.search))
+        self.by_meaning = lru_cache(4)(partial(_by_meaning, self.search))
         self.periods = lru_cache(4)(partial(_periods, self.dates))
 
     def __len__(self) -> int:
@@ -132,14 +131,15 @@ def _periods(
     return None if dates is None else Periods(dates, step, since, until)
 
 
-def _by_meaning(texts: pl.Series, query: str) -> NDArray[np.int64]:
-    """The rows that are about the query, best first."""
-    from ghirbal.analysis.find.finding import find
+def _by_words(search: CorpusSearch, query: str) -> NDArray[np.bool_]:
+    found = np.zeros(len(search.corpus), np.bool_)
+    found[search.find(query, words=True).rows if query.strip() else slice(None)] = True
+    return found
 
-    try:
-        return find(query, texts).rows
-    except AnalysisError:
-        return np.zeros(0, np.int64)
+
+def _by_meaning(search: CorpusSearch, query: str) -> NDArray[np.int64]:
+    """The rows that are about the query, best first."""
+    return search.find(query).rows
 
 
 def _read(source: Source) -> pl.DataFrame:

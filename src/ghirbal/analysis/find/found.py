@@ -1,5 +1,6 @@
 """What `find` returns."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -8,16 +9,15 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from ghirbal.arabic.spellings import typed_spellings
-from ghirbal.arabic.texts import read_words
-from ghirbal.corpus.sampling import Sample
-from ghirbal.corpus.telling import StemCounts
+from ghirbal.corpus.corpus import Corpus
+from ghirbal.corpus.descriptions import Describer, Description
+from ghirbal.messages import Message, say
 from ghirbal.notebook import html_table
 
 if TYPE_CHECKING:
     import pandas as pd
 
-WORDS_SHOWN, POSTS_FOR_WORDS = 10, 3_000
+POSTS_FOR_WORDS = 3_000
 # So few matches can be passing mentions in posts on other subjects.
 RARE_SHARE, FEW_MATCHES = 0.015, 50
 
@@ -35,47 +35,41 @@ class Found:
     """From 0 to 1, with 0.5 at the cut-off. It ranks the rows, and promises no precision."""
     matches: int
     """How many of the file's posts pass the cut-off. That is these rows, unless a number was asked for."""
-    sample: Sample
-
-    @property
-    def searched(self) -> int:
-        return self.sample.rows
+    searched: int
+    by_meaning: bool
+    sample: Callable[[], pl.Series]
+    """Gives posts of the whole file, to tell these from."""
 
     @cached_property
     def texts(self) -> list[str]:
         return self.table[self.text_column].to_list()
 
     @cached_property
-    def words(self) -> list[str]:
-        """What sets these rows apart from the rest, as typed."""
-        if not len(self):
-            return []
+    def description(self) -> Description:
+        """What sets these rows apart from the rest."""
         own = self.table[self.text_column]
-        inside = own.gather_every(len(own) // POSTS_FOR_WORDS + 1).unique(maintain_order=True)
-        others = self.sample.texts.head(POSTS_FOR_WORDS)
-        posts = read_words(pl.concat([inside, others.filter(~others.is_in(own.implode()))]))
-        groups = np.where(np.arange(len(posts)) < len(inside), 0, -1)
-        places = StemCounts(posts).telling_words(groups, WORDS_SHOWN)[0]
-        return typed_spellings(posts.words.take(places), inside)
+        inside, others = (
+            own.gather_every(len(own) // POSTS_FOR_WORDS + 1),
+            self.sample().head(POSTS_FOR_WORDS),
+        )
+        posts = Corpus(pl.concat([inside, others.filter(~others.is_in(own.implode()))]))
+        return Describer(posts).subset(np.arange(len(inside)))
 
     @property
-    def notes(self) -> list[str]:
+    def words(self) -> list[str]:
+        """The telling words, as typed."""
+        return self.description.words
+
+    @property
+    def notes(self) -> list[Message]:
+        counts = {"matches": self.matches, "posts": self.searched}
         if not self.matches:
-            nearest = " These are only the nearest." if len(self) else ""
-            none = (
-                f"none of the {self.searched:,} posts matches"
-                if self.searched > 1
-                else "the post does not match"
-            )
-            return [f"The subject seems absent: {none}.{nearest}"]
+            kind = "absent" if self.by_meaning else "no_match"
+            return [say(f"find.{kind}", **counts), *[say("find.only_nearest")] * bool(len(self))]
         if self.matches < len(self):
-            return [f"Only the first {self.matches:,} of these match. The rest are the next nearest."]
-        if self.matches < min(RARE_SHARE * self.searched, FEW_MATCHES):
-            verb = "matches" if self.matches == 1 else "match"
-            few = (
-                f"Only {self.matches:,} of {self.searched:,} posts {verb}, so the subject is rare or absent."
-            )
-            return [f"{few} They may only touch on it: read them."]
+            return [say("find.rest_are_nearest", **counts)]
+        if self.by_meaning and self.matches < min(RARE_SHARE * self.searched, FEW_MATCHES):
+            return [say("find.rare", **counts)]
         return []
 
     def to_polars(self) -> pl.DataFrame:

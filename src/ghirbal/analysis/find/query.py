@@ -1,70 +1,168 @@
-"""What a query asks for: a direction among the lexicon's vectors, and its own words in all their forms."""
+"""The query language: plain words, `"a phrase"`, `-word`, `OR` and brackets."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-import numpy as np
-from numpy.typing import NDArray
-
-from ghirbal.analysis.refusals import refusal
-from ghirbal.arabic.texts import read_words
-from ghirbal.arabic.words import WordList
-from ghirbal.corpus.meanings import Meanings, packaged_meanings
+from ghirbal.arabic.texts import tokenize
+from ghirbal.corpus.columns import as_column
 from ghirbal.errors import InputError
-from ghirbal.features.vectors import unit
+from ghirbal.messages import say
 
-# A longer query is taken as examples of the subject, whose own words need not come back.
-MOST_KEYWORDS = 8
-LEAST_CONTENT = 0.5
+DEEPEST_BRACKETS = 30
 QUERY_SHOWN = 60
 
-
-@dataclass(frozen=True, eq=False)
-class Query:
-    meanings: Meanings
-    direction: NDArray[np.float32]
-    """Of length 1, or 0 if the lexicon has none of its words."""
-    keywords: WordList
-    """Examples have none."""
-    is_head: NDArray[np.bool_]
-    """Which keywords name the subject."""
-
-    @property
-    def is_phrase(self) -> bool:
-        """Whether its words narrow one another, as in الجرعة الثالثة. In a list, each names the subject."""
-        later = self.keywords.tolist()[1:]
-        is_pair = len(later) == 1 and not later[0].startswith("وال")
-        return is_pair or any(word.startswith(("ال", "لل")) for word in later)
-
-    @classmethod
-    def of(cls, query: str | Iterable[str]) -> "Query":
-        if not isinstance(query, Iterable) or isinstance(query, bytes):
-            raise InputError(f"The query {query!r:.{QUERY_SHOWN}} is not a string or a list of posts.")
-        texts = [query] if isinstance(query, str) else list(query)
-        batch, meanings = read_words(texts), packaged_meanings()
-        unweighted = meanings.with_fillers()
-        counted = unweighted.content(batch.words) > 0
-        if not counted.any():
-            raise refusal("empty_query", query=" ".join(map(str, texts))[:QUERY_SHOWN])
-        # Someone who asks for posts on love or on fear means those words.
-        if meanings.content(batch.words)[counted].mean() < LEAST_CONTENT:
-            meanings = unweighted
-
-        vectors = meanings.vectors(batch.words)
-        if counted.sum() > MOST_KEYWORDS and vectors.any():
-            direction = unit(unit(batch.presence() @ vectors).sum(axis=0))
-            return cls(meanings, direction, WordList.of([]), np.zeros(0, np.bool_))
-        places = np.flatnonzero(counted)[:MOST_KEYWORDS]
-        keywords = batch.words.take(places)
-        is_head = _heads(keywords.tolist()) if len(texts) == 1 else np.ones(len(places), np.bool_)
-        return cls(meanings, unit(vectors[places].sum(axis=0)), keywords, is_head)
+_QUOTES = '"“”«»„'
+_TOKEN = re.compile(
+    rf"""(?P<phrase>[{_QUOTES}][^{_QUOTES}]*[{_QUOTES}])
+       | (?P<open_quote>[{_QUOTES}])
+       | (?P<sign>[()]
+           | (?:OR|AND|NOT)(?![^\s(){_QUOTES}])
+           | (?<![^\s(])[-−–](?=[\w@\#({_QUOTES}]|[^\s\x00-\u206f]))
+       | (?P<word>[^\s(){_QUOTES}]+)""",
+    re.VERBOSE,
+)
+# Right-to-left keyboards and chat apps leave these around signs.
+_DIRECTION_MARKS = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
+_MENTION = re.compile(r"@[A-Za-z0-9_]+")
 
 
-def _heads(words: list[str]) -> NDArray[np.bool_]:
-    """In a construct phrase, such as أسعار النفط, it is the definite noun that names the subject.
+@dataclass(frozen=True)
+class Words:
+    """Plain words, normalised."""
 
-    >>> _heads(["ارتفاع", "اسعار", "الوقود", "مصر"]).tolist(), _heads(["صحه", "مرض"]).tolist()
-    ([False, False, True, True], [True, True])
+    words: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Quoted:
+    words: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Verbatim:
+    """A mention, a link or a mark. These are not words, so they are looked for as typed."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Without:
+    part: "Query"
+
+
+@dataclass(frozen=True)
+class AllOf:
+    parts: tuple["Query", ...]
+
+
+@dataclass(frozen=True)
+class AnyOf:
+    parts: tuple["Query", ...]
+
+
+@dataclass(frozen=True)
+class ExamplePosts:
+    texts: tuple[str | None, ...]
+
+
+Query = Words | Quoted | Verbatim | Without | AllOf | AnyOf | ExamplePosts
+
+
+def read_query(query: str | Iterable[str], words: bool = False) -> Query:
+    """A query as typed, or example posts, which are not read for signs."""
+    if isinstance(query, str):
+        return parse(query)
+    if not isinstance(query, Iterable) or isinstance(query, bytes):
+        raise InputError(say("find.not_text", query=repr(query)[:QUERY_SHOWN]))
+    if words:
+        raise InputError(say("find.examples_by_words"))
+    return ExamplePosts(tuple(as_column(query)))
+
+
+def parse(text: str) -> Query:
+    """`OR` binds more loosely than words side by side.
+
+    >>> parse("كأس العالم OR -قطر")
+    AnyOf(parts=(Words(words=('كاس', 'العالم')), Without(part=Words(words=('قطر',)))))
     """
-    definite = [word.startswith(("ال", "وال")) for word in words]
-    return np.array([is_so or not any(definite[place:]) for place, is_so in enumerate(definite)], np.bool_)
+    parser = _Parser(_DIRECTION_MARKS.sub("", text))
+    query = parser.alternatives(depth=0)
+    if parser.take(")"):
+        raise parser.error("unopened_bracket")
+    return query
+
+
+def wanted_parts(query: Query) -> list[Query]:
+    """What the query asks a post to have, and not to lack."""
+    match query:
+        case AllOf(parts) | AnyOf(parts):
+            return [wanted for part in parts for wanted in wanted_parts(part)]
+        case Without():
+            return []
+    return [query]
+
+
+class _Parser:
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._tokens = [(token.lastgroup, token.group()) for token in _TOKEN.finditer(text)][::-1]
+
+    def alternatives(self, depth: int) -> Query:
+        if depth > DEEPEST_BRACKETS:
+            raise self.error("too_deep", limit=DEEPEST_BRACKETS)
+        options = [self._side_by_side(depth)]
+        while self.take("OR"):
+            options.append(self._side_by_side(depth))
+        if not all(options):
+            raise self.error("lone_or" if options[1:] else "empty_part" if depth else "empty_query")
+        parts = [option[0] if len(option) == 1 else AllOf(option) for option in options]
+        return parts[0] if len(parts) == 1 else AnyOf(tuple(parts))
+
+    def take(self, *signs: str) -> bool:
+        if is_next := self._is_next(*signs):
+            self._tokens.pop()
+        return is_next
+
+    def error(self, kind: str, **values: object) -> InputError:
+        return InputError(say(f"find.{kind}", query=self._text[:QUERY_SHOWN], **values))
+
+    def _is_next(self, *signs: str) -> bool:
+        return bool(self._tokens) and self._tokens[-1][0] == "sign" and self._tokens[-1][1] in signs
+
+    def _side_by_side(self, depth: int) -> tuple[Query, ...]:
+        """The plain words are one subject, wherever they stand. Stray marks count only alone."""
+        words: list[str] = []
+        parts: list[Query] = []
+        marks: list[Query] = []
+        while self._tokens and not self._is_next("OR", ")"):
+            if self.take("AND"):
+                continue
+            is_bracket = self._is_next("(")
+            part = Without(self._part(depth)) if self.take("NOT", *"-−–") else self._part(depth)
+            if isinstance(part, Words) and not is_bracket:
+                words += part.words
+            elif isinstance(part, Verbatim) and not re.search(r"\w", part.text):
+                marks.append(part)
+            else:
+                parts.append(part)
+        return (*[Words(tuple(words))] * bool(words), *parts) or tuple(marks)
+
+    def _part(self, depth: int) -> Query:
+        if self.take("("):
+            inside = self.alternatives(depth + 1)
+            if not self.take(")"):
+                raise self.error("open_bracket")
+            return inside
+        if not self._tokens or self._tokens[-1][0] == "sign":
+            raise self.error("lone_minus")
+        kind, typed = self._tokens.pop()
+        if kind == "open_quote":
+            raise self.error("open_quote")
+        if kind == "phrase" and not (typed := typed[1:-1].strip()):
+            raise self.error("empty_part")
+        words, mentions = tuple(tokenize(typed)), _MENTION.findall(typed)
+        if not words:
+            return Verbatim(mentions[0] if len(mentions) == 1 and "/" not in typed else typed)
+        plain = Quoted(words) if kind == "phrase" else Words(words)
+        return AllOf((plain, *map(Verbatim, mentions))) if mentions else plain

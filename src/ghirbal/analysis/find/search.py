@@ -1,125 +1,151 @@
-"""Find texts by their words, whatever the spelling."""
+"""Put queries to a table of posts."""
 
-import re
-from itertools import pairwise
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from ghirbal.analysis.find.word_forms import forms_of
-from ghirbal.arabic.texts import locate_words, tokenize
-from ghirbal.arabic.words import WordBatch, WordIndex, WordList
+from ghirbal.analysis.find.found import Found
+from ghirbal.analysis.find.keywords import Keywords
+from ghirbal.analysis.find.post_index import PostIndex
+from ghirbal.analysis.find.query import AllOf, AnyOf, ExamplePosts, Query, Words, parse, wanted_parts
+from ghirbal.analysis.find.subject import Subject
+from ghirbal.analysis.find.word_search import WordSearch, spans
+from ghirbal.corpus.columns import detached
+from ghirbal.corpus.corpus import Corpus
+from ghirbal.corpus.sampling import draw_sample
+from ghirbal.errors import InputError
+from ghirbal.messages import say
 
-Phrase = list[frozenset[str]]
-"""Words in a row, each as the forms that it may take."""
-Term = list[Phrase]
-"""Ways to write one part of a query."""
+Frames = Callable[[], Iterable[pl.DataFrame]]
 
-_QUOTED = re.compile('["“”«»„]([^"“”«»„]*)(?:["“”«»„]|$)')
-# Names that begin with these are written both apart and as one word.
-_FIRST_HALVES = {"عبد", "ابو", "بو", "بن"}
-_SHORTEST_HALF = 3
+SAMPLE_SIZE = 12_000
+# A score this far above the cut-off has odds of e to 1.
+SCORE_SCALE = 0.1
 
 
 class Search:
-    """A text matches if it has every word of the query, and every quoted phrase as it stands."""
+    """Goes over a table that can be read again and again, a part at a time, and keeps only the matches."""
 
-    def __init__(self, texts: pl.Series, batch: WordBatch) -> None:
-        self._texts, self._batch, self._index = texts, batch, WordIndex(batch.words)
-        self._last_parsed: tuple[str, list[Term]] = ("", [])
+    def __init__(self, frames: Frames, column: str, stop_words: Sequence[str] = ()) -> None:
+        self._frames, self._column, self._whole = frames, column, _Whole(frames, column, stop_words)
 
-    def spans(self, text: str, query: str) -> list[tuple[int, int]]:
-        """Where a text has the query's words."""
-        located = locate_words(text) if query else []
-        words = [word for word, _, _ in located]
-        found: set[int] = set()
-        for phrase in (phrase for term in self._terms(query) for phrase in term):
-            for start in range(len(words) - len(phrase) + 1):
-                if all(words[start + step] in forms for step, forms in enumerate(phrase)):
-                    found.update(range(start, start + len(phrase)))
-        return [located[place][1:] for place in sorted(found)]
+    def find(self, query: str | Query, *, words: bool = False, top: int | None = None) -> Found:
+        """Best first, and equals in the table's order. With `words`, plain words do not go by meaning."""
+        check_top(top)
+        query = parse(query) if isinstance(query, str) else query
+        subjects = {} if words else self._subjects(query)
+        tables, rows, margins, searched = [], [], [], 0
+        matches, floor = 0, np.finfo(np.float32).min if top else 0
+        for part in self._parts():
+            own = part.margins(query, subjects)
+            if top and len(own) > top:
+                floor = max(floor, np.partition(own, -top)[-top])
+            kept = np.flatnonzero(own >= floor)
+            tables.append(detached(part.table[kept]))
+            rows.append(searched + kept)
+            margins.append(own[kept])
+            searched, matches = searched + len(own), matches + int((own >= 0).sum())
+        if not searched:
+            raise InputError(say("find.no_posts"))
 
-    def find(self, query: str) -> NDArray[np.bool_]:
-        found = np.ones(len(self._batch), np.bool_)
-        for term in self._terms(query):
-            has_it = np.zeros_like(found)
-            for phrase in term:
-                has_it[self._rows_with(phrase)] = True
-            found &= has_it
-        for literal in _literals(query):
-            found &= self._texts.str.contains_any([literal], ascii_case_insensitive=True).to_numpy()
-        found.flags.writeable = False
-        return found
+        margin = np.concatenate(margins)
+        best, whole = np.argsort(-margin, kind="stable")[:top], self._whole
+        return Found(
+            pl.concat(tables)[best],
+            self._column,
+            np.concatenate(rows)[best],
+            _confidence(margin[best]),
+            matches,
+            searched,
+            by_meaning=bool(subjects),
+            sample=lambda: whole.sample.corpus.texts,
+        )
 
-    def _terms(self, query: str) -> list[Term]:
-        if (parsed := self._last_parsed)[0] != query:
-            self._last_parsed = parsed = query, self._parse(query)
-        return parsed[1]
+    @staticmethod
+    def spans(text: str, query: str) -> list[tuple[int, int]]:
+        """Where a text has the query's words, to mark them."""
+        return spans(text, parse(query)) if query.strip() else []
 
-    def _parse(self, query: str) -> list[Term]:
-        quoted = [tokenize(phrase) for phrase in _QUOTED.findall(query)]
-        terms = [[[frozenset([word]) for word in phrase]] for phrase in quoted if phrase]
-        words = _with_names_joined(tokenize(_QUOTED.sub(" ", query)))
-        loose = [[[self._forms(word)], *self._written_apart(word)] for word in words]
-        for place, pair in enumerate(pairwise(words)):
-            if min(map(len, pair)) >= _SHORTEST_HALF:
-                for term in loose[place : place + 2]:
-                    term.append([self._forms("".join(pair))])
-        return terms + loose
+    def _parts(self) -> Iterator["_Part"]:
+        return (_Part(frame, Corpus(frame[self._column]), self._whole) for frame in self._frames())
 
-    def _written_apart(self, word: str) -> list[Phrase]:
-        halves = [(word[:place], word[place:]) for place in range(2, len(word) - _SHORTEST_HALF + 1)]
-        return [
-            [self._forms(first), self._forms(second)]
-            for first, second in halves
-            if (len(first) >= _SHORTEST_HALF or first in _FIRST_HALVES) and self._has(second)
-        ]
-
-    def _forms(self, word: str) -> frozenset[str]:
-        forms = forms_of(word)
-        return frozenset(np.array(forms)[self._index.find(WordList.of(forms)) >= 0].tolist())
-
-    def _has(self, word: str) -> bool:
-        return bool(self._index.find(WordList.of([word]))[0] >= 0)
-
-    def _rows_with(self, phrase: Phrase) -> NDArray[np.int64]:
-        if not all(phrase):
-            return np.zeros(0, np.int64)
-        word_ids, starts = self._batch.word_ids, self._batch.text_starts
-        places = np.flatnonzero(self._marked(phrase[0]).take(word_ids))
-        rows = np.searchsorted(starts, places, side="right") - 1
-        fits = places + len(phrase) <= starts[rows + 1]
-        for step, forms in enumerate(phrase[1:], 1):
-            fits &= self._marked(forms)[word_ids.take(places + step, mode="clip")]
-        return rows[fits]
-
-    def _marked(self, forms: frozenset[str]) -> NDArray[np.bool_]:
-        # The extra place takes the -1 of words that no text has.
-        marks = np.zeros(len(self._batch.words) + 1, np.bool_)
-        marks[self._index.find(WordList.of(forms))] = True
-        return marks
+    def _subjects(self, query: Query) -> dict[Query, Subject]:
+        """For each part that goes by meaning. Stop words beside a phrase have none, and count as words."""
+        subjects, whole = {}, self._whole
+        for part in dict.fromkeys(wanted_parts(query)):
+            if not isinstance(part, Words | ExamplePosts):
+                continue
+            texts = [" ".join(part.words)] if isinstance(part, Words) else list(part.texts)
+            asked = Corpus(texts, stop_words=whole.stop_words)
+            if len(asked.stems):
+                subjects[part] = subject = Subject(Keywords(asked), whole.sample)
+                subject.fit((one.index for one in self._parts()), lambda some: whole.index(Corpus(some)))
+            elif part is query:
+                raise InputError(say("find.no_subject"))
+        return subjects
 
 
-def _with_names_joined(words: list[str]) -> list[str]:
-    """
-    >>> _with_names_joined(["وصل", "عبد", "الله", "الي", "ابو", "ظبي"])
-    ['وصل', 'عبدالله', 'الي', 'ابوظبي']
-    """
-    joined: list[str] = []
-    for word in words:
-        if joined and joined[-1] in _FIRST_HALVES and len(word) >= _SHORTEST_HALF:
-            joined[-1] += word
-        else:
-            joined.append(word)
-    return joined
+class CorpusSearch(Search):
+    """Keeps what it learns of the posts, so that later queries are quick."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        table = corpus.texts.to_frame("text")
+        super().__init__(lambda: [table], "text", corpus.stop_words)
+        self.corpus, self._part = corpus, _Part(table, corpus, self._whole)
+
+    def _parts(self) -> Iterator["_Part"]:
+        yield self._part
 
 
-def _literals(query: str) -> set[str]:
-    """Mentions and links are not words, so they are looked for as typed. Stray marks count only alone.
+def check_top(top: int | None) -> None:
+    if top is not None and top < 1:
+        raise InputError(say("find.top_count", count=top))
 
-    >>> _literals("مصر ؟ @fan"), _literals("؟")
-    ({'@fan'}, {'؟'})
-    """
-    others = {term for term in _QUOTED.sub(r" \1 ", query).split() if not tokenize(term)}
-    return {term for term in others if re.search(r"\w", term)} or (set() if tokenize(query) else others)
+
+class _Whole:
+    """What every part is judged against: a sample of the table, and its boilerplate."""
+
+    def __init__(self, frames: Frames, column: str, stop_words: Sequence[str]) -> None:
+        self._frames, self._column, self.stop_words = frames, column, stop_words
+
+    @cached_property
+    def sample(self) -> PostIndex:
+        sample = draw_sample((frame[self._column] for frame in self._frames()), SAMPLE_SIZE, self.stop_words)
+        if not len(sample.corpus):
+            raise InputError(say("find.no_posts"))
+        return PostIndex(sample.corpus)
+
+    def index(self, posts: Corpus) -> PostIndex:
+        corpus = Corpus(posts.texts, stop_words=self.stop_words)
+        corpus.words, corpus.boilerplate = posts.words, self.sample.corpus.boilerplate
+        return PostIndex(corpus)
+
+
+class _Part:
+    def __init__(self, table: pl.DataFrame, corpus: Corpus, whole: _Whole) -> None:
+        self.table, self._corpus, self._whole = table, corpus, whole
+
+    def margins(self, query: Query, subjects: dict[Query, Subject]) -> NDArray[np.float32]:
+        """How far each post is above the cut-off. What is obeyed exactly is infinitely far from it."""
+        if query in subjects:
+            return np.where(self._corpus.words.lengths() > 0, subjects[query].margins(self.index), -np.inf)
+        if isinstance(query, AllOf | AnyOf):
+            each = [self.margins(part, subjects) for part in query.parts]
+            return np.min(each, axis=0) if isinstance(query, AllOf) else np.max(each, axis=0)
+        return np.where(self._words.matches(query), np.float32(np.inf), np.float32(-np.inf))
+
+    @cached_property
+    def index(self) -> PostIndex:
+        return self._whole.index(self._corpus)
+
+    @cached_property
+    def _words(self) -> WordSearch:
+        return WordSearch(self._corpus.texts, self._corpus.words)
+
+
+def _confidence(margins: NDArray[np.float32]) -> NDArray[np.float64]:
+    """Rounded down, so that only a match has 0.5."""
+    return np.floor((1 + np.tanh(margins.astype(np.float64) / (2 * SCORE_SCALE))) / 2 * 1e6) / 1e6

@@ -1,172 +1,110 @@
-"""A query fitted to a file, as a few numbers a word, so that any number of texts can be scored by a sum."""
+"""A query by meaning, fitted to a file, so that any number of its posts can then be scored.
 
+A post's score blends how much of the query it says, rare words counting most, with the cosine of its vector.
+The best posts show what the subject is like in this file (Rocchio's feedback), and how high a match scores.
+"""
+
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
-from ghirbal.analysis.find.keyword_marks import KeywordMarks
-from ghirbal.analysis.find.narrowing import narrowing
-from ghirbal.analysis.find.query import Query
-from ghirbal.arabic.buffers import Run, Texts, text_runs
-from ghirbal.arabic.clitics import Clitics
-from ghirbal.arabic.texts import read_run
-from ghirbal.arabic.words import WordBatch
-from ghirbal.compiling import kernel
-from ghirbal.corpus.meanings import Meanings
+from ghirbal.analysis.find.keywords import Keywords, vocabulary_near
+from ghirbal.analysis.find.post_index import Coverage, PostIndex
+from ghirbal.corpus.columns import detached
 from ghirbal.features.vectors import unit
-from ghirbal.threads import map_in_threads
 
-# This share of what example posts have in common with the whole file is taken out of them.
-EXAMPLE_CENTRING = 0.7
-# How much the directions in which the file varies most are damped in the query.
-WHITENING = 0.09
-FEEDBACK_WEIGHT, KEYWORD_BONUS = 1.3, 0.34
-FEWEST_NEAREST, MOST_NEAREST, POSTS_PER_NEAREST = 8, 40, 150
-# A query leans on the built-in topics as far as it is about one: not at all at the first correlation.
-NARROW, BROAD = 0.53, 0.8
-BUILT_IN_WEIGHT, BUILT_IN_FEEDBACK_WEIGHT = 0.17, 0.68
-# The share of matches that must have a keyword or a near word, by that correlation; and more for rare words.
-CORRELATIONS, NEAR_SHARES, MORE_IF_RARE = (0.55, 0.68), (0.33, 0.075), 0.65
-MOST_NEAR_SHARE = 0.9
-# Such words also raise a score, by this times that share.
-NEAR_BONUS = 1.2
-LIKENESS_OF_A_FULL_FILE = 0.4
+# The first posts to learn from. If none has this score, the subject is absent.
+SEEDS, LEAST_SEED_SCORE = 8, 0.45
+# A query is broad if its vocabulary, less this much of the seeds' cosine, passes the second figure.
+SAID_AS_ASKED, BROAD = 0.3, 0.28
+# A broad subject is told from the posts under this score, and a specific one from the whole file.
+UNRELATED = 0.15
+# A post on a specific subject has this share of the mean score of such posts.
+SPECIFIC_CUT = 0.65
+CANDIDATES = 1_000
 
 
-class Scores(NamedTuple):
-    """For each text."""
+class Recipe(NamedTuple):
+    words: float
+    """The share of a score that goes by words. The rest goes by vectors."""
+    rounds: int
 
-    score: NDArray[np.floating]
-    """What ranks it. It is -inf for a text with nothing to go by."""
-    likeness: NDArray[np.floating]
-    """To the query alone, on a scale that does not depend on the file."""
-    has_near_word: NDArray[np.bool_]
-    quotes_query: NDArray[np.bool_]
 
-    def take(self, rows: NDArray) -> "Scores":
-        return Scores(*(values[rows] for values in self))
+FOR_SPECIFIC, FOR_BROAD = Recipe(words=0.5, rounds=2), Recipe(words=0.1, rounds=4)
 
 
 class Subject:
-    def __init__(self, query: Query, sample: WordBatch) -> None:
-        meanings, asked = query.meanings, query.direction
-        self._keywords, self._clitics = KeywordMarks(query), Clitics()
-        self._rows = np.zeros((len(self._keywords.marks), 3), np.float32)
+    def __init__(self, keywords: Keywords, sample: PostIndex) -> None:
+        """Unless `fit` finds posts to learn from, only a post with every keyword matches."""
+        asked = keywords.vector
+        self._keywords, self._asked, self._sample = keywords, asked, sample
+        self._in_sample = sample.coverage(keywords)
+        frequencies = np.square(self._in_sample.shares).sum(axis=1)
+        self._rarities = np.log((len(sample) + 1) / (frequencies + 0.5)) ** 2
+        self._weights, self._direction, self._background = self._rarities, asked, 0.0
+        self._cut = 1.0
 
-        texts = _text_vectors(meanings, sample)
-        usual = unit(texts.mean(axis=0))
-        if not len(query.keywords):
-            asked = unit(asked - EXAMPLE_CENTRING * (asked @ usual) * usual)
-        correlation = meanings.correlation(asked, _by_built_in(meanings, asked))
-        breadth = max(correlation - NARROW, 0) / (BROAD - NARROW)
-        share = (
-            float(np.interp(correlation, CORRELATIONS, NEAR_SHARES)) + MORE_IF_RARE * self._keywords.rarity
-        )
-        self.least_near_share = min(share, MOST_NEAR_SHARE) if len(query.keywords) else 0.0
+        cosines = sample.vectors @ asked
+        said_as_asked = np.sort(cosines)[-3:].mean()
+        self.is_broad = not len(keywords) or vocabulary_near(asked) - SAID_AS_ASKED * said_as_asked > BROAD
+        self._recipe = FOR_BROAD if self.is_broad else FOR_SPECIFIC
 
-        self.is_part = self._narrow(query, sample)
-        """Of a wider subject in the file, as one vaccine is among posts on vaccination."""
-        is_usual = bool(np.median(texts @ asked) >= LIKENESS_OF_A_FULL_FILE)
-        self.fills_file = is_usual and len(query.keywords) > 0 and not self.is_part
-        """Then the file's usual post is no background to tell the subject from."""
-        if not self.fills_file:
-            texts -= texts.mean(axis=0)
-        fitted = _with_feedback(meanings, asked, breadth, texts, self._bonus(self._sum(sample)[1]))
-        places = self._keywords.places
-        contents = meanings.contents[places] * (places >= 0)
-        self._rows[:-1, :2] = (
-            meanings.lexicon.project(places, np.column_stack([fitted, asked])) * contents[:, None]
-        )
-        self._rows[:-1, 2] = (meanings.lexicon.norms[places] * contents) ** 2
+    def fit(self, parts: Iterable[PostIndex], index: Callable[[pl.Series], PostIndex]) -> None:
+        """A sample shows a broad subject. A specific one may be in a few posts, anywhere in the `parts`."""
+        posts = self._sample if self.is_broad else index(self._candidates(parts))
+        coverage = self._in_sample if self.is_broad else posts.coverage(self._keywords)
+        scores = self._scores(coverage, posts.vectors @ self._asked)
+        matches = np.argsort(-scores, kind="stable")[:SEEDS]
+        matches = matches[scores[matches] >= LEAST_SEED_SCORE]
+        others = scores < UNRELATED if self.is_broad else np.ones(len(self._sample), np.bool_)
+        usual = others.astype(np.float32) @ self._sample.vectors / len(self._sample)
 
-    def score(self, texts: Texts) -> Scores:
-        def sum_run(run: Run) -> tuple[NDArray, NDArray]:
-            return self._sum(read_run(run))
+        for _ in range(self._recipe.rounds):
+            if not len(matches):
+                break
+            self._direction = unit(self._asked + unit(posts.vectors[matches].mean(axis=0) - usual))
+            self._background = float(usual @ self._direction)
+            self._weights = self._rarities * coverage.shares[:, matches].mean(axis=1)
+            scores = self._scores(coverage, posts.vectors @ self._direction)
+            typical = float(scores[matches].mean())
+            self._cut = (
+                _bayes_cut(scores, typical, len(matches), others) if self.is_broad else SPECIFIC_CUT * typical
+            )
+            matches = np.flatnonzero(scores >= self._cut)
 
-        return self._scores(
-            *map(np.concatenate, zip(*map_in_threads(sum_run, text_runs(texts)), strict=True))
-        )
+    def margins(self, posts: PostIndex) -> NDArray[np.float32]:
+        """How far each post's score is above the cut-off. One with every keyword is never below it."""
+        coverage = posts.coverage(self._keywords)
+        margins = self._scores(coverage, posts.cosines(self._direction)) - np.float32(self._cut)
+        if len(self._keywords):
+            np.maximum(margins, 0, out=margins, where=coverage.shares.min(axis=0) == 1)
+        return margins
 
-    def score_words(self, texts: WordBatch) -> Scores:
-        return self._scores(*self._sum(texts))
+    def _scores(self, coverage: Coverage, cosines: NDArray[np.float32]) -> NDArray[np.float32]:
+        by_words = self._recipe.words
+        scores = by_words * self._said(coverage) + (1 - by_words) * (cosines - self._background)
+        return np.where(coverage.are_opposite, np.minimum(scores, 0), scores)
 
-    def _narrow(self, query: Query, sample: WordBatch) -> bool:
-        """Whether the query is part of a wider subject, whose words then cease to count as near."""
-        keywords, presence = self._keywords, sample.presence()
-        places = self._clitics.find(sample.words, keywords.index)
-        is_near, synonyms = keywords.have_near_word(keywords.marks[places]), keywords.synonyms[places]
-        named = _sum_words(sample.word_ids, sample.text_starts, self._rows[places], synonyms)[1]
-        near, other_near = (presence @ words > 0 for words in (is_near, is_near & (synonyms == 0)))
-        found = narrowing(query, self.least_near_share, near, other_near, named)
-        if found.keywords:
-            keywords.keep_near(found.keywords)
-        return found.is_part
+    def _said(self, coverage: Coverage) -> NDArray[np.float32]:
+        return self._weights @ coverage.shares / max(float(self._weights.sum()), 1e-9)
 
-    def _scores(self, sums: NDArray[np.float32], marks: NDArray[np.uint16]) -> Scores:
-        lengths = np.sqrt(np.maximum(sums[:, 2], 1e-12))
-        score = sums[:, 0] / lengths + self._bonus(marks)
-        score[(sums[:, 2] == 0) & (marks == 0)] = -np.inf
-        keywords = self._keywords
-        return Scores(
-            score, sums[:, 1] / lengths, keywords.have_near_word(marks), keywords.quote_query(marks)
-        )
-
-    def _bonus(self, marks: NDArray[np.uint16]) -> NDArray[np.floating]:
-        near = np.float32(NEAR_BONUS * self.least_near_share)
-        return near * self._keywords.have_near_word(marks) + np.float32(
-            KEYWORD_BONUS
-        ) * self._keywords.have_head(marks)
-
-    def _sum(self, texts: WordBatch) -> tuple[NDArray[np.float32], NDArray[np.uint16]]:
-        places = self._clitics.find(texts.words, self._keywords.index)
-        rows, marks = self._rows.take(places, axis=0), self._keywords.marks.take(places)
-        return _sum_words(texts.word_ids, texts.text_starts, rows, marks)
+    def _candidates(self, parts: Iterable[PostIndex]) -> pl.Series:
+        """The distinct posts that say most of the query."""
+        kept = []
+        for posts in parts:
+            said = self._said(posts.coverage(self._keywords))
+            rows = np.flatnonzero(said > 0)
+            new = pl.DataFrame({"said": said[rows], "fingerprint": posts.fingerprints[rows]})
+            both = pl.concat([*kept, new.with_columns(posts.corpus.texts.gather(rows).alias("text"))])
+            best = both.unique("fingerprint").top_k(CANDIDATES, by=["said", "fingerprint"])
+            kept = [detached(best.sort("fingerprint"))]
+        return kept[0]["text"]
 
 
-def _text_vectors(meanings: Meanings, texts: WordBatch) -> NDArray[np.float32]:
-    words, presence = meanings.vectors(texts.words), texts.presence()
-    lengths = np.sqrt(presence @ np.einsum("ij,ij->i", words, words))
-    return (presence @ words) / np.maximum(lengths, 1e-6)[:, None]
-
-
-def _by_built_in(meanings: Meanings, vector: NDArray) -> NDArray[np.float32]:
-    """The direction that scores a text by how its built-in topics agree with the vector's."""
-    return meanings.topic_axes @ unit(vector @ meanings.topic_axes)
-
-
-def _with_feedback(
-    meanings: Meanings, asked: NDArray, breadth: float, texts: NDArray[np.float32], bonus: NDArray
-) -> NDArray[np.float32]:
-    """The query, moved towards its nearest texts (Rocchio, 1971)."""
-    spread = texts.T @ texts
-    spread *= WHITENING * len(spread) / max(np.trace(spread), 1e-9)
-    first = unit(np.linalg.solve(spread + np.eye(len(spread), dtype=np.float32), asked))
-    first += breadth * BUILT_IN_WEIGHT * _by_built_in(meanings, asked)
-
-    count = np.clip(len(texts) // POSTS_PER_NEAREST, FEWEST_NEAREST, MOST_NEAREST)
-    count = min(count, len(texts) // FEWEST_NEAREST + 1) * asked.any()
-    shift = texts[np.argsort(-(texts @ first + bonus), kind="stable")[:count]].sum(axis=0)
-    return (
-        first
-        + FEEDBACK_WEIGHT * unit(shift)
-        + breadth * BUILT_IN_FEEDBACK_WEIGHT * _by_built_in(meanings, shift)
-    )
-
-
-@kernel
-def _sum_words(
-    word_ids: NDArray, text_starts: NDArray, rows: NDArray, word_marks: NDArray
-) -> tuple[NDArray[np.float32], NDArray[np.uint16]]:
-    """For each text, the sum of its distinct words' rows, and the union of their marks."""
-    size = len(text_starts) - 1
-    sums, marks = np.zeros((size, 3), np.float32), np.zeros(size, np.uint16)
-    last_seen_in = np.full(len(rows), -1, np.int32)
-    for text in range(size):
-        for word in word_ids[text_starts[text] : text_starts[text + 1]]:
-            counted = np.float32(last_seen_in[word] != text)
-            last_seen_in[word] = text
-            marks[text] |= word_marks[word]
-            for column in range(3):
-                sums[text, column] += counted * rows[word, column]
-    return sums, marks
+def _bayes_cut(scores: NDArray[np.float32], typical: float, matches: int, others: NDArray[np.bool_]) -> float:
+    """Where a score is as likely to be a match's as not, if both kinds spread as the `others` do about 0."""
+    variance = np.square(scores[others]).sum() / max(others.sum(), 1)
+    return float(typical / 2 + variance / typical * np.log((len(scores) - matches + 1) / matches))

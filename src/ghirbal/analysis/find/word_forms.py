@@ -1,10 +1,12 @@
 """The forms that a searched word can take in a text. Everything is in normalised spelling.
 
-A word is built up into its forms, never cut down to a stem: stems make سلمان and وسلم one word.
+Rules propose the forms, and the lexicon throws out those that are other words. Stems alone would make
+سلمان and وسلم one word.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import compress, product
 
 import numpy as np
@@ -12,12 +14,17 @@ from numpy.typing import NDArray
 
 from ghirbal.arabic.words import WordList
 from ghirbal.features.lexicon import packaged_lexicon
+from ghirbal.features.vectors import unit
 
-_ARTICLE = re.compile("^[وف]?(?:[بك]?ال|لل)(?=...)")
+_ARTICLE = re.compile("^[وف]?(?:[بك]?ال|لل)(?=..)")
+_PROCLITIC = re.compile("^[وفبلك](?=...)")
 _CONJUNCTIONS = ("", "و", "ف")
-_PREPOSITIONS = ("", "ب", "ل", "ك")
 _PRONOUNS = ("ي", "ك", "ه", "ها", "نا", "كم", "هم", "هن", "هما")
-_ENDINGS = ("ه", "ات", "ين", "ون", "ي", "يه", "يين", "يون", "يات")
+_PLURAL = re.compile("(?<=...)(?:ات|ين|ون)$|(?<=...ي)ه$")
+_FEMININE = re.compile(f"(?<=..)(?:ات|تان|تين|ت(?:{'|'.join(_PRONOUNS)}))$")
+_ADJECTIVES = ("ي", "يه", "يا", "يين", "يون", "يات")
+_FEMININE_ENDINGS = ("ه", "ات", "تان", "تين")
+_MASCULINE_ENDINGS = ("", "ا", "ين", "ون", "و")
 _HAMZA_SEATS = (("ؤ", "ئ"), ("ئو", "ؤو"), ("ؤو", "ءو"), ("يء", "ئ"), ("يء", "يئ"), ("ئ", "ء"))
 _LONG_VOWELS = "اوي"
 _LETTERS_FOR_G = "جغكق"
@@ -29,65 +36,71 @@ SAME_WORD_WITH_CLITICS = 0.33
 SAME_WORD_RESPELT = 0.63
 
 
-def forms_of(word: str) -> list[str]:
+@lru_cache(256)
+def forms_of(word: str) -> WordList:
     """The word in its usual spellings, with what Arabic writes onto it.
 
-    >>> forms = forms_of("امريكا")
-    >>> "وبامريكا" in forms, "اميركا" in forms, "بحر" in forms_of("حر")
+    >>> forms = forms_of("امريكا").tolist()
+    >>> "وبامريكا" in forms, "اميركا" in forms, "بحر" in forms_of("حر").tolist()
     (True, True, False)
     """
     if len(word) < 2 or not WordList.of([word]).is_arabic()[0]:
-        return [word]
-    spellings = {word, *_with_other_hamza_seats(word), *_respelt_loanwords(word)}
-    plain = {form for spelling in spellings for form in (spelling, *_bare_and_definite(spelling))}
-    forms = [form for spelling in spellings for form in _inflected(spelling)]
-    # A clitic's letter may belong to another word. If the lexicon knows both, it can tell.
-    likeness = np.fmax(_likeness(word, forms), _likeness(_bare_and_definite(word)[1], forms))
-    return sorted(plain.union(compress(forms, ~(likeness < SAME_WORD_WITH_CLITICS))))
+        return WordList.of([word])
+    cores = _cores(word)
+    # A body that is another word takes its clitics with it, though the lexicon may lack those forms.
+    bodies = _no_other_words(cores, (body for core in cores for body in _inflected(core)))
+    forms = _no_other_words(cores, (form for body in bodies for form in with_proclitics(body)))
+    return WordList.of(forms)
 
 
-def _bare_and_definite(word: str) -> tuple[str, str]:
-    core = _ARTICLE.sub("", word)
-    return core, core if core.startswith("ال") else f"ال{core}"
+def with_proclitics(body: str) -> list[str]:
+    """After each conjunction and preposition that is written onto a word.
 
-
-def _inflected(word: str) -> list[str]:
-    core, definite = _bare_and_definite(word)
-    base = core.removesuffix("ه")
-    # Without its last letter, a short word such as كره could be the start of anything.
-    endings = _ENDINGS if base == core or len(base) > 3 else ("ات",)
-    with_endings = [article + base + ending for article in ("", "ال") for ending in endings]
-    with_pronouns = [(core if base == core else f"{base}ت") + pronoun for pronoun in _PRONOUNS]
-    bodies = [core, definite, *with_endings, *with_pronouns]
-    return [_attached(*parts) for parts in product(_CONJUNCTIONS, _PREPOSITIONS, bodies)]
-
-
-def _attached(conjunction: str, preposition: str, body: str) -> str:
-    """
-    >>> [_attached("و", "ل", body) for body in ("مصر", "القدس", "الله")]
+    >>> [with_proclitics(body)[7] for body in ("مصر", "القدس", "الله")]
     ['ولمصر', 'وللقدس', 'ولله']
     """
-    if preposition == "ل" and body.startswith("ال"):
-        body = body[2:] if body.startswith("الل") else body[1:]
-    return conjunction + preposition + body
+    fused = body[2:] if body.startswith("الل") else body[1:] if body.startswith("ال") else body
+    # The ال of إلغاء is no article, and does not fuse.
+    with_prepositions = [body, f"ب{body}", f"ل{fused}", f"ك{body}", f"ل{body}"]
+    return ["".join(parts) for parts in product(_CONJUNCTIONS, with_prepositions)]
 
 
-def _with_other_hamza_seats(word: str) -> list[str]:
+def _cores(word: str) -> list[str]:
+    """The word, and what it may be a form or a spelling of. Its ال may be its own, as in ألعاب."""
     pairs = [*_HAMZA_SEATS, *(pair[::-1] for pair in _HAMZA_SEATS)]
-    return [word.replace(one, other) for one, other in pairs if one in word]
+    typed = [word, *(word.replace(one, other) for one, other in pairs if one in word)]
+    cores = list(dict.fromkeys([*typed, *_no_other_words(typed, (_ARTICLE.sub("", one) for one in typed))]))
+    others = [other for core in cores for other in (*_uninflected(core), *_other_transliterations(core))]
+    cores += compress(others, _cosines(cores, others) >= SAME_WORD_RESPELT)
+    # A word that the lexicon lacks is often one that it has, after a preposition.
+    bare = _PROCLITIC.sub("", word)
+    is_known = packaged_lexicon().index.find(WordList.of([word, bare])) >= 0
+    return list(dict.fromkeys([*cores, bare if is_known[1] and not is_known[0] else word]))
 
 
-def _respelt_loanwords(word: str) -> list[str]:
-    """Foreign names have no fixed spelling. A change counts only if the lexicon finds the meaning kept."""
-    core = _ARTICLE.sub("", word)
-    if len(core) < _SHORTEST_LOANWORD or core.startswith("عبد"):
-        return []
-    candidates = [word.removesuffix(core) + other for other in _other_transliterations(core)]
-    likeness = _likeness(word, candidates)
-    return [other for other, cosine in zip(candidates, likeness, strict=True) if cosine >= SAME_WORD_RESPELT]
+def _uninflected(word: str) -> list[str]:
+    return [_PROCLITIC.sub("", word), _PLURAL.sub("", word), _FEMININE.sub("ه", word)]
+
+
+def _inflected(core: str) -> list[str]:
+    base = core.removesuffix("ه")
+    if base == core:
+        # After three letters, ان mostly makes a name, as in لبنان and سلمان.
+        endings = (*_MASCULINE_ENDINGS, *_FEMININE_ENDINGS, *_ADJECTIVES, *["ان"] * (len(core) > 3))
+        ended = [core + ending for ending in endings]
+        owned = [core, f"{core}ي", f"{core}ت", f"{core}ات"]
+    else:
+        # Without its last letter, a short word such as كره could be the start of anything.
+        endings = (*_FEMININE_ENDINGS, *(_ADJECTIVES if len(base) > 3 else ()))
+        ended = [*(base + ending for ending in endings), re.sub("اه$", "يات", core)]
+        owned = [f"{base}ت", f"{base}ات"]
+    return [*ended, *(f"ال{body}" for body in ended), *map("".join, product(owned, _PRONOUNS))]
 
 
 def _other_transliterations(word: str) -> Iterator[str]:
+    """Foreign names have no fixed spelling."""
+    if len(word) < _SHORTEST_LOANWORD or word.startswith("عبد") or _ARTICLE.match(word):
+        return
     if word[-1] in "اه":
         yield from (word[:-1] + "ا", word[:-1] + "ه")
     yield from (word.replace(one, other) for one, other in product(_LETTERS_FOR_G, repeat=2) if one in word)
@@ -102,10 +115,18 @@ def _other_transliterations(word: str) -> Iterator[str]:
                 yield before + after[0] + letter + after[1:]
 
 
-def _likeness(word: str, others: list[str]) -> NDArray[np.float32]:
-    """The cosine of each other word with `word`; NaN if the lexicon lacks either."""
+def _no_other_words(cores: list[str], forms: Iterable[str]) -> list[str]:
+    """A clitic's letter may belong to another word. If the lexicon knows both, it can tell."""
+    forms = list(dict.fromkeys(forms))
+    return list(compress(forms, ~(_cosines(cores, forms) < SAME_WORD_WITH_CLITICS)))
+
+
+def _cosines(words: list[str], others: list[str]) -> NDArray[np.float32]:
+    """Each other word's highest cosine with one of `words`; NaN if the lexicon lacks it, or all of them."""
     lexicon = packaged_lexicon()
-    vectors = lexicon.vectors(lexicon.index.find(WordList.of([word, *others])))
-    lengths = np.linalg.norm(vectors, axis=1)
-    with np.errstate(invalid="ignore"):
-        return vectors[1:] @ vectors[0] / (lengths[1:] * lengths[0])
+    ours, theirs = (lexicon.index.find(WordList.of(some)) for some in (words, others))
+    cosines, is_known = np.full(len(others), np.nan, np.float32), theirs >= 0
+    if (ours >= 0).any():
+        products = unit(lexicon.vectors(theirs[is_known])) @ unit(lexicon.vectors(ours[ours >= 0])).T
+        cosines[is_known] = products.max(axis=1)
+    return cosines

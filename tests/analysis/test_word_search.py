@@ -1,12 +1,11 @@
-import polars as pl
 import pytest
 
+import ghirbal
 from ghirbal.analysis.find.search import Search
-from ghirbal.arabic.texts import read_words
 
 
-def search_in(*texts):
-    return Search(pl.Series(texts), read_words(texts))
+def rows(query, *texts):
+    return ghirbal.find(query, texts, words=True).rows.tolist()
 
 
 @pytest.mark.parametrize(
@@ -30,6 +29,20 @@ def search_in(*texts):
         ("عبدالرحمن", "قال عبد الرحمن"),
         ("فيسبوك", "صفحة على فيس بوك"),
         ("نيو يورك", "في نيويورك"),
+        ("قتيل", "سقوط 12 قتيلاً"),
+        ("إلكتروني", "البريد الإلكتروني"),
+        ("الإلكترونية", "موقع إلكتروني"),
+        ("الألعاب", "المسابقات والألعاب"),
+        ("إلغاء", "دعوة لإلغاء القرار"),
+        ("الحج", "موسم حج هذا العام"),
+        ("لاعب", "وصل لاعبو الفريق"),
+        ("اللاعبون", "عقد لاعب"),
+        ("سعودي", "فوز لاعبتين سعوديتين"),
+        ("مباراة", "جدول المباريات"),
+        ("بطاقتي", "وصلت البطاقة"),
+        ('"كرة القدم"', "الاتحاد العربي لكرة القدم"),
+        ("@ali,", "(@Ali)"),
+        ("example.com/a?b=1", "انظر https://example.com/a?b=1"),
         ("COVID", "#covid"),
         ("@ahmad", "@Ahmad أهلا"),
         ("؟", "لماذا؟"),
@@ -38,7 +51,7 @@ def search_in(*texts):
     ],
 )
 def test_a_word_is_found_in_its_forms_and_spellings(query, text):
-    assert search_in("خبر آخر", text).find(query).tolist() == [False, True]
+    assert rows(query, "خبر آخر", None, text) == [2]
 
 
 @pytest.mark.parametrize(
@@ -58,18 +71,28 @@ def test_a_word_is_found_in_its_forms_and_spellings(query, text):
         ('"وزير الصحة"', "الصحة في خطاب وزير"),
         ('"وزير الصحة"', "وزير النقل يزور الصحة"),
         ('"وزير"', "قال الوزير"),
-        ("(", "خبر"),
+        ("@ali", "شكرا @alice و@ali_2"),
+        ("ألعاب", "عاب عليه ذلك"),
+        ("عمان", "زرت عمي"),
+        ("لبنان", "اشتريت لبن"),
+        ("مدرسة", "اجتماع المدرسين"),
     ],
 )
 def test_another_word_is_not_found(query, text):
-    assert not search_in(text).find(query).any()
+    assert not rows(query, text)
 
 
 def test_a_phrase_does_not_run_from_one_text_into_the_next():
-    assert not search_in("قال وزير", "الصحة أولا", "وزير").find('"وزير الصحة"').any()
+    assert not rows('"وزير الصحة"', "قال وزير", "الصحة أولا", "وزير")
 
 
 def test_matches_are_located_as_typed():
     text = "😀 زار عبد الله المَدْرَسَةَ بحمد الله"
-    spans = search_in(text).spans(text, "مدرسه عبدالله")
+    spans = Search.spans(text, "مدرسه عبدالله")
     assert [text[start:end] for start, end in spans] == ["عبد", "الله", "المَدْرَسَةَ"]
+
+
+def test_a_mention_is_located_and_a_word_left_out_is_not():
+    text = "الهلال @ali يفوز على النصر @alice"
+    spans = Search.spans(text, '(@ali OR "يفوز على") -النصر')
+    assert [text[start:end] for start, end in spans] == ["@ali", "يفوز", "على"]
