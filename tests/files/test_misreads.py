@@ -62,6 +62,11 @@ def test_a_text_in_either_of_two_columns(read):
     assert read(as_csv([["n", "first run", "second run"], *rows]), "a.csv").texts == TEXTS
 
 
+def test_a_second_column_of_texts_that_starts_late(read, small_chunks):
+    rows = [[n, A, ""] for n in range(300)] + [[300, "", B]]
+    assert read(as_csv(rows), "a.csv").texts == [A] * 300 + [B]
+
+
 def test_many_rows_with_no_text_are_counted(read):
     assert read(f"n,text\n1,{A}\n2,\n3,\n", "a.csv").said["empty_texts"]["count"] == 2
 

@@ -81,8 +81,14 @@ def text_sources(text: str, fields: Fields) -> list[str]:
     titles = [
         name for name in prose if TEXT_NAMES.get(name_key(name)) == TITLE_RANK and not fields[name].repeats
     ]
+    # A second run of a scraper may start after the rows that were sampled.
+    later = [
+        name
+        for name in plain
+        if not fields[name].cells and (text_rank(name) <= POST_RANK or name.startswith("column_"))
+    ]
     reposts.sort(key=lambda name: (text_rank(name), -len(name)))
-    fallbacks = [name for name in apart + titles if not is_about_others(name)]
+    fallbacks = [name for name in apart + later + titles if not is_about_others(name)]
     return list(dict.fromkeys([*reposts, *sorted([text, *same_name], key=text_rank), *fallbacks]))
 
 
