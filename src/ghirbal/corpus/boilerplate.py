@@ -6,14 +6,16 @@ punctuation or a line break, since many an ordinary phrase tends to come last.
 """
 
 from collections.abc import Iterator
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from ghirbal.arabic.buffers import text_runs
 from ghirbal.arabic.hashing import MULTIPLIER, SEED
-from ghirbal.arabic.texts import locate_words
+from ghirbal.arabic.texts import locate_run
 from ghirbal.arabic.words import WordBatch, WordIndex
 from ghirbal.features.vectors import unit_rows
 from ghirbal.messages import Message, say
@@ -58,8 +60,9 @@ class Boilerplate(NamedTuple):
         phrases = [phrase for phrase in self.phrases if phrase.is_footer == is_footer]
         index = WordIndex(np.array([phrase.key for phrase in phrases], np.uint64))
         lengths, rows, keys = np.zeros(len(posts), np.int64), np.arange(len(posts)), np.full(len(posts), SEED)
+        available = posts.lengths()
         for length in range(1, max((phrase.length for phrase in phrases), default=0) + 1):
-            long_enough = posts.lengths()[rows] >= length
+            long_enough = available[rows] >= length
             rows = rows[long_enough]
             keys = _one_word_longer(keys[long_enough], posts, rows, length, is_footer)
             lengths[rows[index.find(keys) >= 0]] = length
@@ -75,16 +78,19 @@ class _Candidate(NamedTuple):
 
 def find_boilerplate(texts: pl.Series, words: WordBatch, distinct: NDArray[np.int64]) -> Boilerplate:
     posts = words.take(distinct)
-    candidates, phrases = [], []
-    for candidate in (*_shared_edges(posts, False), *_shared_edges(posts, True)):
-        typed = (_typed(texts[int(row)], candidate) for row in distinct[candidate.rows[:FEWEST_POSTS]])
-        text, is_set_off = next(typed)
-        is_common = len(candidate.rows) >= max(GOOD_PART * len(posts), 2 * FEWEST_POSTS)
-        if is_common or (is_set_off and all(also for _, also in typed)):
-            candidates.append(candidate)
-            phrases.append(Phrase(text, len(candidate.rows), *candidate[1:]))
-    if not candidates:
-        return Boilerplate([])
+    candidates = [*_shared_edges(posts, False), *_shared_edges(posts, True)]
+    common = max(GOOD_PART * len(posts), 2 * FEWEST_POSTS)
+    # Most fail on their first post, and the rest are tried on more.
+    for tried in (1, FEWEST_POSTS):
+        typed = _as_typed(texts, distinct, [one._replace(rows=one.rows[:tried]) for one in candidates])
+        passed = [
+            (one, Phrase(text, len(one.rows), *one[1:]))
+            for one, (text, is_set_off) in zip(candidates, typed, strict=True)
+            if is_set_off or len(one.rows) >= common
+        ]
+        if not passed:
+            return Boilerplate([])
+        candidates, phrases = map(list, zip(*passed, strict=True))
 
     bodies = Boilerplate(phrases).strip(posts)
     idf = np.log(len(posts) / np.maximum(np.bincount(posts.word_ids, minlength=len(posts.words)), 1)).clip(0)
@@ -127,14 +133,29 @@ def _one_word_longer(
     return (keys ^ posts.words.hashes[posts.word_ids[places]]) * MULTIPLIER
 
 
-def _typed(text: str, candidate: _Candidate) -> tuple[str, bool]:
-    """The phrase as this post has it, and whether more than a space parts it from the rest."""
-    words = locate_words(text)
-    split = len(words) - candidate.length if candidate.is_footer else candidate.length
-    (_, last, end), (_, start, _) = words[split - 1 : split + 1]
-    phrase = text[end:] if candidate.is_footer else text[:start]
-    border = text[end - 1 : start + 1] if candidate.is_footer else text[last:start] + text[start]
-    return " ".join(phrase.split()), not border.replace(" ", "").isalnum()
+def _as_typed(
+    texts: pl.Series, distinct: NDArray, candidates: list[_Candidate]
+) -> Iterator[tuple[str, bool]]:
+    """Each phrase as one of its posts has it, and whether in all of them more than a space sets it off."""
+    located = _with_spans(texts[distinct[[row for one in candidates for row in one.rows]]].to_list())
+    for rows, is_footer, length, _ in candidates:
+        is_set_off = True
+        for text, spans in islice(located, len(rows)):
+            split = len(spans) - length if is_footer else length
+            (last, end), (start, _) = spans[split - 1 : split + 1].tolist()
+            border = text[end - 1 if is_footer else last : start + 1]
+            is_set_off &= not border.replace(" ", "").isalnum()
+        yield " ".join((text[end:] if is_footer else text[:start]).split()), is_set_off
+
+
+def _with_spans(texts: list[str]) -> Iterator[tuple[str, NDArray[np.int64]]]:
+    """Each text, and where its words start and end."""
+    each = iter(texts)
+    for run in text_runs(texts):
+        spans = locate_run(run)[1]
+        ranges = pairwise(np.searchsorted(spans[:, 0], run.offsets))
+        for offset, (first, last) in zip(run.offsets[:-1], ranges, strict=True):
+            yield next(each), spans[first:last] - offset
 
 
 def _uses_elsewhere(posts: WordBatch, bodies: WordBatch, candidates: list[_Candidate]) -> list[int]:

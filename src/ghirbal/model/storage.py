@@ -4,7 +4,8 @@ import os
 from importlib.resources import files
 from pathlib import Path
 
-from ghirbal.errors import ModelFileError
+from ghirbal.errors import InputError, ModelFileError
+from ghirbal.messages import say
 from ghirbal.model.model import Model
 from ghirbal.model.model_file import read_parts
 
@@ -19,3 +20,9 @@ def load(path: str | os.PathLike[str] | None = None) -> Model:
         raise ModelFileError(f"Cannot open the model {path}: {error.strerror}.") from error
     with file:
         return Model(**vars(read_parts(file, str(path or "The built-in model"))))  # type: ignore[arg-type]
+
+
+def given_or_built_in(model: Model | None) -> Model:
+    if model is not None and not isinstance(model, Model):
+        raise InputError(say("common.not_a_model", type=type(model).__name__))
+    return load() if model is None else model

@@ -25,10 +25,10 @@ from ghirbal.files.dates import read_dates
 from ghirbal.limits import MAX_STORY_POSTS
 from ghirbal.messages import Message, say
 from ghirbal.model.model import Model
-from ghirbal.model.storage import load
+from ghirbal.model.storage import given_or_built_in
 
-# News leads with what happened. This is as long as a long tweet.
-OPENING_WORDS = 50
+# News leads with what happened. This is a title and its lead, or a long tweet.
+OPENING_WORDS = 35
 
 
 def stories(
@@ -62,7 +62,7 @@ def stories_in(
     corpus: Corpus, model: Model | None = None, since: datetime | None = None, shown: pl.Series | None = None
 ) -> Stories:
     """`shown` is each post as a reader should see it, if that is not its text."""
-    model, calendar = model or load(), _calendar(corpus)
+    model, calendar = given_or_built_in(model), _calendar(corpus)
     if since is not None:
         _check_since(since, corpus.dates)
     selection = select_stories(corpus, founders(corpus, Settings()))

@@ -19,6 +19,8 @@ Facts = dict[str, list[Any]]
 """Fields of `Story`, each with a value for every story."""
 
 POSTS_AT_ONCE = 2**16
+# A story's words come from a sample of its posts, set against a sample of all.
+POSTS_DESCRIBED, POSTS_FOR_CONTRAST = 200, 50_000
 
 
 def identities(corpus: Corpus, selection: Selection) -> Facts:
@@ -36,8 +38,12 @@ def identities(corpus: Corpus, selection: Selection) -> Facts:
 
 def wording(corpus: Corpus, selection: Selection, shown: pl.Series) -> Facts:
     """`shown` is each post as a reader should see it."""
-    described = Describer(corpus).groups(selection.stories)
-    quoted = iter(shown.gather([row for one in described for row in one.example_rows]))
+    in_story = pl.Series(selection.stories[shuffled := corpus.sample(len(corpus))])
+    is_drawn = (pl.int_range(pl.len()).over("story") < POSTS_DESCRIBED) & (pl.col("story") >= 0)
+    is_drawn |= pl.int_range(pl.len()) < POSTS_FOR_CONTRAST
+    rows = shuffled[in_story.to_frame("story").select(is_drawn).to_series().to_numpy()]
+    described = Describer(corpus.take(rows)).groups(selection.stories[rows])
+    quoted = iter(shown.gather(rows[[row for one in described for row in one.example_rows]]))
     examples = [[next(quoted) for _ in one.example_rows] for one in described]
     return {
         "title": shown.gather(_title_rows(corpus, selection)).to_list(),

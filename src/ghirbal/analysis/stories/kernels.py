@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ghirbal.analysis.stories.keys import UNSEEN_POSTS
 from ghirbal.compiling import inlined, subroutine, summing_kernel
 
 
@@ -84,12 +85,14 @@ def link_posts(
         # Having joined one group, the post may show that group to be the same as another.
         while True:
             best, best_product, highest = -1, 0.0, settings.least_similarity
+            _spread(slot, 1.0, sums, scratch.by_stem)
             for other in scratch.candidates[:count]:
                 if groups.parents[other] == other:
                     product = _product(slot, other % len(sums.stems), sums, scratch.by_stem, settings)
                     similarity = _similarity(post, other, product, groups, settings)
                     if similarity > highest:
                         best, best_product, highest = other, product, similarity
+            _spread(slot, 0.0, sums, scratch.by_stem)
             if best < 0:
                 break
             _merge(best, post, best_product, groups, sums)
@@ -104,7 +107,7 @@ def _weigh_stems(post: int, day: float, stems: NDArray, sums: Sums, index: Index
         uses, recent_uses = _count_use(stem, day, index, settings)
         expected = recent_posts * (uses - recent_uses + 1) / (posts - recent_posts + 1)
         burst = recent_uses / (expected + 1)
-        weight = np.log((posts + 1) / uses) * (1 + np.log(burst) if burst > 1 else 1.0)
+        weight = np.log((posts + UNSEEN_POSTS) / uses) * (1 + np.log(burst) if burst > 1 else 1.0)
         _add_stem(slot, stem, weight, sums)
         index.latest[stem, uses % index.latest.shape[1]] = post
         square += weight * weight
@@ -126,8 +129,10 @@ def _find_candidates(post: int, groups: Groups, sums: Sums, index: Index, scratc
     slot, votes, voted = post % len(sums.stems), scratch.votes, 0
     for place in range(sums.stems.shape[1]):
         weight = sums.weights[slot, place]
+        if weight == 0:
+            break
         for other in index.latest[sums.stems[slot, place]]:
-            if weight == 0 or other < 0 or other == post:
+            if other < 0 or other == post:
                 continue
             while groups.parents[other] != other:
                 groups.parents[other] = groups.parents[groups.parents[other]]
@@ -150,16 +155,19 @@ def _find_candidates(post: int, groups: Groups, sums: Sums, index: Index, scratc
     return count
 
 
+@subroutine
+def _spread(slot: int, factor: float, sums: Sums, by_stem: NDArray) -> None:
+    for place in range(sums.stems.shape[1]):
+        if sums.weights[slot, place]:
+            by_stem[sums.stems[slot, place]] = factor * sums.weights[slot, place]
+
+
 @inlined
 def _product(one: int, other: int, sums: Sums, by_stem: NDArray, settings: Settings) -> float:
-    """The cosines of all pairs of posts from two slots, added up."""
+    """The cosines of all pairs of posts from two slots, added up. The first's stems are spread out."""
     of_stems = of_vectors = np.float32(0)
     for place in range(sums.stems.shape[1]):
-        by_stem[sums.stems[one, place]] += sums.weights[one, place]
-    for place in range(sums.stems.shape[1]):
-        of_stems += by_stem[sums.stems[other, place]] * sums.weights[other, place]
-    for place in range(sums.stems.shape[1]):
-        by_stem[sums.stems[one, place]] = 0
+        of_stems += by_stem[np.uint32(sums.stems[other, place])] * sums.weights[other, place]
     for axis in range(sums.vectors.shape[1]):
         of_vectors += sums.vectors[one, axis] * sums.vectors[other, axis]
     return (1 - settings.vector_share) * of_stems + settings.vector_share * of_vectors

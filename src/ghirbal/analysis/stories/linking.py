@@ -1,5 +1,7 @@
 """Group posts in one pass by time. Nothing in it looks ahead, so added days replay the past exactly."""
 
+from concurrent.futures import Future, ThreadPoolExecutor
+
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
@@ -12,7 +14,8 @@ from ghirbal.features.vectors import unit
 # What keeps the time and memory for each post bounded.
 OPEN_POSTS, KEPT_STEMS, LATEST_POSTS, CANDIDATES = 200_000, 48, 32, 10
 POSTS_AT_ONCE = 8_192
-UNSEEN_POSTS = 50
+# The running mean starts from this many zeros, or the first posts would be centred on one another.
+LEADING_ZEROS = 50
 MILLISECONDS_A_DAY = 86_400_000
 
 
@@ -40,11 +43,17 @@ def founders(corpus: Corpus, settings: Settings) -> NDArray[np.int64]:
         np.empty(KEPT_STEMS * LATEST_POSTS, np.int32),
         np.empty(CANDIDATES + 1, np.int32),
     )
-    for first in range(0, count, POSTS_AT_ONCE):
-        part = rows[first : first + POSTS_AT_ONCE]
-        vectors, total = _less_running_mean(corpus.plain_vectors(part), total, first)
-        stems = corpus.stems.presence[part]
-        link_posts(first, stems.indptr, stems.indices, vectors, groups, sums, index, scratch, settings)
+    state = groups, sums, index, scratch
+    with ThreadPoolExecutor(1) as linker:
+        linked: Future[None] = linker.submit(lambda: None)
+        # One part is linked while the next one's vectors are made.
+        for first in range(0, count, POSTS_AT_ONCE):
+            part = rows[first : first + POSTS_AT_ONCE]
+            vectors, total = _less_running_mean(corpus.plain_vectors(part), total, first)
+            stems = corpus.stems.presence[part]
+            linked.result()
+            linked = linker.submit(link_posts, first, stems.indptr, stems.indices, vectors, *state, settings)
+        linked.result()
 
     latest = groups.parents
     while (latest != (further := latest[latest])).any():
@@ -70,6 +79,7 @@ def _less_running_mean(vectors: NDArray, total: NDArray, seen: int) -> tuple[NDA
     """Centre each vector on the mean of those before it. `total` is the sum of the `seen` earlier ones."""
     totals = np.cumsum(np.vstack([total, vectors]), axis=0)
     means = (
-        totals[:-1] / np.arange(seen + UNSEEN_POSTS, seen + UNSEEN_POSTS + len(vectors), dtype="f4")[:, None]
+        totals[:-1]
+        / np.arange(seen + LEADING_ZEROS, seen + LEADING_ZEROS + len(vectors), dtype="f4")[:, None]
     )
     return unit(vectors - means) * vectors.any(axis=1, keepdims=True), totals[-1]
