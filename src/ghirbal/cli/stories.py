@@ -57,9 +57,10 @@ def run(
     if rows is not None:
         write_table(_with_stories(rows, found.column(), source), table)
     if outputs.report is not None:
+        from ghirbal.analysis.shares import shares
         from ghirbal.report.briefing import write_briefing
 
-        write_briefing(found, posts["texts"], outputs.report, source.name, outputs.language)
+        write_briefing(found, shares(posts["texts"], model), outputs.report, source.name, outputs.language)
 
     if outputs.as_json:
         terminal.print_json(found.records())
