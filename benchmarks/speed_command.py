@@ -1,18 +1,20 @@
-"""Time `ghirbal predict` as a whole process, beside a Python script that does the same with fastText."""
+"""Time the commands as whole processes: after an install, on a large file, and each beside Python."""
 
-import gzip
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import polars as pl
-from timing import GHIRBAL, Bench, duration, heading, posts, row, run_tables, times
+from shared_sets import read
+from timing import GHIRBAL, QUERY, Bench, dated_posts, duration, heading, row, run_tables, times, unseen_texts
 
-from ghirbal.files import write_table
+import ghirbal
 
-ROWS, LARGE_ROWS, FORMAT_ROWS, FOLDER_FILES = 2_000_000, 10_000_000, 200_000, 10_000
-WRITTEN = {"CSV": "csv", "TSV": "tsv", "JSON Lines": "jsonl", "Parquet": "parquet", "Excel": "xlsx"}
+EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
+ROWS, SMALL, LARGE, SAMPLE = 2_000_000, 1_000, 180_000, 400
 
 FASTTEXT_SCRIPT = """
 import csv, itertools, sys
@@ -34,101 +36,81 @@ with open(sys.argv[2], newline="", encoding="utf-8") as source:
 """
 
 
-def frames(texts: pl.Series, rows: int) -> Iterator[pl.DataFrame]:
-    for done in range(0, rows, len(texts)):
-        frame = texts.head(rows - done).to_frame("text")
-        yield frame.select(
-            id=(pl.int_range(pl.len()) + 1_800_000_000_000_000_000 + done).cast(str), text="text"
-        )
-
-
-def write_csv(texts: pl.Series, rows: int, path: Path) -> Path:
-    with path.open("wb") as file:
-        for number, frame in enumerate(frames(texts, rows)):
-            frame.write_csv(file, include_header=number == 0)
-    return path
-
-
-def write_inputs(frame: pl.DataFrame, folder: Path) -> dict[str, Path]:
-    """The same posts in each input format."""
-    paths = {}
-    for name, suffix in WRITTEN.items():
-        paths[name] = folder / f"posts.{suffix}"
-        write_table(frame, paths[name])
-    as_csv = frame.write_csv()
-    quoted = "'" + frame["text"].str.replace_all(r"['\\]", r"\$0") + "'"
-    tweets = frame.select(id_str="id", full_text="text", user=pl.struct(screen_name=pl.lit("reader")))
-    for name, suffix, content in [
-        ("Gzipped CSV", "csv.gz", gzip.compress(as_csv.encode(), 1)),
-        ("CSV in UTF-16", "utf16.csv", as_csv.encode("utf-16")),
-        ("Plain lines", "txt", "\n".join(frame["text"]).encode()),
-        ("ARFF", "arff", "\n".join(["@relation a", "@attribute text string", "@data", *quoted]).encode()),
-        ("JSON", "json", frame.write_json().encode()),
-        ("X API tweets", "x-api.jsonl", tweets.write_ndjson().encode()),
-    ]:
-        paths[name] = folder / f"posts.{suffix}"
-        paths[name].write_bytes(content)
-    return paths
-
-
-def write_folder(frame: pl.DataFrame, folder: Path) -> Path:
-    (folder / "topic").mkdir(parents=True)
-    for key, text in frame.rows():
-        (folder / "topic" / f"{key}.txt").write_text(text, encoding="utf-8")
-    return folder
-
-
 def starting(bench: Bench) -> None:
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        ten = write_csv(pl.Series(posts(bench.data, 10)), 10, folder / "ten.csv")
-        predict = [*GHIRBAL, "predict", ten, "-o", folder / "out.csv"]
-        heading("Starting up", "Time", "Peak memory")
-        firsts = [
-            bench.run(predict, NUMBA_CACHE_DIR=str(folder / f"cache-{number}"))
-            for number in range(bench.repeats)
-        ]
-        row("`ghirbal predict` on ten rows, first after an install", *sorted(firsts)[len(firsts) // 2].cells)
-        row("The same, later", *bench.median_run(predict, NUMBA_CACHE_DIR=str(folder / "cache-0")).cells)
-        row("`ghirbal --help`", *bench.median_run([*GHIRBAL, "--help"]).cells)
+    export = EXAMPLES / "export.csv"
+    heading("On the examples", "First run", "Later", "Peak memory")
+    for name, arguments in {
+        "`stories --report`": ["stories", export, "--report", bench.folder / "briefing.html"],
+        "`discover`": ["discover", export],
+        "`find`": ["find", QUERY, export],
+        "`train`": ["train", EXAMPLES / "labelled.csv", "-o", bench.folder / "example.ghirbal"],
+        "`predict`": ["predict", export],
+    }.items():
+        with tempfile.TemporaryDirectory() as cache:
+            first, later = (
+                run([*GHIRBAL, *arguments], NUMBA_CACHE_DIR=cache) for run in (bench.run, bench.median_run)
+            )
+        row(name, duration(first.seconds), *later.cells)
 
 
-def large_files(bench: Bench) -> None:
-    texts = pl.Series(posts(bench.data, FORMAT_ROWS))
+def large_file(bench: Bench) -> None:
+    texts, numbers = pl.Series(unseen_texts(bench.data)), pl.int_range(ROWS, eager=True)
     with tempfile.TemporaryDirectory() as scratch:
         source, output = Path(scratch, "posts.csv"), Path(scratch, "out.csv")
+        table = pl.DataFrame({"id": numbers + 18 * 10**17, "text": texts.gather(numbers % len(texts))})
         predict = [*GHIRBAL, "predict", source, "--model", bench.model(), "-o", output]
-        write_csv(texts, 10, source)
+        table.head(len(texts)).write_csv(source)
         bench.run(predict)  # First use compiles.
 
-        heading("CSV to CSV", "Time", "Peak memory", "Times fastText")
-        write_csv(texts, ROWS, source)
+        table.write_csv(source)
+        heading(f"CSV to CSV, {ROWS:,} rows", "Time", "Peak memory", "Times fastText")
         peer = bench.run([sys.executable, "-c", FASTTEXT_SCRIPT, bench.fasttext(), source, output])
-        row(f"A Python script with fastText, {ROWS:,} rows", *peer.cells, "")
-        for name, cores in {"`ghirbal predict`, the same, two cores": 2, "The same, one core": 1}.items():
+        row("A Python script with fastText", *peer.cells, "")
+        for name, cores in {"`ghirbal predict`": 2, "The same, one core": 1}.items():
             ours = bench.median_run(predict, cores)
             row(name, *ours.cells, times(peer.seconds / ours.seconds))
-        write_csv(texts, LARGE_ROWS, source)
-        row(f"{LARGE_ROWS:,} rows, two cores", *bench.run(predict).cells, "")
 
 
-def formats(bench: Bench) -> None:
-    (frame,) = frames(pl.Series(posts(bench.data, FORMAT_ROWS)), FORMAT_ROWS)
+def jobs(bench: Bench) -> None:
+    model, sample_file = ghirbal.load(path := bench.model()), bench.folder / "sample.csv"
+    # The sample is of the smaller table's first posts, which the larger has too, labelled by the model.
+    texts = dated_posts(bench.data, SAMPLE)["text"]
+    pl.DataFrame({"text": texts, "label": model.predict(texts, always=True).labels}).drop_nulls().write_csv(
+        sample_file
+    )
+    sample = read(sample_file)
+    calls: dict[str, tuple[Callable[[Any, Any], Any], list[str | Path]]] = {
+        "`predict`": (lambda texts, _: model.predict(texts).labels, ["predict", "-m", path]),
+        "`stories`": (ghirbal.stories, ["stories"]),
+        "`find`": (lambda texts, _: ghirbal.find(QUERY, texts), ["find", QUERY]),
+        "`discover`": (lambda texts, _: ghirbal.discover(texts), ["discover"]),
+        "`shares --by week`": (
+            lambda texts, dates: ghirbal.shares(texts, model, "week", dates),
+            ["shares", "-m", path, "--by", "week"],
+        ),
+        "`shares --sample`": (
+            lambda texts, _: ghirbal.shares(texts, sample=sample),
+            ["shares", "--sample", sample_file],
+        ),
+    }
+    small, large = (dated_posts(bench.data, size) for size in (SMALL, LARGE))
+    heading("Job", f"{SMALL:,} posts, Python", "Command", f"{LARGE:,}, Python", "Command", "Its peak memory")
     with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-
-        def convert(source: Path, suffix: str = "csv") -> str:
-            command = [*GHIRBAL, "predict", source, "--model", bench.model(), "-o", folder / f"out.{suffix}"]
-            return duration(bench.run(command).seconds)
-
-        inputs = write_inputs(frame, folder)
-        convert(inputs["CSV"])  # First use compiles.
-        heading(f"Formats, {FORMAT_ROWS:,} rows", "To CSV", "From CSV")
-        for name, path in inputs.items():
-            row(name, convert(path), convert(inputs["CSV"], WRITTEN[name]) if name in WRITTEN else "")
-        files = write_folder(frame.head(FOLDER_FILES), folder / "files")
-        row(f"A folder of {FOLDER_FILES:,} files", convert(files), "")
+        small.write_csv(small_file := Path(scratch, "small.csv"))
+        large.write_csv(large_file := Path(scratch, "large.csv"))
+        for name, (call, arguments) in calls.items():
+            command = [*GHIRBAL, *arguments, "-o", Path(scratch, "out" if "discover" in name else "out.csv")]
+            on_small, on_large = (partial(call, table["text"], table["date"]) for table in (small, large))
+            bench.run([*command, small_file])  # First use compiles.
+            on_small()
+            row(
+                name,
+                duration(bench.median_seconds(on_small)),
+                duration(bench.run([*command, small_file]).seconds),
+                duration(bench.seconds(on_large)),
+                *bench.run([*command, large_file]).cells,
+            )
 
 
 if __name__ == "__main__":
-    run_tables(__doc__, starting, large_files, formats)
+    run_tables(__doc__, starting, large_file, jobs)

@@ -26,7 +26,7 @@ MARKS = re.compile("[\N{ARABIC FATHATAN}-\N{ARABIC SUKUN}\N{ARABIC TATWEEL}]")
 WORD = re.compile("[\N{ARABIC LETTER HAMZA}-\N{ARABIC LETTER YEH}]+")
 FOLDED = str.maketrans("أإآىة", "ااايه")
 STOP_WORDS = frozenset(default_stop_words())
-TEXTS, PEER_TEXTS_AT_ONCE = 100_000, 20_000
+TEXTS, PEER_TEXTS_AT_ONCE = 25_000, 20_000
 # Given, since the tuned θ adds almost no term, and would leave trsm nothing to do.
 SETTINGS = {"theta": 300, "rank": 300}
 
@@ -99,7 +99,9 @@ def time_method(bench: Bench, method: str) -> None:
 
 
 def methods(bench: Bench) -> None:
-    heading("Texts/s", "Peer", "Peer with stems cached", "Ghirbal, one thread", "Ghirbal, two threads")
+    heading(
+        "Method, texts/s", "Peer", "Peer with stems cached", "Ghirbal, one thread", "Ghirbal, two threads"
+    )
     for method in ("trsm", "rsar-lsa"):
         time_method(bench, method)
 

@@ -13,18 +13,18 @@ import pandas as pd
 import polars as pl
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as sql
-from timing import Bench, duration, heading, posts, rate, row, run_tables, times
+from timing import Bench, duration, heading, rate, row, run_tables, times, unseen_texts
 
 import ghirbal
 import ghirbal.spark
 
-ROWS, DISTINCT_ROWS, CORES = 5_000_000, 500_000, 2
+ROWS, CORES = 4_000_000, 2
 
 Job = Callable[[DataFrame], DataFrame]
 
 
 def write_posts(data: Path, folder: Path) -> None:
-    texts = pl.Series(posts(data, DISTINCT_ROWS))
+    texts = pl.Series(unseen_texts(data))
     folder.mkdir()
     for number, ids in enumerate(np.array_split(np.arange(ROWS), 4 * CORES)):
         pl.DataFrame({"id": ids, "text": texts.gather(ids % len(texts))}).write_parquet(
@@ -77,14 +77,13 @@ def seconds_for(spark: SparkSession, job: Job, folder: Path) -> float:
 
 
 def on_spark(bench: Bench) -> None:
-    model, several = ghirbal.load(bench.model()), ghirbal.load(bench.model("emotions"))
+    model = ghirbal.load(bench.model())
     with tempfile.TemporaryDirectory() as scratch:
         write_posts(bench.data, (folder := Path(scratch)) / "posts")
         with start_spark(folder) as spark:
             jobs: dict[str, Job] = {
                 "fastText in a pandas UDF": fasttext_job(spark, str(bench.fasttext())),
                 "`ghirbal.spark.predict`": lambda frame: ghirbal.spark.predict(frame, model),
-                "The same, several topics a text": lambda frame: ghirbal.spark.predict(frame, several),
                 "Spark's plain copy, with no model": lambda frame: frame,
             }
             # A quarter of the files warms the JVM and starts the workers.

@@ -4,8 +4,10 @@ They measure memory and choose cores as only Linux can.
 """
 
 import argparse
+import csv
 import multiprocessing
 import os
+import random
 import re
 import statistics
 import subprocess
@@ -16,13 +18,14 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import cache
+from itertools import cycle, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from shared_sets import read
+from shared_sets import read, read_unlabelled
 
-ARABIZI = "narabizi/test.csv"
+IN_LATIN_LETTERS = ("narabizi", "sib200-eng", "sib200-fra")
 QUERY = "صحة مرض علاج"
 GHIRBAL = [sys.executable, "-m", "ghirbal"]
 
@@ -39,18 +42,22 @@ print(time.perf_counter() - started, used.ru_utime + used.ru_stime, used.ru_maxr
 
 @cache
 def unseen_texts(data: Path) -> list[str]:
-    """Texts in Arabic letters that the lexicon's corpus does not hold."""
-    paths = sorted(set(data.glob("*/test.csv")) - {data / ARABIZI})
-    return [text for path in paths for text in read(path)[0]]
+    """Whole, distinct texts in Arabic letters that the lexicon's corpus does not hold, shuffled."""
+    paths = [path for path in data.glob("*/test.csv") if path.parent.name not in IN_LATIN_LETTERS]
+    paths += [data / "events/headlines.csv", data / "events/tweets.csv"]
+    texts = set()
+    for path in paths:
+        with path.open(encoding="utf-8", newline="") as file:
+            texts.update(row["text"].replace("\n", " ") for row in csv.DictReader(file))
+    random.Random(0).shuffle(shuffled := sorted(texts))
+    # Made anew, so that they lie in memory in their order, as those read from a file do.
+    return "\n".join(shuffled).split("\n")
 
 
 def posts(data: Path, count: int) -> list[str]:
-    """Each is the first half of one unseen text and the second half of another, so that few are repeats."""
-    split = [text.split() for text in unseen_texts(data)]
-    firsts = [" ".join(words[: len(words) // 2]) for words in split]
-    seconds = [" ".join(words[len(words) // 2 :]) for words in split]
-    pairs = np.random.default_rng(0).integers(len(split), size=(count, 2)).tolist()
-    return [f"{firsts[first]} {seconds[second]}".lstrip() for first, second in pairs]
+    """The unseen texts; past those, the corpus's; and past those, all of them again."""
+    texts = unseen_texts(data)
+    return list(islice(cycle(texts + read_unlabelled(data) if count > len(texts) else texts), count))
 
 
 def dated_posts(data: Path, count: int) -> Any:
