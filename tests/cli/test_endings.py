@@ -31,7 +31,7 @@ def no_work(monkeypatch):
         ("train labelled.csv -o link", "overwrite the input"),
         ("train labelled.csv -o tweets.csv --unlabelled tweets.csv", "overwrite the input"),
         ("train labelled.csv -o tweets.csv --stop-words tweets.csv", "overwrite the input"),
-        ("train classes -o classes/sports/1.txt", "overwrite the input"),
+        ("train classes -o classes/sports/1.txt", "inside the input"),
         ("train - -o labelled.csv", "standard input"),
         ("evaluate labelled.csv --model model --report model", "overwrite the input"),
         ("compare labelled.csv --report labelled.csv", "overwrite the input"),
