@@ -16,7 +16,7 @@ from ghirbal.cli import terminal
 from ghirbal.cli.options.reading import Reading
 from ghirbal.cli.rereading import rereadable
 from ghirbal.cli.table_output import table_output
-from ghirbal.cli.tally import Tally
+from ghirbal.cli.tally import PredictionSummary
 from ghirbal.cli.terminal import progress, quoted, stderr, stdout
 from ghirbal.files import Source, open_table, with_predictions, write_table
 from ghirbal.files.predictions import moved_aside
@@ -55,7 +55,7 @@ def run(
         model, batches = _under_own_mix(model, source, always)
     scoring = _scored(batches, source.text_column, partial(model.predict, always=always, top=top))
 
-    tally = Tally(model)
+    tally = PredictionSummary(model)
     only_summary = output is None and sys.stdout.isatty()
     with progress(say("predict.sorting", file=source.name), "rows") as update, closing(scoring) as scored:
 
@@ -83,7 +83,7 @@ def run(
         terminal.say(say("predict.far_from_training", file=source.name, advice=advice), "yellow")
 
 
-def _written(tally: Tally, output: Path) -> str:
+def _written(tally: PredictionSummary, output: Path) -> str:
     rows = say("predict.one_row" if tally.rows == 1 else "predict.rows", count=tally.rows)
     counts = {"no_topic": tally.no_topic, "unreadable": tally.unreadable}
     unknowns = [say(f"predict.{kind}", count=count) for kind, count in counts.items() if count]

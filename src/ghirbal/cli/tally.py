@@ -13,7 +13,7 @@ _EXAMPLE_LENGTH = 60
 _NO_TOPIC, _NO_KNOWN_WORD = -2, -1
 
 
-class Tally:
+class PredictionSummary:
     """Each topic's rows, sure rows and clearest example. The last two places are for unknown texts."""
 
     def __init__(self, model: Model) -> None:

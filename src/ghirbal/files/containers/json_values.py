@@ -31,7 +31,7 @@ def is_json(head: bytes, suffix: str) -> bool:
 
 def read_values(chunks: Iterator[bytes], name: str) -> Iterator[list[Any]]:
     """Yield the values in batches. The items of a top-level array count as values."""
-    return filter(None, map(_unwrapped, _Parser(chunks, name).values()))
+    return filter(None, map(_unwrapped, _JsonParser(chunks, name).values()))
 
 
 def _unwrapped(values: list[Any]) -> list[Any]:
@@ -51,7 +51,7 @@ def _inside(value: Any) -> Any:
     return value
 
 
-class _Parser:
+class _JsonParser:
     def __init__(self, chunks: Iterator[bytes], name: str) -> None:
         self._chunks, self._name = chunks, name
         self._text = next(chunks).decode()
