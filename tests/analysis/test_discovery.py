@@ -9,7 +9,9 @@ import pytest
 from sklearn.metrics import adjusted_mutual_info_score
 
 import ghirbal
+from ghirbal.analysis.discover.discovery import _unused_name
 from ghirbal.arabic import tokenize
+from ghirbal.corpus.descriptions import Description
 from ghirbal.errors import InputError
 
 SMALL_TALK = "والله حبيبي ههههه صباح الخير بجد حلو كتير يلا خلاص تسلم زهقان اوي مره عادي 😂 ليش كده وحشتني"
@@ -100,6 +102,18 @@ def test_prayers_and_good_wishes_get_no_topic(labelled_posts):
     draw = random.Random(0)
     wishes = [" ".join(draw.sample(WISHES.split(), 6)) for _ in range(60)]
     assert ghirbal.discover([*labelled_posts[0], *wishes]).labels[150:].count(None) > 55
+
+
+def test_talk_that_keeps_naming_one_thing_is_a_topic(labelled_posts):
+    result = ghirbal.discover([*labelled_posts[0], *[f"المطر {text}" for text in small_talk(40)]])
+    assert result.labels[150:].count("المطر") > 30
+
+
+def test_topics_that_share_their_first_words_get_names_that_tell_them_apart():
+    first = Description("تمكين المرأة", ["المرأة", "تمكين", "التنمية", "رؤية"], [], [], [])
+    assert _unused_name(first, ["رياضة"]) == "تمكين المرأة"
+    assert _unused_name(first, ["المرأة، تمكين"]) == "تمكين المرأة، التنمية"
+    assert _unused_name(Description("", [], [], [], []), ["موضوع 2"]) == "موضوع 3"
 
 
 def test_footers_are_quoted_and_sway_neither_the_topics_nor_the_model(found, labelled_posts):

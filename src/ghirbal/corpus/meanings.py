@@ -71,13 +71,16 @@ def packaged_meanings() -> Meanings:
 
 
 def word_contents(words: WordList) -> NDArray[np.float32]:
-    """From 0 for a stop word or a filler to 1 for a word with a subject, or one that the lexicon lacks."""
+    """From 0 for a stop word or a filler to 1 for a word with a subject, or one that the lexicon lacks.
+
+    It falls over the middle half of the line from the average word to the nearest kind of filler.
+    """
     directions, origins = _discriminants()
     contents = np.empty(len(words), np.float32)
     for part in np.array_split(np.arange(len(words)), len(words) // WORDS_AT_ONCE + 1):
         vectors = unit(packaged_lexicon().embed(words.take(part)))
         along = (vectors @ directions - origins).max(axis=1) * vectors.any(axis=1)
-        contents[part] = np.clip(1 - along, 0, 1)
+        contents[part] = np.interp(along, [0.25, 0.75], [1, 0])
     return contents * (_listed().find(words) < 0)
 
 

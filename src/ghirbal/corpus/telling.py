@@ -15,7 +15,7 @@ from ghirbal.corpus.meanings import packaged_meanings, word_contents
 from ghirbal.features.enrichment import one_hot
 from ghirbal.features.privacy import long_numbers
 
-LEAST_CONTENT, SHORTEST_WORD, LONGEST_WORD = 1 / 3, 3, 20
+LEAST_CONTENT, SHORTEST_WORD, LONGEST_WORD = 0.25, 3, 20
 # Rates elsewhere are judged as if among this many more posts, so that a group with few outside it has terms.
 UNSEEN_POSTS = 20
 FEWEST_POSTS, WORDS_THAT_DIVERGE = 2, 10

@@ -15,10 +15,10 @@ from ghirbal.features.enrichment import one_hot
 from ghirbal.features.vectors import unit, unit_rows
 
 MOST_CHOSEN_TOPICS, SMALLEST_TOPIC = 30, 3
-# Modularity's own resolution is 1. Each step up multiplies it by this, and the first is always taken.
+# Modularity's own resolution is 1. To find more topics, each step multiplies it by this.
 FINER, MOST_STEPS = 1.3, 20
 # A group has a subject if its words have this much content, or one stem with content is in this much of it.
-LEAST_GROUP_CONTENT, SHARED_STEM = 0.6, 0.25
+LEAST_GROUP_CONTENT, SHARED_STEM = 2 / 3, 0.25
 # A post needs a cosine with its group's centre of this much of its share of filler.
 COSINE_PER_FILLER = 0.6
 
@@ -69,7 +69,7 @@ def _topical_communities(
     best, most = np.full(len(contents), -1), len(contents) // (2 * SMALLEST_TOPIC)
     # Any handful of short posts shares a stem, so a group is judged as if it had this many more.
     unseen = np.sqrt(len(contents))
-    for step in range(1, MOST_STEPS + 1 if wanted else 2):
+    for step in range(MOST_STEPS if wanted else 1):
         # One run is enough to tell that a resolution is too coarse.
         if wanted and np.bincount(communities(graph, FINER**step)).size < min(wanted, most):
             continue
