@@ -18,7 +18,7 @@ from timing import GHIRBAL, QUERY, Bench, dated_posts, duration, heading, rate, 
 
 FEW_POSTS, POSTS = 1_000, 100_000
 CORRECTIONS = 200
-LOAD_SECONDS = 4
+LOAD_SECONDS = 3
 
 WRK_SCRIPT = """
 local requests, sent = {}, 0
@@ -106,13 +106,12 @@ def time_page(bench: Bench, page: Page, count: int) -> dict[str, float]:
     content = dated_posts(bench.data, count).write_csv().encode()
     return {
         "Open the file": bench.seconds(lambda: page.open(content)),
-        "List one topic": bench.seconds(lambda: page.get("posts", topic="sports")),
+        "Find the stories": bench.seconds(lambda: page.get("stories", limit=20)),
         "Search for two words": bench.seconds(lambda: page.get("posts", query="وزير الخارجية")),
         "Find by meaning": bench.seconds(lambda: page.get("posts", query=QUERY, meaning=True)),
         "Estimate the shares": bench.seconds(lambda: page.get("shares")),
         "Review one post": replace(bench, repeats=CORRECTIONS).median_seconds(page.review_one),
         f"Retrain on {CORRECTIONS} corrections": bench.seconds(page.train),
-        "Download as CSV": bench.seconds(lambda: page.get("download/sorted.csv")),
         "Download as Excel": bench.seconds(lambda: page.get("download/sorted.xlsx")),
         "Discover topics": bench.seconds(lambda: page.train("discover")),
     }
@@ -152,16 +151,12 @@ def service(bench: Bench) -> None:
         http.post("/predict", json={"texts": posts["text"][:1000].to_list()}).raise_for_status()
         heading("Requests", "Texts/s", "p99")
         load("1,000 texts each, one connection", http, thousands, 1)
-        load("1,000 texts each, four connections", http, thousands, 4)
         load("One text each, 16 connections", http, singles, 16)
         (reviewer := Page(http)).open(posts.write_csv().encode())
         for _ in range(CORRECTIONS):
             reviewer.review_one()
         with repeating(reviewer.train):
             load("The same, during a retrain", http, singles, 16)
-        with server(Path(folder), "--model", str(bench.model("emotions"))) as several:
-            several.post("/predict", json={"texts": posts["text"][:1000].to_list()}).raise_for_status()
-            load("1,000 texts each, one connection, several topics a text", several, thousands, 1)
 
 
 if __name__ == "__main__":
