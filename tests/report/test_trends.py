@@ -1,22 +1,17 @@
-import tomllib
 from datetime import datetime
-from importlib.resources import files
 
 import numpy as np
+import polars as pl
 import pytest
 
 import ghirbal
-from ghirbal.analysis.shares.result import CAVEATS
+from ghirbal.corpus.periods import Calendar
 from ghirbal.errors import InputError
-from ghirbal.report.trend_charts import TimeAxis
+from ghirbal.report.time_charts import TimeAxis
+from ghirbal.report.trend_data import gather_trends
 from ghirbal.report.trends import render_trends
 
 MARKUP = "<img src=x>{0}"
-
-
-def test_both_languages_have_every_phrase():
-    phrases = tomllib.loads((files("ghirbal.report") / "templates/trends/phrases.toml").read_text("utf-8"))
-    assert phrases["ar"].keys() == phrases["en"].keys() >= CAVEATS.keys()
 
 
 def test_users_text_stays_text(auto_model, labelled_posts):
@@ -31,9 +26,40 @@ def test_users_text_stays_text(auto_model, labelled_posts):
         render_trends(result, language="fr")
 
 
-def test_a_gap_in_time_breaks_the_line_and_thin_periods_are_left_out():
-    axis = TimeAxis([datetime(2025, month, 1) for month in (1, 2, 3, 5)], "month", np.array([50, 50, 2, 50]))
-    share = np.array([0.1, 0.2, 0.9, 0.3])
-    chart = axis.chart(share, share - 0.05, share + 0.05)
-    assert (chart.top, axis.left_out) == (0.4, 1)
-    assert chart.line == "M10.00,75.0 30.00,50.0M90.00,25.0"
+def test_quoted_posts_lose_their_numbers_and_addresses(auto_model, labelled_posts):
+    texts, labels = labelled_posts
+    contact = "<LF>0501234567 name@mail.com #واتس_0501234567"
+    posts = [text + contact * (label == "health") for text, label in zip(texts, labels, strict=True)]
+    page = render_trends(ghirbal.shares(posts, auto_model))
+    assert "••• •••" in page
+    assert not any(private in page for private in ("1234567", "mail.com", "LF&gt;"))
+
+
+def test_a_gap_in_time_breaks_the_line():
+    axis = TimeAxis(Calendar.of(pl.Series([datetime(2025, month, 1) for month in (1, 5)]), "month"))
+    share = np.array([0.1, 0.2, 0.3])
+    chart = axis.steps(np.array([[0, 0], [1, 2], [4, 4]]), share, share - 0.05, share + 0.05)
+    assert chart.top == 0.4
+    assert chart.line == "M0.00,75.0 20.00,75.0 20.00,50.0 60.00,50.0M80.00,25.0 100.00,25.0"
+
+
+def test_thin_periods_are_drawn_together_and_a_stray_sets_no_axis(auto_model, labelled_posts):
+    texts = labelled_posts[0]
+    days = [f"2025-03-{1 + place % 30:02}" for place in range(len(texts))]
+    trends = gather_trends(ghirbal.shares([*texts, texts[0]], auto_model, "day", [*days, "2014-01-01"]))
+    assert trends.span == "1 to 30 Mar 2025"
+    assert trends.cards[0].chart.line.count(",") == 2 * 5
+    assert {"strays", "pooled"} <= {note.kind for note in [*trends.notes, *trends.chart_notes]}
+
+
+def test_a_rise_names_its_story_and_the_missing_days_are_told(auto_model, labelled_posts):
+    texts, labels = labelled_posts
+    words = " ".join(text for text, label in zip(texts, labels, strict=True) if label == "health").split()
+    random, story = np.random.default_rng(0), ["وباء", "الكوليرا", "مستشفيات", "تعز"]
+    news = [" ".join(random.permutation([*story, *random.choice(words, 4)])) for _ in range(90)]
+    days = ["2025-01-01"] * len(texts) + ["2025-01-04"] * (len(texts) + len(news))
+    result = ghirbal.shares([*texts, *texts, *news], auto_model, "day", days)
+    assert "الكوليرا" in result.changes[0].stories[0].story.headline
+    page = render_trends(result)
+    assert "Stories behind it" in page
+    assert "no posts for: 2 to 3 Jan 2025" in page

@@ -68,11 +68,11 @@ def run(files: list[str], reading: Reading, request: Request, outputs: Outputs) 
         for note in discovery.notes:
             terminal.say(note, "yellow")
         if outputs.report is not None:
-            from ghirbal.cli.shares import write_discovery_report
+            from ghirbal.cli.shares import ShareCounter, count_shares, trend_split, write_report
 
-            write_discovery_report(
-                discovery, source.name, frames(), text, date, outputs.report, outputs.language
-            )
+            split = trend_split(source)
+            shares = count_shares(ShareCounter(discovery.model, split.period), source, frames(), split)
+            write_report(shares, outputs.report, source.name, outputs.language, discovery)
 
     if outputs.model is not None:
         terminal.say(say("discover.saved", path=outputs.model, quoted=quoted(outputs.model)), "green")

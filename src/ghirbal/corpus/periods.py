@@ -114,8 +114,10 @@ class Calendar:
 
     def label(self, first: int, last: int | None = None) -> Message:
         """A period, or a run of them, for a reader. A week is its days, within the time that is covered."""
-        end = self.edges[(first if last is None else last) + 1] - timedelta(milliseconds=1)
-        return span_label(max(self.edges[first], self.first), min(end, self.last), self.period)
+        start, end = self.edges.gather([int(first), int(first if last is None else last) + 1])
+        return span_label(
+            max(start, self.first), min(end - timedelta(milliseconds=1), self.last), self.period
+        )
 
 
 def span_label(first: datetime, last: datetime, period: Period = "day") -> Message:

@@ -4,16 +4,18 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ghirbal.analysis.shares.result import Change, Shares
-from ghirbal.analysis.shares.wording import Description
-from ghirbal.labels import Topic
-from ghirbal.report.trend_charts import TimeAxis, TrendChart
+from ghirbal.analysis.shares.findings import Change, Jump, largest
+from ghirbal.analysis.shares.result import Shares
+from ghirbal.corpus.periods import FEWEST_POSTS, span_label
+from ghirbal.messages import Message, say
+from ghirbal.report.time_charts import ShareChart, TimeAxis
 
 if TYPE_CHECKING:
     from ghirbal.analysis.discover.discovery import Discovery
 
-MOST_CARDS, MOST_GROUP_BARS = 40, 12
+MOST_CARDS, MOST_GROUP_BARS, MOST_CHANGES, MOST_JUMPS = 40, 12, 24, 6
 # A smaller topic is in the table, and gets a card only if it changed.
 LEAST_SHARE = 0.005
 
@@ -27,59 +29,95 @@ class Bar(NamedTuple):
 
 class TopicCard(NamedTuple):
     overall: Bar
-    description: Description
-    chart: TrendChart | None
+    description: Any
+    """It has `words`, `hashtags` and `examples`."""
+    chart: ShareChart | None
     by_group: list[Bar]
 
 
 @dataclass(frozen=True)
 class Trends:
-    posts: int
     overall: list[Bar]
-    """The largest first, and "no topic" last."""
     cards: list[TopicCard]
     changes: list[Change]
-    period: str | None
+    jumps: list[Jump]
     axis: TimeAxis | None
-    n_groups: int
-    ungrouped: int
-    """Posts with no date, or no value to group by."""
-    unread: int
-    caveats: list[str]
-    arabic_names: dict[Topic, str]
+    span: Message | None
+    chart_notes: list[Message]
+    notes: list[Message]
+
+
+def overall_bars(result: Shares) -> list[Bar]:
+    """The largest first, and "no topic" last."""
+    bars = [Bar(*row) for row in zip(result.topics, *np.array(result.overall).tolist(), strict=True)]
+    return [*sorted(bars[:-1], key=lambda bar: -bar.share), bars[-1]]
 
 
 def gather_trends(result: Shares, discovery: "Discovery | None" = None) -> Trends:
-    n_groups = len(result.groups) - (result.groups[-1] is None)
-    axis = TimeAxis(result.starts, result.period, result.posts) if result.period and n_groups > 1 else None
-    order = np.argsort(-result.overall.share[:-1], kind="stable").tolist()
-    overall = [Bar(*row) for row in zip(result.topics, *np.array(result.overall).tolist(), strict=True)]
+    calendar, overall = result.calendar, overall_bars(result)
+    axis = TimeAxis(calendar) if calendar is not None and len(calendar) > 1 else None
+    stretches = _stretches(axis.calendar.posts) if axis else np.zeros((0, 2), np.int64)
+    places = result.grouping.places
+    levels = np.array([result.estimate(np.flatnonzero((places >= a) & (places <= b))) for a, b in stretches])
+    values = _groups_by_value(result)
+    shown = set(sorted(values, key=lambda value: -result.posts[values[value]].sum())[:MOST_GROUP_BARS])
+    by_value = {
+        value: np.array(result.estimate(groups)) for value, groups in values.items() if value in shown
+    }
+    described = {} if discovery is None else {topic.name: topic for topic in discovery.topics}
+
+    def card(bar: Bar) -> TopicCard:
+        place = result.topics.index(bar.name)
+        chart = axis.steps(stretches, *levels[..., place].T) if axis and len(stretches) > 1 else None
+        bars = [Bar(value, *bounds[:, place].tolist()) for value, bounds in by_value.items()]
+        return TopicCard(bar, described.get(bar.name) or result.describe(bar.name), chart, bars)
+
     changed = {change.topic for change in result.changes}
-    worth = [at for at in order if overall[at].share >= LEAST_SHARE or overall[at].name in changed]
-    n_bars = min(n_groups, MOST_GROUP_BARS) if result.period is None and n_groups > 1 else 0
-    largest = np.sort(np.argsort(-result.posts[:n_groups], kind="stable")[:n_bars])
+    cards = [
+        card(bar)
+        for bar in [bar for bar in overall[:-1] if bar.share >= LEAST_SHARE or bar.name in changed][
+            :MOST_CARDS
+        ]
+    ]
+    chart_notes = [say("trends.each_about")] * (len(stretches) > 1)
+    if axis and ((axis.calendar.posts > 0) & (axis.calendar.posts < FEWEST_POSTS)).any():
+        chart_notes.append(say("trends.pooled", fewest=FEWEST_POSTS))
+    if len(shown) < len(values):
+        chart_notes.append(say("trends.largest_groups", shown=len(shown), count=len(values)))
+    changes, jumps = largest(result.changes, MOST_CHANGES), largest(result.jumps, MOST_JUMPS)
+    span = None if calendar is None else span_label(calendar.first, calendar.last)
+    return Trends(overall, cards, changes, jumps, axis, span, chart_notes, _notes(result))
 
-    def card(place: int) -> TopicCard:
-        bounds = np.array([result.share[:, place], result.low[:, place], result.high[:, place]])
-        if discovery is None:
-            description = result.describe(overall[place].name)
-        else:
-            found = next(topic for topic in discovery.topics if topic.name == overall[place].name)
-            description = Description(found.words, found.hashtags, found.examples[:3])
-        bars = [Bar(result.groups[group], *bounds[:, group].tolist()) for group in largest]
-        return TopicCard(overall[place], description, axis.chart(*bounds) if axis else None, bars)
 
-    guesses = [note.kind for note in result.date_notes if note.kind.startswith("guessed")]
-    return Trends(
-        posts=int(result.posts.sum()),
-        overall=[overall[place] for place in (*order, -1)],
-        cards=[card(place) for place in worth[:MOST_CARDS]],
-        changes=result.changes,
-        period=result.period,
-        axis=axis,
-        n_groups=n_groups,
-        ungrouped=int(result.posts[n_groups:].sum()),
-        unread=result.unread,
-        caveats=[*result.caveats, *guesses],
-        arabic_names=result.model.arabic_names,
-    )
+def _stretches(posts: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Rows of a first and a last period with enough posts: a full period alone, or thin ones together."""
+    found, first, gathered = [], 0, 0
+    for place in np.flatnonzero(posts).tolist():
+        if gathered == 0 or posts[place] >= FEWEST_POSTS:
+            first, gathered = place, 0
+        gathered += posts[place]
+        if gathered >= FEWEST_POSTS:
+            found.append((first, place))
+            gathered = 0
+    return np.array(found, np.int64).reshape(-1, 2)
+
+
+def _groups_by_value(result: Shares) -> dict[Any, list[int]]:
+    found: dict[Any, list[int]] = {}
+    for group, value in enumerate(result.grouping.values or []):
+        if value is not None:
+            found.setdefault(value, []).append(group)
+    return found if len(found) > 1 else {}
+
+
+def _notes(result: Shares) -> list[Message]:
+    """Without the gaps, which are told beside the chart, and without what only the analyst can act on."""
+    notes = [
+        note
+        for note in result.notes
+        if note.kind not in ("gaps", "blank_dates", "unread_dates", "not_in_file")
+    ]
+    if result.groups[-1] is None:
+        kind = "undated" if result.grouping.values is None else "ungrouped"
+        notes.append(say(f"trends.{kind}", count=int(result.posts[-1])))
+    return [say("trends.method"), *notes, say("report.masked")]

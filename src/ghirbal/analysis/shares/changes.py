@@ -1,8 +1,4 @@
-"""Find where a topic's share differs between groups by more than chance.
-
-The test is on mean posteriors, which vary only by chance while the mix stays the same, however well or
-badly the model is calibrated.
-"""
+"""Find where a topic's share differs, over time or between groups, by more than chance."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -12,89 +8,102 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import chdtri, xlogy
 
+from ghirbal.analysis.shares.estimate import Estimate, Z
+from ghirbal.corpus.periods import FEWEST_POSTS
+
 FALSE_ALARMS = 0.05
 """The chance of any finding at all in a file whose mix never changes."""
-# A longer series is taken in this many stretches. Between groups, the clearest differences are kept.
-MOST_STRETCHES, MOST_DIFFERENCES = 400, 200
+# The search takes quadratic time, so a longer series is taken in this many stretches.
+MOST_STRETCHES = 400
 # With this many periods, their differences show how much more the shares vary than independent posts would.
-FEWEST_FOR_DISPERSION, MEDIAN_SQUARED_NORMAL = 10, 0.455
+FEWEST_FOR_DISPERSION = 10
 
 
 class Contrast(NamedTuple):
     topic: int
     before: NDArray[np.int64]
     after: NDArray[np.int64]
+    rose: bool
 
 
-class Series(NamedTuple):
-    """Groups × topics."""
+class Evidence(NamedTuple):
+    """The groups' distinct posts. Their mean posteriors vary only by chance while the mix stays the same."""
 
-    means: NDArray[np.float64]
-    trials: NDArray[np.float64]
-    """The number of coin tosses whose share of heads would vary as each mean does."""
-
-    @classmethod
-    def of(cls, means: NDArray, variance: NDArray, posts: NDArray) -> "Series":
-        overall = np.average(means, axis=0, weights=posts)
-        softness = np.clip(variance / np.maximum(overall * (1 - overall), 1e-12), 0.05, 1)
-        return cls(means, posts[:, None] / softness)
+    posts: NDArray[np.float64]
+    sums: NDArray[np.float64]
+    """Of posteriors: groups × topics."""
+    softness: NDArray[np.float64]
+    """For each topic, the variance of a post's posterior over that of a coin toss with the same mean."""
 
 
-def steps_in_time(series: Series) -> Iterator[Contrast]:
+def steps_in_time(evidence: Evidence, groups: NDArray[np.int64], n_series: int) -> Iterator[Contrast]:
     """Each topic's rises and falls. Steps in one direction are one change, from first level to last."""
-    n_groups, n_topics = series.means.shape
-    if n_groups < 2:
+    if len(groups) < 2:
         return
-    edges = np.unique(np.linspace(0, n_groups, MOST_STRETCHES + 1).astype(np.int64))
-    trials, heads = (np.add.reduceat(a, edges[:-1]) for a in (series.trials, series.means * series.trials))
-    penalty = chdtri(1, FALSE_ALARMS / n_topics / (len(edges) - 2)) * _dispersion(heads, trials)
-    for topic, cuts in enumerate(_best_cuts(heads, trials, penalty)):
-        levels = np.add.reduceat(heads[:, topic], cuts[:-1]) / np.add.reduceat(trials[:, topic], cuts[:-1])
-        stretches = [np.arange(start, end) for start, end in pairwise(edges[cuts])]
+    edges = np.unique(np.linspace(0, len(groups), MOST_STRETCHES + 1).astype(np.int64))
+    posts, sums = (
+        np.add.reduceat(values[groups], edges[:-1]) for values in (evidence.posts[:, None], evidence.sums)
+    )
+    n_tests = n_series * sums.shape[1] * (len(edges) - 2)
+    penalty = chdtri(1, FALSE_ALARMS / n_tests) * np.maximum(evidence.softness, _jitter(sums, posts))
+    for topic, cuts in enumerate(_best_cuts(sums, posts, penalty)):
+        levels = np.add.reduceat(sums[:, topic], cuts[:-1]) / np.add.reduceat(posts[:, 0], cuts[:-1])
+        stretches = [groups[start:end] for start, end in pairwise(edges[cuts])]
         turns = np.flatnonzero(np.diff(np.diff(levels) > 0)) + 1
         for first, last in pairwise(sorted({0, *turns.tolist(), len(levels) - 1})):
-            yield Contrast(topic, stretches[first], stretches[last])
+            yield Contrast(topic, stretches[first], stretches[last], bool(levels[last] > levels[first]))
 
 
-def unlike_the_rest(series: Series) -> Iterator[Contrast]:
-    """Each group that differs from the others together. Of two groups, only the higher."""
-    n_groups, n_topics = series.means.shape
-    if n_groups < 2:
+def unlike_the_rest(estimates: Estimate, weights: NDArray, squares: NDArray, most: int) -> Iterator[Contrast]:
+    """The clearest differences of one group from all the others. Of two groups, only the higher is told.
+
+    A difference must pass chance and the error of the estimates, in which the model's bias is allowed for.
+    """
+    if (n_groups := len(weights)) < 2:
         return
-    trials, heads = series.trials, series.means * series.trials
-    all_heads, all_trials = heads.sum(axis=0), trials.sum(axis=0)
-    gain = _cost(all_heads, all_trials) - _cost(heads, trials) - _cost(all_heads - heads, all_trials - trials)
-    found = gain > chdtri(1, FALSE_ALARMS / n_topics / (n_groups - 1))
-    if n_groups == 2:
-        found &= series.means > all_heads / all_trials
-    clearest = np.argsort(-gain[found], kind="stable")[:MOST_DIFFERENCES]
-    for group, topic in np.argwhere(found)[clearest].tolist():
-        yield Contrast(topic, np.delete(np.arange(n_groups), group), np.array([group]))
+    share, errors = estimates.share, (estimates.high - estimates.low) / (2 * Z)
+    weights, squares = weights[:, None], squares[:, None]
+    others = np.maximum(weights.sum() - weights, np.finfo(np.float32).tiny)
+    gaps = share - ((weights * share).sum(axis=0) - weights * share) / others
+    usual = (weights * share).sum(axis=0) / weights.sum()
+    parts = (weights * errors) ** 2 + squares * usual * (1 - usual)
+    variance = parts / weights**2 + (parts.sum(axis=0) - parts) / others**2
+    clearness = gaps**2 / np.maximum(variance, np.finfo(np.float32).tiny)
+    found = clearness > chdtri(1, FALSE_ALARMS / share.shape[1] / (n_groups if n_groups > 2 else 1))
+    found &= (gaps > 0) | (n_groups > 2)
+    for group, topic in np.argwhere(found)[np.argsort(-clearness[found], kind="stable")[:most]].tolist():
+        yield Contrast(
+            topic, np.delete(np.arange(n_groups), group), np.array([group]), gaps[group, topic] > 0
+        )
 
 
-def _best_cuts(heads: NDArray, trials: NDArray, penalty: NDArray) -> Iterator[list[int]]:
+def _best_cuts(sums: NDArray, posts: NDArray, penalty: NDArray) -> Iterator[list[int]]:
     """Optimal partitioning (Jackson et al., 2005) of every topic's series, into stretches of one level."""
-    heads, trials = (np.pad(a.cumsum(axis=0), ((1, 0), (0, 0))) for a in (heads, trials))
-    best, previous = np.zeros_like(heads), np.zeros(heads.shape, np.int64)
-    for end in range(1, len(heads)):
-        costs = best[:end] + _cost(heads[end] - heads[:end], trials[end] - trials[:end]) + penalty
+    sums, posts = (np.pad(values.cumsum(axis=0), ((1, 0), (0, 0))) for values in (sums, posts))
+    best, previous = np.zeros_like(sums), np.zeros(sums.shape, np.int64)
+    for end in range(1, len(sums)):
+        sizes = posts[end] - posts[:end]
+        costs = np.where(
+            sizes < FEWEST_POSTS, np.inf, best[:end] + _cost(sums[end] - sums[:end], sizes) + penalty
+        )
         best[end], previous[end] = costs.min(axis=0), costs.argmin(axis=0)
-    for topic in range(heads.shape[1]):
-        cuts = [len(heads) - 1]
+    for topic in range(sums.shape[1]):
+        cuts = [len(sums) - 1]
         while cuts[-1]:
             cuts.append(int(previous[cuts[-1], topic]))
         yield cuts[::-1]
 
 
-def _cost(heads: NDArray, trials: NDArray) -> NDArray[np.float64]:
+def _cost(sums: NDArray, posts: NDArray) -> NDArray[np.float64]:
     """Minus twice the binomial log likelihood."""
-    share = np.clip(heads / trials, 0, 1)
-    return -2 * trials * (xlogy(share, share) + xlogy(1 - share, 1 - share))
+    share = np.clip(sums / posts, 0, 1)
+    return -2 * posts * (xlogy(share, share) + xlogy(1 - share, 1 - share))
 
 
-def _dispersion(heads: NDArray, trials: NDArray) -> NDArray[np.float64]:
-    if len(heads) < FEWEST_FOR_DISPERSION:
-        return np.ones(heads.shape[1])
-    apart = _cost(heads, trials)
-    gains = _cost(heads[1:] + heads[:-1], trials[1:] + trials[:-1]) - apart[1:] - apart[:-1]
-    return np.maximum(np.median(gains, axis=0) / MEDIAN_SQUARED_NORMAL, 1)
+def _jitter(sums: NDArray, posts: NDArray) -> NDArray[np.float64] | float:
+    """The dispersion that neighbouring periods show, by the median, which a few real steps do not move."""
+    if len(sums) < FEWEST_FOR_DISPERSION:
+        return 0
+    apart = _cost(sums, posts)
+    gains = _cost(sums[1:] + sums[:-1], posts[1:] + posts[:-1]) - apart[1:] - apart[:-1]
+    return np.median(gains, axis=0) / chdtri(1, 0.5)

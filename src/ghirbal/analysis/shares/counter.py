@@ -1,87 +1,141 @@
-"""Take a stream batch by batch, and estimate its shares at the end."""
+"""Take a stream batch by batch, and keep what its shares are estimated from."""
 
-from collections.abc import Iterator
-from functools import cached_property
+from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
-from ghirbal.analysis.shares.changes import Contrast, Series, steps_in_time, unlike_the_rest
-from ghirbal.analysis.shares.estimation import DRAWS, Estimate
-from ghirbal.analysis.shares.groups import Groups, Named
-from ghirbal.analysis.shares.one_topic import OneTopicShares
-from ghirbal.analysis.shares.sample import Sample
-from ghirbal.analysis.shares.several_topics import SeveralTopicShares
-from ghirbal.analysis.shares.wording import Wording
+from ghirbal.analysis.shares.cells import CellCounts, CellTally
+from ghirbal.analysis.shares.groups import Grouper, Grouping
+from ghirbal.analysis.shares.kept_posts import KeptPosts
+from ghirbal.analysis.shares.labelled_sample import ScoredSample
+from ghirbal.analysis.shares.questions import questions
+from ghirbal.corpus.copies import text_fingerprints
 from ghirbal.errors import InputError
+from ghirbal.files import as_text
+from ghirbal.messages import Message, say
 from ghirbal.model.model import Model
 
-# Rows are taken this many at a time, so that their posteriors stay small.
+# Rows are taken so many at a time that their posteriors stay small.
 POSTERIORS_AT_ONCE = 2**20
+# Not quite nothing, so that a group whose posts all weigh nothing has them count equally.
+NO_WEIGHT = 1e-30
+
+
+@dataclass(frozen=True, eq=False)
+class Counted:
+    model: Model
+    always: bool
+    sample: ScoredSample | None
+    grouping: Grouping
+    rows: NDArray[np.int64]
+    """How many each group has."""
+    unread: int
+    """Rows with no known word."""
+    questions: list[CellCounts]
+    kept: pl.DataFrame
+    """What `KeptPosts` kept, with the `time` at which each first came, if there are dates."""
+    weighted: bool
+    notes: list[Message]
+
+    def kept_cells(self) -> NDArray[np.int32]:
+        """Questions × kept posts."""
+        return self.kept["cells"].to_numpy().T
 
 
 class ShareCounter:
-    """Call `add` for each batch, and then give the counter to `Shares`."""
+    """Call `add` for each batch, and then `finish`. With a `period`, every batch must have dates."""
 
-    def __init__(self, model: Model, groups: Groups | None = None, always: bool = False) -> None:
-        self.model, self.always, self.rows = model, always, 0
-        self._groups = Groups() if groups is None else groups
-        self._estimator = (
-            SeveralTopicShares(model, always) if model.several else OneTopicShares(model, always)
-        )
-        self.trust = self._estimator.trust
-        self._sample = Sample(len(model.topics) + 1)
+    def __init__(
+        self,
+        model: Model,
+        period: str | None = None,
+        always: bool = False,
+        sample: ScoredSample | None = None,
+    ) -> None:
+        self.model, self._always, self._sample = model, always, sample
+        self._grouper, self._rows = Grouper(period), np.zeros(0, np.int64)
+        self._tallies = [CellTally(one.shape[1]) for one in questions(model, model.priors[None])]
+        self._kept = KeptPosts(np.zeros(0, np.uint64) if sample is None else sample.fingerprints)
+        self._unread, self._weightless, self._weighted = 0, 0, False
+
+    @property
+    def rows(self) -> int:
+        return int(self._rows.sum())
 
     def add(
-        self, texts: pl.Series | None, by: pl.Series | None = None, posteriors: NDArray | None = None
+        self,
+        texts: pl.Series,
+        dates: pl.Series | None = None,
+        values: pl.Series | None = None,
+        weights: pl.Series | None = None,
+        posteriors: NDArray | None = None,
     ) -> None:
-        """Without `texts`, there will be no words or typical posts. Without `posteriors`, they are scored."""
-        n_rows = len(texts if posteriors is None else posteriors)  # type: ignore[arg-type]
-        step = POSTERIORS_AT_ONCE // (len(self.model.topics) + 1)
-        for start in range(0, n_rows, step):
-            rows = slice(start, start + step)
-            part = None if texts is None else texts[rows]
-            chances = self.model.posteriors(part, self.always) if posteriors is None else posteriors[rows]  # type: ignore[arg-type]
-            groups = self._groups.number(None if by is None else by[rows], len(chances))
-            self._estimator.add(chances, groups, len(self._groups))
-            if part is not None:
-                self._sample.add(part, chances, groups)
-            if (new_groups := self._groups.coarsen()) is not None:
+        """`values` are those of a column to group by. Without `posteriors`, the texts are scored."""
+        step = POSTERIORS_AT_ONCE // len(self.model.priors)
+        for start in range(0, len(texts), step):
+            columns = (
+                None if column is None else column.slice(start, step) for column in (dates, values, weights)
+            )
+            part = texts.slice(start, step)
+            scored = (
+                self.model.posteriors(part, self._always) if posteriors is None else posteriors[start:][:step]
+            )
+            self._add(part, scored, *columns)
+            while (new_groups := self._grouper.coarsen()) is not None:
                 self._regroup(new_groups)
-        self.rows += n_rows
 
-    def finish(self) -> Named:
-        """Put the groups in their final order."""
+    def finish(self) -> Counted:
         if self.rows == 0:
-            raise InputError("There are no posts, so there are no shares to estimate.")
-        named = self._groups.finish(self.posts())
-        self._regroup(named.places)
-        return named
+            raise InputError(say("shares.no_posts"))
+        grouping, new_groups = self._grouper.finish()
+        self._regroup(new_groups)
+        kept = self._kept.posts()
+        if grouping.calendar is not None:
+            kept = kept.with_columns(time=self._grouper.dates.order)
+        cells = kept["cells"].to_numpy().T
+        counts = [tally.counts(len(self._rows), kept, cells[at]) for at, tally in enumerate(self._tallies)]
+        notes = grouping.notes + [say("shares.weightless", count=self._weightless)] * bool(self._weightless)
+        settings = self.model, self._always, self._sample
+        return Counted(*settings, grouping, self._rows, self._unread, counts, kept, self._weighted, notes)
 
-    def posts(self) -> NDArray[np.int64]:
-        return self._estimator.tally.posts()
+    def _add(
+        self,
+        texts: pl.Series,
+        posteriors: NDArray,
+        dates: pl.Series | None,
+        values: pl.Series | None,
+        weights: pl.Series | None,
+    ) -> None:
+        times = None if dates is None else self._grouper.dates.read(dates)
+        groups, weight = self._grouper.number(times, values, len(texts)), np.ones(len(texts))
+        if weights is not None:
+            weight, self._weighted = _as_weights(weights), True
+            self._weightless += int((weight == NO_WEIGHT).sum())
+        rows = pl.DataFrame(
+            {"group": groups, "rows": np.ones(len(texts)), "weight": weight, "squares": weight**2}
+        )
+        asked = zip(self._tallies, questions(self.model, posteriors, self._always), strict=True)
+        cells = np.column_stack([tally.add(answers, rows) for tally, answers in asked])
+        rows = rows.with_columns(fingerprint=text_fingerprints(texts), text=texts, cells=pl.Series(cells))
+        self._kept.add(rows if times is None else rows.hstack(times))
+        self._unread += int((cells[:, 0] == 0).sum())
+        counts = np.bincount(groups, minlength=len(self._rows))
+        self._rows = counts + np.pad(self._rows, (0, len(counts) - len(self._rows)))
 
-    def unread(self) -> int:
-        """Posts with no known word."""
-        return self._estimator.tally.cells(np.arange(len(self.posts()))).unread
+    def _regroup(self, new_groups: NDArray[np.int32]) -> None:
+        self._rows = np.bincount(new_groups, self._rows).astype(np.int64)
+        for tally in self._tallies:
+            tally.regroup(new_groups)
+        self._kept.regroup(new_groups)
 
-    def estimate(self, groups: ArrayLike | None = None, draws: int = DRAWS) -> Estimate:
-        """The shares of some groups together, or of all."""
-        if groups is None or np.size(groups) == len(self._estimator.tally):
-            return self._estimator.overall
-        return self._estimator.estimate(np.asarray(groups), draws)
 
-    def contrasts(self, n_groups: int, in_time: bool) -> Iterator[Contrast]:
-        """What differs beyond chance among the first `n_groups`. "No topic" is left out."""
-        series = Series(*(part[:n_groups, :-1] for part in self._estimator.series()))
-        return steps_in_time(series) if in_time else unlike_the_rest(series)
-
-    @cached_property
-    def wording(self) -> Wording | None:
-        posts = self._sample.posts()
-        return None if posts is None or posts.is_empty() else Wording(posts)
-
-    def _regroup(self, new_groups: NDArray[np.int64]) -> None:
-        self._estimator.regroup(new_groups)
-        self._sample.regroup(new_groups)
+def _as_weights(column: pl.Series) -> NDArray[np.float64]:
+    """An empty cell weighs nothing."""
+    written = as_text(column).str.strip_chars().replace("", None)
+    plain = written.str.replace_all(r",(\d{3})\b", "$1").cast(pl.Float64, strict=False)
+    wrong = written.filter(written.is_not_null() & ~plain.is_between(0, 2**63).fill_null(False))
+    if len(wrong):
+        raise InputError(say("shares.bad_weight", column=column.name, value=wrong[0][:60]))
+    return np.maximum(plain.fill_null(0).to_numpy(), NO_WEIGHT)

@@ -1,142 +1,124 @@
-"""Number the groups of a stream: its periods of time, or the values of a column."""
+"""Number the groups of a stream: its periods of time, the values of a column, or each pair of the two."""
 
+from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any, cast
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from ghirbal.corpus.periods import ANY_PERIOD, MOST_PERIODS, PERIODS, Calendar, Period
 from ghirbal.errors import InputError, LimitError
 from ghirbal.files import as_text
 from ghirbal.files.dates import DateReader
-from ghirbal.files.notes import Note
+from ghirbal.messages import Message, say
 
 MAX_GROUPS = 20_000
 WHOLE = "all"
 """The name of the one group of a file that is not split."""
-ANY_PERIOD = "time"
-# Each period's length for Polars, and how it is named. A week is named by its Monday.
-PERIODS = {
-    "hour": ("1h", "%Y-%m-%d %H:00"),
-    "day": ("1d", "%Y-%m-%d"),
-    "week": ("1w", "%Y-%m-%d"),
-    "month": ("1mo", "%Y-%m"),
-    "year": ("1y", "%Y"),
-}
-# The period that is chosen is the shortest with so few groups, and so many posts in the usual one.
-MOST_PERIODS, FEWEST_POSTS = 100, 40
+# Until a period is chosen, posts are counted in one that longer ones are made of.
+_LONGER: dict[Period, Period] = {"hour": "day", "day": "month", "month": "year"}
 
 
-class Named(NamedTuple):
-    """The final groups, in order. Posts with no date or value are the last, named None."""
+@dataclass(frozen=True, eq=False)
+class Grouping:
+    """The groups in order. Posts that lack a date or a value are the last, named None."""
 
-    places: NDArray[np.int64]
-    """Where each of the groups counted so far belongs."""
     names: list[Any]
-    period: str | None = None
-    starts: tuple[datetime, ...] = ()
-    notes: tuple[Note, ...] = ()
+    values: list[Any] | None
+    """Each group's value in the column, if there is one."""
+    calendar: Calendar | None
+    starts: list[datetime | None]
+    """When each group's period starts, if there are dates."""
+    places: NDArray[np.int64]
+    """Each group's period in the calendar, or -1."""
+    notes: list[Message]
+
+    def series(self) -> dict[Any, NDArray[np.int64]]:
+        """The groups that are followed over time, for each value of the column, or else for None."""
+        followed: dict[Any, list[int]] = {}
+        for group in np.flatnonzero(self.places >= 0).tolist():
+            followed.setdefault(self.values and self.values[group], []).append(group)
+        return {value: np.array(groups) for value, groups in followed.items()}
 
 
-class Groups:
-    """Groups by the values of a column. With no column, all posts are one group."""
+class Grouper:
+    """Whether 03/04 is in March is known only at the end, so both readings of a date are kept until then."""
 
-    def __init__(self) -> None:
-        self._keys = pl.DataFrame()
+    def __init__(self, period: str | None) -> None:
+        if period not in (None, *PERIODS, ANY_PERIOD):
+            raise InputError(say("shares.no_such_period", period=period, periods=[*PERIODS, ANY_PERIOD]))
+        self._chooses, self._period = (
+            period == ANY_PERIOD,
+            cast(Period, period if period in PERIODS else "hour"),
+        )
+        self._keys, self._hours, self.dates = pl.DataFrame(), pl.DataFrame(), DateReader()
 
-    def __len__(self) -> int:
-        return len(self._keys)
-
-    def number(self, column: pl.Series | None, n_rows: int) -> NDArray[np.int64]:
-        """Each row's group, in order of first appearance."""
-        if column is None:
-            self._keys = pl.DataFrame({"value": [WHOLE]})
-            return np.zeros(n_rows, np.int64)
-        values = column if column.dtype.is_integer() else as_text(column).str.strip_chars().replace("", None)
-        numbers = self._number(values.to_frame("value"))
-        if len(self) > MAX_GROUPS:
-            raise LimitError(
-                f"The posts fall in more than {MAX_GROUPS:,} groups, the limit. "
-                "Group by a column with fewer values."
+    def number(self, times: pl.DataFrame | None, values: pl.Series | None, n_rows: int) -> NDArray[np.int32]:
+        """Each row's group, in order of first appearance. `times` are what `dates` read."""
+        keys = pl.DataFrame({"all": np.zeros(n_rows, np.bool_)})
+        if values is not None:
+            names = (
+                values if values.dtype.is_integer() else as_text(values).str.strip_chars().replace("", None)
             )
-        return numbers
+            keys = keys.with_columns(value=names)
+        if times is not None:
+            keys, hours = keys.hstack(times), _floored(times, "hour").group_by(times.columns).len("posts")
+            self._hours = pl.concat([self._hours, hours]).group_by(times.columns).sum()
+        return self._number(keys)
 
-    def coarsen(self) -> NDArray[np.int64] | None:
+    def coarsen(self) -> NDArray[np.int32] | None:
         """Each group's new number, if some had to be merged to stay few."""
+        too_many = len(self._keys) > MAX_GROUPS
+        many_hours = self._period == "hour" and len(self._hours) > 10 * MOST_PERIODS
+        if self._chooses and self._period in _LONGER and (too_many or many_hours):
+            keys, self._keys, self._period = self._keys, pl.DataFrame(), _LONGER[self._period]
+            return self._number(keys)
+        if too_many:
+            raise LimitError(say("shares.too_many_groups", limit=MAX_GROUPS))
         return None
 
-    def finish(self, posts: NDArray[np.int64]) -> Named:
-        values = self._keys["value"]
-        numbers = values.cast(pl.Float64, strict=False)
-        order = pl.DataFrame({"number": numbers, "value": values}).sort(pl.all(), nulls_last=True)["value"]
-        return Named(_places(values, order), order.to_list())
-
-    def _number(self, keys: pl.DataFrame) -> NDArray[np.int64]:
-        known = [self._keys] if len(self) else []
-        self._keys = pl.concat([*known, keys.unique(maintain_order=True)]).unique(maintain_order=True)
-        numbered = self._keys.with_row_index()
-        joined = keys.join(numbered, keys.columns, "left", nulls_equal=True, maintain_order="left")
-        return joined["index"].to_numpy().astype(np.int64)
-
-
-class Periods(Groups):
-    """Groups by time. Whether 03/04 is in March is known only at the end, so both readings are kept."""
-
-    def __init__(self, period: str) -> None:
-        super().__init__()
-        if period not in (*PERIODS, ANY_PERIOD):
-            raise InputError(
-                f'Cannot group by "{period}". Give {", ".join(PERIODS)} or {ANY_PERIOD}, or a column.'
+    def finish(self) -> tuple[Grouping, NDArray[np.int32]]:
+        """The final groups, and where each of those numbered so far belongs among them."""
+        calendar = self._calendar() if len(self._hours) else None
+        keys = self._keys.select(
+            "all", pl.col("^value$"), *[pl.col(self.dates.order).alias("start")] * bool(calendar)
+        )
+        keys = keys if calendar is None else _floored(keys, calendar.period)
+        keys = keys.select(pl.when(pl.all_horizontal(pl.all().is_not_null())).then(pl.all()).name.keep())
+        by_number = [pl.col("value").cast(pl.Float64, strict=False)] * ("value" in keys)
+        order = keys.unique().sort(*by_number, pl.all(), nulls_last=True)
+        values = order["value"].to_list() if "value" in order else None
+        if calendar is None:
+            return Grouping(values or [WHOLE], values, None, [], np.full(len(order), -1), []), _places(
+                keys, order
             )
-        self._asked, self._period = period, "hour" if period == ANY_PERIOD else period
-        self._reader = DateReader()
+        names = order["start"].dt.to_string(PERIODS[calendar.period].key)
+        names = names if values is None else order["value"].cast(pl.String) + ", " + names
+        starts, notes = order["start"], [*self.dates.notes(), *calendar.notes()]
+        grouping = Grouping(
+            names.to_list(), values, calendar, starts.to_list(), calendar.places(starts), notes
+        )
+        return grouping, _places(keys, order)
 
-    def number(self, column: pl.Series | None, n_rows: int) -> NDArray[np.int64]:
-        assert column is not None
-        numbers = self._number(self._floored(self._reader.read(column)))
-        if len(self) > MAX_GROUPS and self._asked != ANY_PERIOD:
-            raise LimitError(
-                f"The posts fall in more than {MAX_GROUPS:,} {self._period}s, the limit. "
-                "Choose a longer period."
-            )
-        return numbers
+    def _number(self, keys: pl.DataFrame) -> NDArray[np.int32]:
+        keys = _floored(keys, self._period)
+        self._keys = pl.concat([self._keys, keys.unique(maintain_order=True)]).unique(maintain_order=True)
+        return _places(keys, self._keys)
 
-    def coarsen(self) -> NDArray[np.int64] | None:
-        if (self._asked, self._period) != (ANY_PERIOD, "hour") or len(self) < 10 * MOST_PERIODS:
-            return None
-        hours, self._keys, self._period = self._keys, pl.DataFrame(), "day"
-        return self._number(self._floored(hours))
-
-    def finish(self, posts: NDArray[np.int64]) -> Named:
-        times = self._keys[self._reader.order]
-        notes = tuple(self._reader.notes())
+    def _calendar(self) -> Calendar:
+        times, posts = self._hours[self.dates.order], self._hours["posts"].to_numpy()
         if times.count() == 0:
-            raise InputError(" ".join(["No post has a date that can be read.", *map(str, notes)]))
-        period = self._choose(times, posts) if self._asked == ANY_PERIOD else self._period
-        length, form = PERIODS[period]
-        floors = times.dt.truncate(length)
-        order = floors.unique().sort(nulls_last=True)
-        names, starts = order.dt.to_string(form).to_list(), tuple(order.drop_nulls())
-        return Named(_places(floors, order), names, period, starts, notes)
-
-    def _floored(self, readings: pl.DataFrame) -> pl.DataFrame:
-        return readings.select(pl.all().dt.truncate(PERIODS[self._period][0]))
-
-    def _choose(self, times: pl.Series, posts: NDArray[np.int64]) -> str:
-        dated = pl.DataFrame({"time": times, "posts": posts}).drop_nulls()
-        periods = list(PERIODS)[bool((times == times.dt.truncate("1d")).all()) :]
-        chosen = periods[0]
-        for period in periods:
-            sizes = dated.group_by(pl.col("time").dt.truncate(PERIODS[period][0])).sum()["posts"].to_numpy()
-            if len(sizes) < 2:
-                break
-            chosen = period
-            if len(sizes) <= MOST_PERIODS and np.median(sizes) >= FEWEST_POSTS:
-                break
-        return chosen
+            raise InputError(say("shares.no_readable_date", notes=self.dates.notes()))
+        period = Calendar.of(times, posts=posts).period if self._chooses else self._period
+        return Calendar.of(times, max(period, self._period, key=list(PERIODS).index), posts)
 
 
-def _places(values: pl.Series, order: pl.Series) -> NDArray[np.int64]:
-    places = {value: place for place, value in enumerate(order)}
-    return np.array([places[value] for value in values], np.int64)
+def _floored(frame: pl.DataFrame, period: Period) -> pl.DataFrame:
+    return frame.with_columns(pl.col(pl.Datetime).dt.truncate(PERIODS[period].every))
+
+
+def _places(keys: pl.DataFrame, among: pl.DataFrame) -> NDArray[np.int32]:
+    joined = keys.join(among.with_row_index(), keys.columns, "left", nulls_equal=True, maintain_order="left")
+    return joined["index"].to_numpy().astype(np.int32)

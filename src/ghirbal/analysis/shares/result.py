@@ -1,135 +1,88 @@
 """What `shares` returns."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cache, cached_property
-from typing import Any, NamedTuple
+import math
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import polars as pl
+from numpy.typing import ArrayLike
 
-from ghirbal.analysis.shares.counter import ShareCounter
-from ghirbal.analysis.shares.estimation import DRAWS
+from ghirbal.analysis.shares.counter import Counted
+from ghirbal.analysis.shares.estimate import Estimate
+from ghirbal.analysis.shares.estimator import ShareEstimator
+from ghirbal.analysis.shares.findings import Change, Findings, Jump
 from ghirbal.analysis.shares.groups import WHOLE
-from ghirbal.analysis.shares.wording import Description
+from ghirbal.corpus.descriptions import Description
+from ghirbal.corpus.periods import PERIODS
+from ghirbal.errors import InputError
 from ghirbal.labels import NO_TOPIC, Topic, of_one_type
+from ghirbal.messages import Message, say
 from ghirbal.notebook import html_table
-from ghirbal.threads import map_in_threads
-
-CAVEATS = {
-    "no_labels": "No held-out labels back this model, so the intervals leave out its own bias. "
-    "Trust changes more than levels, or train on a few hundred labelled posts.",
-    "near_subjects": "The model has seen no posts of other subjects, so those close to a topic may count "
-    "towards it, and the intervals leave that out. To show it such posts, train with --unlabelled.",
-    "overlap": "The model's topics overlap so much that correcting its counts could mislead, so the shares "
-    "stay near them. More labels, or clearer topics, would narrow the intervals.",
-    "several": "A post can have several topics, so a group's shares need not add up to 1.",
-}
-# With many groups each gets fewer draws, down to the least that gives steady bounds.
-ALL_DRAWS, FEWEST_DRAWS = 15_000, 400
-LOW_TRUST = 0.5
-# However certain, a change smaller than both of these is not worth telling.
-LEAST_POINTS, LEAST_RATIO = 0.02, 1.5
-
-
-class Level(NamedTuple):
-    """A topic's share of the groups from `first` to `last`. Both are None for "all the other groups"."""
-
-    first: Any
-    last: Any
-    share: float
-    low: float
-    high: float
-
-
-@dataclass(frozen=True)
-class Change:
-    """A rise or fall beyond chance. Between the values of a column, `after` is one and `before` the rest."""
-
-    topic: Topic
-    before: Level
-    after: Level
-    words: list[str]
-    """With `hashtags` and `examples`: what is behind a rise. A fall has none."""
-    hashtags: list[str]
-    examples: list[str]
-
-    @property
-    def rose(self) -> bool:
-        return self.after.share > self.before.share
 
 
 class Shares:
     """`share`, `low` and `high` are `groups` × `topics`. The last topic is None, for posts of no topic."""
 
-    def __init__(self, counter: ShareCounter, progress: Callable[[int, int], None] | None = None) -> None:
-        named = counter.finish()
-        self._counter, self.model = counter, counter.model
-        self.topics: list[Topic | None] = [*counter.model.topics, None]
-        self.groups, self.period, self.starts = named.names, named.period, named.starts
-        self.date_notes = named.notes
-        self.posts, self.unread, self.overall = counter.posts(), counter.unread(), counter.estimate()
-        draws = int(np.clip(ALL_DRAWS // len(self.groups), FEWEST_DRAWS, DRAWS))
+    def __init__(self, counted: Counted) -> None:
+        self._estimator = estimator = ShareEstimator(counted)
+        self.model, self.grouping, self.posts = counted.model, counted.grouping, counted.rows
+        self.topics: list[Topic | None] = [*counted.model.topics, None]
+        self.groups, self.calendar, self.weighted = (
+            self.grouping.names,
+            self.grouping.calendar,
+            counted.weighted,
+        )
+        self.period = None if self.calendar is None else self.calendar.period
+        self.labels = estimator.labels
+        """How many of the posts a sample labelled."""
+        self.notes: list[Message] = [*counted.notes, *estimator.notes]
+        groups = np.arange(len(self.groups))
+        self.overall = self.estimate(groups)
+        self.share, self.low, self.high = np.stack([self.estimate([group]) for group in groups], axis=1)
+        self._findings = Findings(counted, estimator, Estimate(self.share, self.low, self.high))
 
-        def estimate(group: int) -> Any:
-            if progress is not None:
-                progress(group, len(self.groups))
-            return counter.estimate([group], draws)
-
-        self.share, self.low, self.high = np.stack(map_in_threads(estimate, range(len(self.groups))), axis=1)
-
-    @property
-    def caveats(self) -> list[str]:
-        """What the figures leave out, as keys of `CAVEATS`."""
-        model = self.model
-        unbacked = not model.has_held_out_labels
-        on_stream = model.promise is not None and model.promise.covers == "stream"
-        near = not (unbacked or on_stream or self._counter.always) and model.priors[-1] > 0
-        return [
-            key
-            for key, holds in zip(
-                CAVEATS, (unbacked, near, self._counter.trust < LOW_TRUST, model.several), strict=True
-            )
-            if holds
-        ]
-
-    @property
-    def notes(self) -> list[str]:
-        unread = [f"Posts with no known word, counted under no topic: {self.unread:,}."] * bool(self.unread)
-        return [*map(str, self.date_notes), *unread, *(CAVEATS[key] for key in self.caveats)]
+    def estimate(self, groups: ArrayLike) -> Estimate:
+        """The shares of the groups at these places, taken together."""
+        return self._estimator.estimate(np.asarray(groups))
 
     @cached_property
     def changes(self) -> list[Change]:
-        """Rises and then falls, the largest first."""
-        named = len(self.groups) - (self.groups[-1] is None)
-        estimate = cache(lambda groups: np.array(self._counter.estimate(list(groups), FEWEST_DRAWS)))
-        found = []
-        for topic, earlier, later in self._counter.contrasts(named, self.period is not None):
-            before, after = (
-                Level(self.groups[at[0]], self.groups[at[-1]], *estimate(tuple(at))[:, topic].tolist())
-                for at in (earlier, later)
-            )
-            if self.period is None and len(earlier) > 1:
-                before = before._replace(first=None, last=None)
-            if _stands(before, after):
-                rose = after.share > before.share
-                behind = self._describe(topic, later, earlier) if rose else Description([], [], [])
-                found.append(Change(self.model.topics[topic], before, after, *behind))
-        return sorted(
-            found, key=lambda change: (not change.rose, -abs(change.after.share - change.before.share))
-        )
+        return self._findings.changes()
+
+    @cached_property
+    def jumps(self) -> list[Jump]:
+        return self._findings.jumps()
+
+    def label(self, group: int) -> str:
+        """The group at this place, for a reader."""
+        return self._findings.label(np.array([group]), whole=True)
 
     def describe(self, topic: Topic) -> Description:
         """A topic's `words`, `hashtags` and typical posts (`examples`) in the whole file."""
-        return self._describe(self.model.topics.index(topic))
+        return self._findings.reader.describe(self.model.topics.index(topic))
+
+    def labels_needed(self, margin: float, by_group: bool = False) -> int:
+        """About how many more posts to label, at random, for no interval to be wider than ± `margin` points.
+
+        That is for the whole file; or, `by_group`, for the group of the median post.
+        """
+        check_margin(margin)
+        groups = np.argsort(self.posts, kind="stable")
+        if by_group:
+            groups = groups[[np.searchsorted(self.posts[groups].cumsum(), self.posts.sum() / 2)]]
+        needed = (
+            self._estimator.labels_needed(groups, margin / 100) * self.posts.sum() / self.posts[groups].sum()
+        )
+        return min(math.ceil(needed / 10) * 10, int(self.posts.sum()) - self.labels)
 
     def records(self, whole: bool = False) -> list[dict[str, Any]]:
         """A row for each group and topic; or, if `whole`, for each topic in all the posts."""
-        groups = zip(self.groups, self.posts.tolist(), self.share, self.low, self.high, strict=True)
+        groups = zip(self._group_fields(), self.posts.tolist(), self.share, self.low, self.high, strict=True)
         return [
-            {"group": group, "topic": topic, "share": share, "low": low, "high": high, "posts": posts}
+            group | {"topic": topic, "share": share, "low": low, "high": high, "posts": posts}
             for group, posts, *bounds in (
-                [(WHOLE, int(self.posts.sum()), *self.overall)] if whole else groups
+                [({"group": WHOLE}, int(self.posts.sum()), *self.overall)] if whole else groups
             )
             for topic, (share, low, high) in zip(self.topics, np.transpose(bounds).tolist(), strict=True)
         ]
@@ -164,13 +117,17 @@ class Shares:
     def _name(self, place: int) -> str:
         return str([*self.model.topics, NO_TOPIC][place])
 
-    def _describe(self, *which: Any) -> Description:
-        wording = self._counter.wording
-        return Description([], [], []) if wording is None else wording.describe(*which)
+    def _group_fields(self) -> list[dict[str, Any]]:
+        if self.period is None or self.grouping.values is None:
+            return [{"group": name} for name in self.groups]
+        return [
+            {"group": name, "value": value, "period": start and start.strftime(PERIODS[self.period].key)}
+            for name, value, start in zip(
+                self.groups, self.grouping.values, self.grouping.starts, strict=True
+            )
+        ]
 
 
-def _stands(before: Level, after: Level) -> bool:
-    """A real change in one topic leaks into those mistaken for it, but only within their intervals."""
-    lower, higher = sorted((before, after), key=lambda level: level.share)
-    large = higher.share - lower.share >= LEAST_POINTS or higher.share >= LEAST_RATIO * lower.share
-    return large and higher.low > lower.share and lower.high < higher.share
+def check_margin(margin: float) -> None:
+    if not 0 < margin < 50:
+        raise InputError(say("shares.bad_margin", margin=margin))

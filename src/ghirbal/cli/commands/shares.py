@@ -7,12 +7,27 @@ from ghirbal.cli.options.reading import Reading
 from ghirbal.cli.options.report import Language
 
 By = Annotated[
-    str | None,
+    list[str] | None,
     Option(
         "--by",
         metavar="PERIOD|COLUMN",
-        help="hour, day, week, month, year, time (to have one chosen) or a column. Default: the whole file.",
+        help="hour, day, week, month, year, time (to have one chosen) or a column. Give it twice for both.",
     ),
+]
+Sample = Annotated[
+    str | None,
+    Option(
+        "--sample", metavar="LABELLED", help="Labelled posts, drawn at random from FILE. Needs no --model."
+    ),
+]
+Margin = Annotated[
+    float | None,
+    Option(
+        "--margin", metavar="POINTS", help="With --sample: say how many labels this margin takes. Default: 3."
+    ),
+]
+Weight = Annotated[
+    str | None, Option("--weight", metavar="COLUMN", help="Count each post by its likes or reach.")
 ]
 
 
@@ -21,6 +36,9 @@ def shares(
     *,
     model: ModelPath = None,
     by: By = None,
+    sample: Sample = None,
+    margin: Margin = None,
+    weight: Weight = None,
     always: Always = False,
     as_json: AsJson = False,
     output: TableOutput = None,
@@ -29,6 +47,7 @@ def shares(
     reading: Reading,
 ) -> None:
     """Estimate each topic's share, and what rose or fell."""
-    from ghirbal.cli.shares import Outputs, run
+    from ghirbal.cli.shares import Outputs, Question, run
 
-    run(files, reading, model, by, always, Outputs(as_json, output, report, language))
+    question = Question(model, by or [], sample, margin, weight, always)
+    run(files, reading, question, Outputs(as_json, output, report, language))

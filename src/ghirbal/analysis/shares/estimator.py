@@ -1,0 +1,103 @@
+"""Choose how a file's shares are estimated, and say what that leaves out."""
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from ghirbal.analysis.shares.counter import Counted
+from ghirbal.analysis.shares.estimate import Estimate
+from ghirbal.analysis.shares.label_shift import LabelShift
+from ghirbal.analysis.shares.labelled_sample import ScoredSample
+from ghirbal.analysis.shares.likelihoods import fit_likelihoods
+from ghirbal.analysis.shares.poststratification import Matches, Poststratification
+from ghirbal.analysis.shares.questions import by_topic, held_out_questions, questions
+from ghirbal.errors import InputError
+from ghirbal.messages import Message, say
+
+# The correction assumes that a topic's posts read in the file as in the labels, and it magnifies any
+# difference by as much as the topics overlap. So it needs a post's words to make its own topic ten times as
+# likely as another. Sentiment gives about 4 times, and news topics from 30 up.
+LEAST_EVIDENCE = np.log(10)
+NAMED_TEXTS, NAMED_LENGTH = 3, 60
+
+
+class ShareEstimator:
+    """`labels` counts the sample's posts that are in the file and were drawn at random."""
+
+    def __init__(self, counted: Counted) -> None:
+        self._model, self.labels = counted.model, 0
+        self.notes: list[Message] = []
+        self._n_groups, self._by_column = len(counted.rows), counted.grouping.values is not None
+        self._estimators = (
+            self._from_model(counted)
+            if counted.sample is None
+            else self._from_sample(counted, counted.sample)
+        )
+        self.notes += [say("shares.several")] * counted.model.several
+
+    def estimate(self, groups: NDArray[np.int64]) -> Estimate:
+        """The shares of some groups together."""
+        # Topics that go together raise each other's probabilities, as a group's own words do.
+        biased = self._model.several or (self._by_column and len(groups) < self._n_groups)
+        return Estimate(*by_topic(self._model, [one.estimate(groups, biased) for one in self._estimators]))
+
+    def labels_needed(self, groups: NDArray[np.int64], margin: float) -> float:
+        sampled = [one for one in self._estimators if isinstance(one, Poststratification)]
+        if not sampled:
+            raise InputError(say("shares.margin_needs_sample"))
+        return max(one.labels_needed(groups, margin) for one in sampled)
+
+    def _from_model(self, counted: Counted) -> list[LabelShift | Poststratification]:
+        model, always = counted.model, counted.always
+        saw_stream = model.promise is not None and model.promise.covers == "stream"
+        priors = model.priors * np.append(np.ones(len(model.topics)), not always)
+        asked = zip(
+            counted.questions,
+            questions(model, priors[None], True),
+            held_out_questions(model, always),
+            strict=True,
+        )
+        fits = [
+            fit_likelihoods(counts.posteriors, prior[0], *held, saw_stream) for counts, prior, held in asked
+        ]
+        overlap = not model.several and fits[0] is not None and fits[0].evidence < LEAST_EVIDENCE
+        holds = {
+            "no_labels": not any(fits),
+            "near_subjects": any(fits) and priors[-1] > 0 and not saw_stream,
+            "overlap": overlap,
+            "group_bias": self._by_column,
+        }
+        self.notes += [say("shares.unread", count=counted.unread)] * bool(counted.unread)
+        self.notes += [say(f"shares.{kind}") for kind in holds if holds[kind]]
+        return [LabelShift(counts, fit, overlap) for counts, fit in zip(counted.questions, fits, strict=True)]
+
+    def _from_sample(self, counted: Counted, sample: ScoredSample) -> list[LabelShift | Poststratification]:
+        prints, firsts, places = np.unique(sample.fingerprints, return_index=True, return_inverse=True)
+        found = counted.kept.filter(pl.col("fingerprint").is_in(pl.Series(prints).implode()))
+        posts = np.searchsorted(prints, found["fingerprint"].to_numpy())
+        missing, at_random = ~np.isin(places, posts), np.bincount(places, sample.at_random) > 0
+        named = sample.texts.filter(missing).head(NAMED_TEXTS).str.head(NAMED_LENGTH)
+        examples = [say("shares.quoted", text=text) for text in named]
+        self.labels = int(at_random[np.unique(posts)].sum())
+        if not self.labels:
+            raise InputError(say("shares.sample_of_another_file", examples=examples))
+        self.notes += [say("shares.sampled", count=self.labels), *sample.notes]
+        self.notes += [say("shares.not_in_file", count=int(missing.sum()), examples=examples)] * bool(
+            examples
+        )
+
+        groups, rows, weights = (found[name].to_numpy() for name in ("group", "rows", "weight"))
+        draws = at_random[posts] * rows / np.bincount(posts, rows)[posts]
+        estimators: list[LabelShift | Poststratification] = []
+        asked = zip(
+            counted.questions, found["cells"].to_numpy().T, sample.posteriors, sample.truth, strict=True
+        )
+        for counts, cells, posteriors, truth in asked:
+            # A post that was labelled twice, and differently, has each label in part.
+            votes = (
+                np.column_stack([np.bincount(places, column) for column in truth.T])
+                / np.bincount(places)[:, None]
+            )
+            matches = Matches(groups, cells, weights, draws, posteriors[firsts[posts]], votes[posts])
+            estimators.append(Poststratification(counts, matches))
+        return estimators

@@ -1,0 +1,124 @@
+"""Shares from a labelled sample: multilevel regression and poststratification (Gelman and Little, 1997).
+
+The sample's labels are regressed on what the model says of each post and of its group as a whole, with an
+intercept for each group. The regression then answers for every post that has no label.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+from scipy.special import expit, logit
+
+from ghirbal.analysis.shares.cells import CellCounts
+from ghirbal.analysis.shares.estimate import GROUP_BIAS, Z, beside_known, with_interval
+from ghirbal.analysis.shares.multilevel import Observations, fit, likely_spread
+from ghirbal.corpus.periods import FEWEST_POSTS
+
+# No model is trusted beyond these odds.
+LEAST_PROBABILITY = 1e-3
+# Before any label, the model is taken at its word: no offset, a slope of 1, and nothing for the group.
+AS_THE_MODEL_SAYS = np.array([0.0, 1.0, 0.0])
+TINY = np.finfo(np.float64).tiny
+
+
+class Matches(NamedTuple):
+    """The file's posts that have a label: one row for each group that a post is in."""
+
+    groups: NDArray[np.int32]
+    cells: NDArray[np.int32]
+    weights: NDArray[np.float64]
+    draws: NDArray[np.float64]
+    """The part of one random draw that each stands for. It is 0 for a post that was not drawn at random."""
+    posteriors: NDArray[np.float64]
+    """From a model that was not shown the post."""
+    truth: NDArray[np.float64]
+
+
+class Poststratification:
+    def __init__(self, counts: CellCounts, matches: Matches) -> None:
+        groups, cells, weights, draws, posteriors, truth = matches
+        ones, shape = np.ones(len(groups)), (counts.posts.shape[0], len(groups))
+        in_group = csr_array((ones, (groups, np.arange(len(groups)))), shape)
+        self._known, self._possible = (
+            (in_group * weights) @ truth,
+            truth.any(axis=0) | counts.posteriors.any(axis=0),
+        )
+        # A post with no known word has no topic, unless the labels say that every post has one.
+        blank = np.eye(truth.shape[1])[-1] if truth[:, -1].any() else truth.mean(axis=0)
+        of_cells, posteriors = (
+            np.where(one.any(axis=1)[:, None], one, blank) for one in (counts.posteriors, posteriors)
+        )
+
+        others = counts.posts - counts.spread(groups, cells, ones)
+        others.eliminate_zeros()
+        leanings = _leanings(others @ of_cells + in_group @ posteriors)
+        seen = Observations(
+            _predictors(posteriors, leanings[groups]),
+            truth,
+            groups,
+            csr_array(in_group * draws),
+            AS_THE_MODEL_SAYS,
+        )
+        spread = likely_spread(seen)
+        # A model that learnt a group's words from these labels hides their chance error from the regression.
+        best, self._posterior = fit(seen, spread), fit(seen, float(np.hypot(spread, GROUP_BIAS)))
+
+        rest = (counts.weights - counts.spread(groups, cells, weights)) * (others > 0)
+        squares = counts.squares - counts.spread(groups, cells, weights**2)
+        self._sums, self._noise = np.zeros((2, *self._known.shape))
+        self._gradients, self._posts = np.zeros((*self._known.shape, 3)), counts.posts.sum(axis=1)
+        for group in range(shape[0]):
+            used, weight = (
+                part[slice(*rest.indptr[group : group + 2])] for part in (rest.indices, rest.data)
+            )
+            x = _predictors(of_cells[used], leanings[group])
+            chances = expit((x * best.coefficients).sum(axis=2) + best.intercepts[group]) * self._possible
+            chances /= chances.sum(axis=1, keepdims=True)
+            self._sums[group], doubts = weight @ chances, chances * (1 - chances)
+            self._gradients[group] = np.einsum("c,ca,cai->ai", weight, doubts, x)
+            self._noise[group] = squares[[group]].toarray()[0, used].clip(0) @ doubts
+
+    def estimate(self, groups: NDArray[np.int64], biased: bool = False) -> NDArray[np.float64]:
+        """Share, low and high for each answer. The labels show the groups' own bias, so none is added."""
+        sums = self._sums[groups].sum(axis=0)
+        rest = max(sums.sum(), TINY)
+        share, variance = sums / rest, self._variance(groups) / rest / rest
+        trials = np.maximum(share * (1 - share), TINY) / np.maximum(variance, TINY)
+        bounds = with_interval(share, variance, trials) * self._possible
+        return beside_known(bounds, rest, self._known[groups].sum(axis=0))
+
+    def labels_needed(self, groups: NDArray[np.int64], margin: float) -> float:
+        """How many more of these groups' posts to label, for every interval to be within ± `margin`."""
+        rest = self._sums[groups].sum()
+        total = rest + self._known[groups].sum()
+        variance = self._variance(groups) / total**2
+        if not (wide := variance > (margin / Z) ** 2).any():
+            return 0
+        # As under simple random sampling, a share's variance is a post's × (1 / labels - 1 / posts).
+        of_a_post, posts = self._gradients[groups, :, 0].sum(axis=0)[wide] / rest, self._posts[groups].sum()
+        have, need = (1 / (one / of_a_post + 1 / posts) for one in (variance[wide], (margin / Z) ** 2))
+        return float((need - have).max())
+
+    def _variance(self, groups: NDArray[np.int64]) -> NDArray[np.float64]:
+        """Of each answer's total weight: from the coefficients, the intercepts, and the posts themselves."""
+        gradients, posterior = self._gradients[groups], self._posterior
+        shared = (gradients - gradients[..., :1] * posterior.couplings[groups]).sum(axis=0)
+        own = gradients[..., 0] ** 2 / posterior.precisions[groups] + self._noise[groups]
+        return np.einsum("ai,aij,aj->a", shared, posterior.covariance, shared) + own.sum(axis=0)
+
+
+def _leanings(sums: NDArray) -> NDArray[np.float64]:
+    """How far each group's mean posteriors are from the file's, in log odds, shrunk if it is small."""
+    usual = sums.sum(axis=0) / sums.sum()
+    padded = sums + FEWEST_POSTS * usual
+    return _log_odds(padded / padded.sum(axis=1, keepdims=True)) - _log_odds(usual)
+
+
+def _predictors(posteriors: NDArray, leanings: NDArray) -> NDArray[np.float64]:
+    return np.stack(np.broadcast_arrays(1.0, _log_odds(posteriors), leanings), axis=-1)
+
+
+def _log_odds(probabilities: NDArray) -> NDArray[np.float64]:
+    return logit(np.clip(probabilities, LEAST_PROBABILITY, 1 - LEAST_PROBABILITY))
