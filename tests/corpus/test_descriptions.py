@@ -71,3 +71,7 @@ def test_beside_earlier_posts_only_what_is_new_is_told(others):
 @pytest.mark.parametrize("texts", [["في من"], [None, ""], ["😂"]])
 def test_posts_with_nothing_to_tell_have_no_name(texts):
     assert described(texts, [])[:3] == ("", [], [])
+
+
+def test_a_name_that_is_also_a_dialect_word_is_shown(others):
+    assert described(["سابك تبني مصنعا", "عقد بين سابك وأرامكو", "رئيس سابك يستقيل"], others).name == "سابك"

@@ -15,6 +15,8 @@ from ghirbal.features.vectors import unit
 from ghirbal.model.storage import load
 
 COMMON_WORDS, WORDS_AT_ONCE = 12_000, 10_000
+# A rare word that seems a filler may be a name: سابك is a company, and also "he left you".
+LEAST_FOR_A_RARE_WORD = 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,6 +83,8 @@ def word_contents(words: WordList) -> NDArray[np.float32]:
         vectors = unit(packaged_lexicon().embed(words.take(part)))
         along = (vectors @ directions - origins).max(axis=1) * vectors.any(axis=1)
         contents[part] = np.interp(along, [0.25, 0.75], [1, 0])
+    places = packaged_lexicon().find(words)
+    contents = np.maximum(contents, np.float32(LEAST_FOR_A_RARE_WORD) * (places >= COMMON_WORDS))
     return contents * (_listed().find(words) < 0)
 
 

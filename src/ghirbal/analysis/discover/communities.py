@@ -7,11 +7,14 @@ from scipy.sparse import csr_array
 from ghirbal.compiling import kernel
 from ghirbal.features.enrichment import one_hot
 
-MOST_SWEEPS, RUNS = 20, 20
+RUNS = 20
 
 
 def consensus(graph: csr_array, resolution: float = 1.0) -> NDArray[np.int64]:
-    """Communities that owe less to chance: each edge counts by how many runs kept it inside one."""
+    """Communities that owe less to chance.
+
+    Each edge counts by how many runs kept it inside a community.
+    """
     edges = graph.tocoo()
     runs = [communities(graph, resolution, seed) for seed in range(RUNS)]
     agreement = sum(found[edges.row] == found[edges.col] for found in runs) / RUNS
@@ -23,8 +26,10 @@ def communities(graph: csr_array, resolution: float = 1.0, seed: int = 0) -> NDA
     random = np.random.default_rng(seed)
 
     def improved(graph: csr_array, start: NDArray[np.int64]) -> NDArray[np.int64]:
-        parts = graph.indptr.astype(np.int32), graph.indices.astype(np.int32), graph.data
-        _move_nodes(*parts, graph.sum(axis=1), start, random.permutation(len(start)), float(resolution))
+        size, degrees = len(start), graph.sum(axis=1)
+        edges = graph.indptr.astype(np.uint32), graph.indices.astype(np.uint32), graph.data
+        work = np.bincount(start, degrees, size), np.zeros(size), np.zeros(size + 1, np.int64)
+        _move_nodes(*edges, degrees, random.permutation(size), start, *work, resolution / degrees.sum())
         return np.unique(start, return_inverse=True)[1]
 
     found, coarse = np.arange(graph.shape[0]), graph
@@ -59,32 +64,36 @@ def _move_nodes(
     others: NDArray,
     weights: NDArray,
     degrees: NDArray,
-    community: NDArray,
     order: NDArray,
-    resolution: float,
+    community: NDArray,
+    totals: NDArray,
+    links: NDArray,
+    linked: NDArray,
+    penalty: float,
 ) -> None:
-    """Move each node to the neighbouring community that adds most modularity, until none moves."""
-    totals, links, whole = np.zeros(len(order)), np.zeros(len(order)), 0.0
-    for node in order:
-        totals[community[node]] += degrees[node]
-        whole += degrees[node]
-    for _ in range(MOST_SWEEPS):
+    """Move each node to the neighbouring community that adds most modularity, until none moves.
+
+    `totals` are the communities' degrees. `links`, all zero, and `linked` are room to work in.
+    """
+    moved = True
+    while moved:
         moved = False
         for node in order:
+            n_linked = 0
             for edge in range(starts[node], starts[node + 1]):
-                links[community[others[edge]]] += weights[edge] * (others[edge] != node)
+                if others[edge] != node:
+                    linked[n_linked] = other = community[others[edge]]
+                    n_linked += links[other] == 0
+                    links[other] += weights[edge]
             best = own = community[node]
             totals[own] -= degrees[node]
-            expected = resolution * degrees[node] / whole
-            best_gain = links[own] - expected * totals[own] + 1e-12
-            for edge in range(starts[node], starts[node + 1]):
-                other = community[others[edge]]
+            expected = penalty * degrees[node]
+            best_gain = links[own] - expected * totals[own] + 1e-9
+            for place in range(n_linked):
+                other = linked[place]
                 if links[other] - expected * totals[other] > best_gain:
                     best, best_gain = other, links[other] - expected * totals[other]
-            for edge in range(starts[node], starts[node + 1]):
-                links[community[others[edge]]] = 0
+                links[other] = 0
             totals[best] += degrees[node]
             community[node] = best
             moved |= best != own
-        if not moved:
-            return

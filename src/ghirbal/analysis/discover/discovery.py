@@ -22,6 +22,7 @@ from ghirbal.errors import InputError
 from ghirbal.labels import Label, Topic, is_no_topic
 from ghirbal.messages import say
 from ghirbal.model.model import Model
+from ghirbal.model.storage import given_or_built_in
 
 Batches = Callable[[], Iterable[pl.Series]]
 """Gives a column of texts in parts, and the same again each time it is called."""
@@ -54,9 +55,7 @@ def discover(
 
     A `model` keeps its topics, and gains those that it lacks. `stop_words` count for nothing, in any form.
     """
-    if not isinstance(model, Model | None):
-        raise InputError(say("discover.not_a_model", given=type(model).__name__))
-    column = as_column(texts)
+    column, model = as_column(texts), None if model is None else given_or_built_in(model)
     stop_words = stop_words.split() if isinstance(stop_words, str) else list(stop_words or ())
     return discover_in(lambda: [column], topics, model, stop_words)
 
