@@ -9,7 +9,7 @@ from typing import Any
 
 from save_fixture_models import ROOT, use_a_short_lexicon
 
-from ghirbal.review.database import FORMAT_VERSION, Retraining, ReviewDatabase
+from ghirbal.review.database import FORMAT_VERSION, Base, Retraining, ReviewDatabase
 from ghirbal.review.log import Review
 from ghirbal.review.retraining import retrain
 from ghirbal.training.train import train_on_guesses
@@ -39,7 +39,7 @@ CHANGES: list[tuple[str, dict[str, Any]]] = [
     ("remove", {"topic": "books"}),
     (
         "search",
-        {"names": {"coffee": "coffee"}, "query": "قهوة", "guesses": OTHERS | {"فنجان قهوة": ["coffee"]}},
+        {"names": {"coffee": "coffee"}, "guesses": OTHERS | {"فنجان قهوة": ["coffee"]}},
     ),
     (
         "split",
@@ -47,16 +47,18 @@ CHANGES: list[tuple[str, dict[str, Any]]] = [
             "topic": "energy",
             "names": {"oil": "oil", "gas": "gas"},
             "heir": "oil",
+            "words": {"oil": ["نفط"]},
             "guesses": OTHERS | {"برميل النفط": [], "أنبوب الغاز": ["gas"]},
         },
     ),
     ("retrain", {}),
     ("skip", {"text": "خبر عابر"}),
     ("add", {"names": {"mine": "mine"}}),
-    ("undo", {"step": 15, "retrain": False}),
+    ("labels", {"labels": {"خبري أنا": ["mine"]}, "passed": ["خبر آخر"]}),
+    ("undo", {"step": 15, "retrain": False, "orphans": [16]}),
     ("labels", {"labels": {"مقهى النادي": ["ball", "coffee"]}}),
-    ("undo", {"step": 17, "retrain": False}),
-    ("redo", {"step": 18}),
+    ("undo", {"step": 18, "retrain": False, "orphans": []}),
+    ("redo", {"step": 19, "retrain": False, "orphans": []}),
 ]
 
 
@@ -70,7 +72,7 @@ def main() -> None:
             is_discovery = details.get("basis") == "discovery"
             database.add_change("first", kind, details, discovered.to_bytes() if is_discovery else None)
             if kind == "retrain":
-                model, quality = retrain(discovered, Review.replay(database.changes_after(0), []), [])
+                model, quality = retrain(Base(discovered), Review.replay(database.changes_after(0), []), [])
                 database.add_retraining(Retraining(step, STARTING_MODEL, quality, model.to_bytes()))
     database.close()
 

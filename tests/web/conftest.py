@@ -1,4 +1,5 @@
 import csv
+import json
 import os
 import re
 import shutil
@@ -42,7 +43,8 @@ class Tab:
         return self.attempt(path, **body).raise_for_status().json()
 
     def upload(self, name, content, **options):
-        return self.http.post("/api/file", params={"name": name, **options}, content=content)
+        sizes = json.dumps([[name, len(content)]]).encode()
+        return self.http.post("/api/file", params=options, content=sizes + b"\n" + content)
 
     def another(self, name):
         return Tab(self.http, name)
@@ -101,6 +103,18 @@ def tweets():
 @pytest.fixture(scope="session")
 def model():
     return ghirbal.load()
+
+
+@pytest.fixture(scope="session")
+def pairs(labelled_posts):
+    texts, labels = labelled_posts
+    return {f"{texts[row]} {texts[-row]}": sorted({labels[row], labels[-row]}) for row in range(1, 60)}
+
+
+@pytest.fixture(scope="session")
+def several_model(labelled_posts, pairs):
+    texts, labels = labelled_posts
+    return ghirbal.train([*texts, *pairs], [*([label] for label in labels), *pairs.values()])
 
 
 @pytest.fixture
@@ -185,7 +199,7 @@ def visit(browser, listen):
     """Open a tab's application. A script error, policy breach or outside request fails the test."""
     contexts, faults = [], []
 
-    def visit(tab, view="", **settings):
+    def visit(tab, view="timeline", **settings):
         address = f"http://127.0.0.1:{listen(tab)}/"
         contexts.append(browser.new_context(**{"locale": "en-GB"} | settings))
         page = contexts[-1].new_page()

@@ -7,6 +7,9 @@ import polars as pl
 from playwright.sync_api import expect
 
 import ghirbal
+from ghirbal.files import open_table
+from ghirbal.messages import templates
+from ghirbal.web.app import PAGE
 
 MARKUP = '<img src=x onerror="window.hit=1"><b>هدف</b>'
 
@@ -17,10 +20,26 @@ def choose_file(page, name, content):
     chooser.value.set_files({"name": name, "mimeType": "text/csv", "buffer": content})
 
 
+def open_timeline(page, name, content):
+    choose_file(page, name, content)
+    expect(page.locator(".source")).to_contain_text(name)
+    page.get_by_role("link", name="Timeline").click()
+
+
+def drop(page, files):
+    gather = """(files) => {
+      const dropped = new DataTransfer();
+      for (const [name, text] of Object.entries(files)) dropped.items.add(new File([text], name));
+      return dropped;
+    }"""
+    page.locator("main").dispatch_event("drop", {"dataTransfer": page.evaluate_handle(gather, files)})
+
+
 def test_open_search_explain_correct_and_download(start, visit, tweets):
     page = visit(start())
-    choose_file(page, "tweets.2025.03.csv", tweets)
+    open_timeline(page, "tweets.2025.03.csv", tweets)
     expect(page.locator(".post")).to_have_count(40)
+    page.get_by_label("Period").select_option("day")
     expect(page.locator(".bars button")).to_have_count(14)
     page.get_by_role("searchbox").fill("الاغنيه")
     expect(page.locator(".post mark")).to_have_text(["الأغنية"])
@@ -77,7 +96,7 @@ def test_search_and_many_topics_by_keyboard_alone(tab, visit):
 
 def test_markup_is_shown_as_text(start, visit):
     page = visit(start())
-    choose_file(page, f"{MARKUP}.txt", f"😀 {MARKUP}".encode())
+    choose_file(page, f"{MARKUP.replace('/', '')}.txt", f"😀 {MARKUP}".encode())
     expect(page.locator(".post .text")).to_have_text(f"😀 {MARKUP}")
     expect(page.locator(".source")).to_contain_text("b>.txt")
     page.get_by_role("link", name="Review").click()
@@ -123,9 +142,6 @@ def test_arabic_on_a_phone(tab, visit, model):
     page.set_viewport_size({"width": 360, "height": 560})
     page.locator("[href='#review']").click()
     expect(page.get_by_role("button", name="تأكيد")).to_be_in_viewport()
-    shape = "const keys = (o) => Object.entries(o).map(([k, v]) => [k, typeof v == 'object' && keys(v)])"
-    load = f"async (name) => {{ {shape}; return keys((await import(`/page/words-${{name}}.js`)).default) }}"
-    assert page.evaluate(load, "ar") == page.evaluate(load, "en")
     page.get_by_role("button", name="English").click()
     expect(page.locator("html")).to_have_attribute("dir", "ltr")
 
@@ -139,10 +155,19 @@ def test_messages_are_wholly_in_the_pages_language(start, visit, tmp_path):
         expect(page.get_by_role("alert")).to_have_text(re.compile(message))
 
 
+def test_the_page_and_its_catalogue_have_the_same_words():
+    code = "".join(path.read_text("utf-8") for path in PAGE.glob("*.js"))
+    named = set(re.findall(r'(?<![\w/.])(?:words\.|say\(\s*")(\w+)', code))
+    assert named <= templates("page").keys()
+    families = tuple(re.findall(r"`(\w+_)\$", code))
+    others = [kind for kind in templates("page") if kind not in named and not kind.startswith(families)]
+    assert [kind for kind in others if f'"{kind}"' not in code] == []
+
+
 def test_the_columns_are_shown_and_can_be_changed(start, visit):
     page = visit(start())
     rows = "text,reply,date\nفاز المنتخب في المباراة أمس,شكرا,2025-03-01 10:00+03:00\nارتفع سعر النفط,حسنا,\n"
-    choose_file(page, "posts.csv", rows.encode())
+    open_timeline(page, "posts.csv", rows.encode())
     expect(page.locator(".source")).to_contain_text("Text: textDate: date")
     expect(page.locator(".chart-notes")).to_have_text(re.compile(r"in .\+03:00.*no date: 1"))
     page.get_by_role("button", name="Change").click()
@@ -156,19 +181,63 @@ def test_the_columns_are_shown_and_can_be_changed(start, visit):
     choose_file(page, "other.csv", "text\nهدف رائع\n".encode("utf-16-le") + bytes(9))
     expect(page.locator("dialog [role=alert]")).to_contain_text("other.csv")
     expect(page.locator("dialog [name=encoding]")).to_be_visible()
+    drop(page, {"a.txt": "هدف رائع"})
+    expect(page.locator(".post .text")).to_have_text(["هدف رائع"])
+    expect(page.locator("dialog")).to_have_count(0)
+
+
+def test_several_files_and_a_folder_open_as_one_table(start, visit, tmp_path):
+    pages = {f"day{day}.csv": f"text\nخبر اليوم {day}\n" for day in (1, 2, 3)}
+    page = visit(start())
+    expect(page.locator(".welcome")).to_be_visible()
+    (photos := tmp_path / "export" / "photos").mkdir(parents=True)
+    (photos / "one.png").write_bytes(b"\x89PNG\r\n\x1a\n" + bytes(100_000))
+    for name, content in list(pages.items())[:2]:
+        (photos.parent / name).write_text(content, "utf-8")
+    # Only the browser's own drop has entries, and with them folders.
+    dropped = {"items": [], "files": [str(photos.parent)], "dragOperationsMask": 1}
+    session = page.context.new_cdp_session(page)
+    for kind in ("dragEnter", "dragOver", "drop"):
+        session.send("Input.dispatchDragEvent", {"type": kind, "x": 300, "y": 300, "data": dropped})
+    expect(page.locator(".post")).to_have_count(2)
+    drop(page, pages)
+    expect(page.locator(".post")).to_have_count(3)
+
+
+def test_a_dated_file_opens_on_its_stories_and_one_becomes_a_topic(start, visit):
+    export = Path(__file__).parents[2] / "examples/export.csv"
+    source = open_table(export)
+    table = source.read()
+    roles = source.text_column, source.date_column, source.source_column
+    first, *others = ghirbal.stories(*(name and table[name] for name in roles))
+    page = visit(start())
+    choose_file(page, "export.csv", export.read_bytes())
+    expect(page.locator(".story .headline").first).to_have_text(first.headline)
+    expect(page.locator(".story")).to_have_count(len(others) + 1)
+    page.locator(".story .headline").first.click()
+    expect(page.locator(".summary h2")).to_contain_text(str(first.posts))
+    assert set(page.locator(".post .text").all_text_contents()) == set(table[roles[0]][first.rows])
+    page.go_back()
+    expect(page.locator(".story .headline").first).to_be_focused()
+    page.get_by_role("button", name="Make this a topic").first.click()
+    page.get_by_label("Topic name").fill("mine")
+    page.keyboard.press("Enter")
+    expect(page.locator(".story .topic").first).to_have_text("mine")
 
 
 def test_from_a_dump_to_named_topics_and_their_trend(start, visit):
     page = visit(tab := start())
-    choose_file(page, "export.csv", (Path(__file__).parents[2] / "examples/export.csv").read_bytes())
+    open_timeline(page, "export.csv", (Path(__file__).parents[2] / "examples/export.csv").read_bytes())
     page.get_by_role("button", name="Discover topics").click()
-    expect(page.locator("#notices")).to_have_text("Retrained.")
+    page.locator("dialog").get_by_role("button", name="Discover topics").click()
+    expect(page.locator("#notices")).to_contain_text("Retrained.")
     found = tab.names()
     page.get_by_role("link", name="Topics").click()
     page.get_by_role("button", name="Merge").first.click()
     page.locator("dialog").get_by_role("button", name="Merge").click()
     expect(page.locator(".topic-cards h2")).to_have_text(found[1:])
     page.get_by_role("button", name="Remove").last.click()
+    page.locator("dialog").get_by_role("button", name="Remove").click()
     expect(page.locator(".topic-cards h2")).to_have_text(found[1:-1])
     other = visit(tab, "topics")
     other.locator(".history li", has_text="Merged").get_by_role("button").click()
@@ -202,10 +271,10 @@ def test_a_search_by_meaning_becomes_a_topic(start, visit, labelled):
     expect(page.locator(".post .topic").first).to_have_text("illness")
 
 
-def test_a_post_can_have_several_topics_where_the_model_does(start, visit, labelled_posts):
-    texts, labels = labelled_posts
-    pairs = {f"{texts[row]} {texts[-row]}": sorted({labels[row], labels[-row]}) for row in range(1, 60)}
-    model = ghirbal.train([*texts, *pairs], [*([label] for label in labels), *pairs.values()])
+def test_a_post_can_have_several_topics_where_the_model_does(
+    start, visit, labelled_posts, pairs, several_model
+):
+    (texts, labels), model = labelled_posts, several_model
     (tab := start(model)).upload("posts.txt", texts[0].encode())
     served = tab.http.post("/predict", json={"texts": list(pairs)}).json()["predictions"]
     assert [answer["predicted"] for answer in served] == model.predict(list(pairs)).labels
@@ -237,6 +306,5 @@ def test_the_page_asks_for_the_token_and_takes_a_dropped_file(start, visit):
     page.locator("dialog input").fill("secret")
     page.keyboard.press("Enter")
     expect(page.locator(".welcome")).to_be_visible()
-    drop = "() => { const d = new DataTransfer(); d.items.add(new File(['هدف رائع'], 'a.txt')); return d }"
-    page.locator("main").dispatch_event("drop", {"dataTransfer": page.evaluate_handle(drop)})
+    drop(page, {"a.txt": "هدف رائع"})
     expect(page.locator(".post .text")).to_have_text(["هدف رائع"])

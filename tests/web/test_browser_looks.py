@@ -84,3 +84,30 @@ def test_one_day_can_be_chosen_and_enlarged(tab, visit):
     page.get_by_label("To", exact=True).fill("2025-03-10")
     expect(page.locator(".bars button")).to_have_count(24)
     expect(page.locator(".post time").first).to_contain_text("10 Mar 2025")
+
+
+def test_the_finder_overlooks_hamzas_and_escape_leaves_it(tab, visit):
+    for name in [*(f"extra {number}" for number in range(9)), "أخبار الإمارات"]:
+        tab.post("add", name=name)
+    page = visit(tab, "review")
+    expect(page.locator(".why")).to_be_visible()
+    page.keyboard.type("fاخبار الامارات")
+    expect(page.locator(".choices .topic")).to_have_text(["أخبار الإمارات", "No topic"])
+    page.keyboard.press("Escape")
+    page.keyboard.press("1")
+    expect(page.locator(".tallies b").first).to_have_text("1")
+
+
+def test_a_tried_text_outlasts_the_language(start, visit):
+    page = visit(start(), "try")
+    page.get_by_role("textbox").fill("مباراة الليلة")
+    page.get_by_role("button", name="العربية").click()
+    expect(page.locator("html")).to_have_attribute("dir", "rtl")
+    expect(page.locator(".why .text")).to_have_text("مباراة الليلة")
+
+
+def test_a_match_far_down_a_long_post_is_in_sight(start, visit):
+    (tab := start()).upload("posts.txt", ("كلام طويل جدا " * 400 + "عن القهوة").encode())
+    page = visit(tab, viewport={"width": 390, "height": 1200})
+    page.get_by_role("searchbox").fill("قهوة")
+    expect(page.locator("mark")).to_be_in_viewport()

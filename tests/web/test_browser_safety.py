@@ -1,5 +1,6 @@
 """In a real browser: no correction is lost, and no post is labelled unseen."""
 
+import re
 import sqlite3
 from contextlib import closing
 
@@ -36,7 +37,7 @@ def test_a_label_that_is_not_saved_says_so_and_keeps_its_post(tab, visit, listen
     with closing(sqlite3.connect(tmp_path / "review.db")) as other_program:
         other_program.execute("BEGIN IMMEDIATE")
         page.keyboard.type("12")
-        expect(page.locator("#notices")).to_contain_text("Nothing was saved. The review database is locked")
+        expect(page.locator("#notices")).to_contain_text(re.compile("Nothing was saved.*is locked"))
     page.get_by_role("button", name="Close").click()
     listen.stop()
     page.keyboard.press("1")

@@ -178,14 +178,14 @@ def test_a_version_2_database_opens_whole(start, tmp_path):
     )
     assert tab.download("labels.csv").decode("utf-8-sig").splitlines() == [
         "text,label,reviewed",
-        "لقاح جديد,health,true",
-        "سعر برميل النفط,energy,true",
         "فاز الفريق في المباراة,كرة,true",
         "صباح الخير,no topic,true",
         "رواية جديدة,no topic,true",
         "رفع البنك سعر الفائدة,money,true",
         "مقهى النادي,كرة|coffee,true",
     ]
+    aside = tab.download("aside.csv").decode("utf-8-sig").splitlines()
+    assert aside[1:] == ["لقاح جديد,health,true", "سعر برميل النفط,energy,true"]
     expected = {"مباراة الفريق": "كرة", "أسهم البورصة": "money", "فنجان قهوة": "coffee", "أنبوب الغاز": "gas"}
     assert tab.predict(*expected) == list(expected.values())
     tab.retrain()

@@ -33,6 +33,8 @@ def test_search_correct_review_undo_retrain_and_shares(tab, listen, firefox):
         firefox.actions.sequence("key", "keyboard").send_keys(keys).perform()
 
     firefox.navigate(f"http://127.0.0.1:{listen(tab)}/")
+    see(".briefing", "60 posts")
+    click("nav [href='#timeline']")
     see(".summary", "Posts: 60")
     click("[data-id=shares]")
     see(".share-panels .reading", "%")

@@ -39,20 +39,20 @@ def test_counts_volume_and_pages_agree(tab, model, tweets):
     assert tab.get("posts", period=0)["total"] == sum(found["volume"]["counts"][0])
 
 
-@pytest.mark.parametrize(("days", "usual"), [(3, "hour"), (120, "day"), (900, "week")])
-def test_one_day_can_be_chosen_in_a_file_of_any_length(start, days, usual):
+@pytest.mark.parametrize("days", [3, 900])
+def test_one_day_can_be_chosen_in_a_file_of_any_length(start, days):
     tab = dated(start, *(datetime(2025, 1, 1, 9) + timedelta(hours=12 * half) for half in range(2 * days)))
-    assert tab.get("posts")["volume"]["step"] == usual
     day = tab.get("posts", since="2025-01-02T00:00:00", until="2025-01-02T23:59:59.999")
     assert (day["total"], day["volume"]["step"], len(day["volume"]["totals"])) == (2, "hour", 24)
     by_day = tab.get("posts", step="day", period=1)
     assert (by_day["total"], set(by_day["volume"]["totals"])) == (2, {2})
+    assert sum(tab.get("posts", step="hour")["volume"]["totals"]) == 2 * days
 
 
 def test_a_stray_date_sets_no_scale_and_is_counted(start):
     days = [datetime(2025, 3, 1) + timedelta(days=day // 3) for day in range(60)]
     tab = dated(start, datetime(2009, 5, 1), None, *days)
-    volume = tab.get("posts")["volume"]
+    volume = tab.get("posts", step="day")["volume"]
     assert (volume["step"], volume["totals"], volume["outside"], volume["undated"]) == ("day", [3] * 20, 1, 1)
     assert tab.get("posts", since="2009-01-01T00:00:00")["volume"]["outside"] == 0
     assert tab.get("posts", since="2030-01-01T00:00:00")["total"] == 0
@@ -60,10 +60,10 @@ def test_a_stray_date_sets_no_scale_and_is_counted(start):
 
 def test_shares_are_those_of_python(tab, model, tweets):
     expected = ghirbal.shares(pl.read_csv(tweets)["text"], model).overall
-    shares = tab.get("shares")
+    shares = tab.get("shares", step="day")
     assert [share for share, _, _ in shares["overall"]] == pytest.approx(expected.share, abs=0.02)
     assert [period for period, _ in shares["periods"]] == list(range(14))
-    assert tab.get("shares", query="قققق") == {"topics": []}
+    assert tab.get("shares", query="قققق") is None
 
 
 def test_other_columns_and_sheets_can_be_chosen(start):

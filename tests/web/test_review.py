@@ -111,10 +111,11 @@ def test_each_tab_undoes_its_own_changes(tab):
     assert other.reviewed() == {one: "sports", two: "sports"}
     tab.post("undo")
     assert "games" in tab.names()
-    # With none of its own left, it reaches the other's change to the topics, but not its correction.
-    assert not tab.post("undo")["can_undo"]
-    assert tab.attempt("undo").status_code == 400
-    assert (other.reviewed(), "games" in tab.names()) == ({two: "sports"}, False)
+    assert tab.attempt("undo").json()["kind"] == "nothing_to_undo"
+    assert other.attempt("redo").json()["kind"] == "nothing_to_redo"
+    other.label(two, "health")
+    tab.post("redo")
+    assert (other.reviewed(), "games" in tab.names()) == ({one: "sports", two: "health"}, True)
 
 
 def test_names_stay_distinct(tab, model):

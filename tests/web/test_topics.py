@@ -54,11 +54,12 @@ def test_new_topics_set_other_corrections_aside_and_lose_none(tab):
     tab.post("keywords", topics=KEYWORDS)
     assert (tab.settled()["set_aside"], tab.names()) == (2, ["ball", "health"])
     assert tab.reviewed() == {texts[0]: "health"}
-    assert len(pl.read_csv(tab.download("labels.csv"))) == 3
+    assert pl.read_csv(tab.download("labels.csv"))["label"].to_list() == ["health"]
+    assert pl.read_csv(tab.download("aside.csv"))["label"].to_list() == ["crime", "travel"]
     tab.post("restore")
     assert tab.names() == ["ball", "health", "crime", "travel"]
     tab.post("undo")
-    tab.post("keywords", topics=[])
+    tab.post("starting-model")
     assert len(tab.reviewed()) == 3
 
 
@@ -116,9 +117,12 @@ def test_a_split_divides_one_topic_and_leaves_the_rest(start, labelled, auto_mod
 
 def test_a_search_becomes_a_topic(posts):
     found = {post["row"] for post in posts.posts(query="سعر")}
-    assert posts.attempt("add-from-search", name="none", query="قققق").json()["kind"] == "no_match"
+    assert (
+        posts.attempt("add-from-selection", name="none", filters={"query": "قققق"}).json()["kind"]
+        == "no_match"
+    )
     before = posts.posts()
-    posts.post("add-from-search", name="prices", query="سعر")
+    posts.post("add-from-selection", name="prices", filters={"query": "سعر"})
     assert posts.settled()["labels"] == 0
     given = {post["row"] for post in posts.posts(topic="prices")}
     assert found <= given and 0 < len(given) < len(found) + 10
@@ -133,7 +137,7 @@ def test_a_new_topic_outlasts_corrections_and_merges_on_a_model_of_the_files_lab
         csv_of({text: label if "سعر" not in text else None for text, label in labelled.items()}),
     )
     tab.post("file-labels", afresh=True)
-    tab.post("add-from-search", name="prices", query='"سعر"')
+    tab.post("add-from-selection", name="prices", filters={"query": '"سعر"'})
     tab.settled()
     found = [post["text"] for post in tab.posts(query='"سعر"')]
     tab.label(found[0], "prices")

@@ -2,17 +2,19 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ghirbal.errors import InputError, OutputError
-from ghirbal.review.changes import Change
+from ghirbal.messages import say
+from ghirbal.model.model import Model, from_bytes
+from ghirbal.review.changes import Change, Label
 from ghirbal.review.migration import migrate
 
 APPLICATION_ID = int.from_bytes(b"GHRB")
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 # Undoing one of these is instant. An older one is trained again.
 RETRAININGS_KEPT = 3
 SECONDS_TO_WAIT_FOR_A_LOCK = 2
@@ -32,7 +34,11 @@ _TABLES = [
         quality TEXT NOT NULL,
         model BLOB NOT NULL
     )""",
-    "CREATE TABLE discoveries (step INTEGER PRIMARY KEY REFERENCES changes, model BLOB NOT NULL)",
+    """CREATE TABLE bases (
+        step INTEGER PRIMARY KEY REFERENCES changes,
+        model BLOB NOT NULL,
+        held_out TEXT NOT NULL DEFAULT '[]'
+    )""",
     f"PRAGMA application_id = {APPLICATION_ID}",
     f"PRAGMA user_version = {FORMAT_VERSION}",
 ]
@@ -47,10 +53,16 @@ class Retraining(NamedTuple):
     model: bytes
 
 
+class Base(NamedTuple):
+    """The model that a `start` change leads to. It is trained once, whatever files are opened later."""
+
+    model: Model
+    held_out: Sequence[Label] = ()
+    """For each of that change's labels, the answer in cross-validation."""
+
+
 class DatabaseError(OutputError):
     """The review database is locked, or cannot be read or written."""
-
-    kind = "database"
 
 
 class ReviewDatabase:
@@ -77,8 +89,15 @@ class ReviewDatabase:
             return Retraining(step, start, json.loads(quality), model)
         return None
 
-    def discovery(self, step: int) -> bytes:
-        return self._select("SELECT model FROM discoveries WHERE step = ?", step)[0][0]
+    def base(self, step: int) -> Base | None:
+        for model, held_out in self._select("SELECT model, held_out FROM bases WHERE step = ?", step):
+            return Base(from_bytes(model), [tuple(label) for label in json.loads(held_out)])
+        return None
+
+    def add_base(self, step: int, base: Base) -> None:
+        row = (step, base.model.to_bytes(), json.dumps(base.held_out, ensure_ascii=False))
+        with self._writing() as connection:
+            connection.execute("REPLACE INTO bases VALUES (?, ?, ?)", row)
 
     def add_change(self, tab: str, kind: str, details: Any, discovery: bytes | None = None) -> None:
         with self._writing() as connection:
@@ -87,7 +106,7 @@ class ReviewDatabase:
                 "INSERT INTO changes (tab, kind, details) VALUES (?, ?, ?)", row
             ).lastrowid
             if discovery is not None:
-                connection.execute("INSERT INTO discoveries VALUES (?, ?)", (step, discovery))
+                connection.execute("INSERT INTO bases (step, model) VALUES (?, ?)", (step, discovery))
 
     def add_retraining(self, retraining: Retraining) -> None:
         step, start, quality, model = retraining
@@ -109,13 +128,13 @@ class ReviewDatabase:
     def _select(self, query: str, *values: Any) -> list[Any]:
         try:
             version = self._version() if self.path.exists() else 0
-            if version == 1:
+            if 0 < version < FORMAT_VERSION:
                 self._upgrade()
             return self._connect().execute(query, values).fetchall() if version else []
         except sqlite3.Error as error:
             if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_NOTADB:
                 raise self._foreign() from error
-            raise DatabaseError(f"Cannot read the review database {self.path}: {error}.") from error
+            raise DatabaseError(say("review.unreadable", path=str(self.path), cause=str(error))) from error
 
     @contextmanager
     def _writing(self) -> Iterator[sqlite3.Connection]:
@@ -128,10 +147,8 @@ class ReviewDatabase:
                     connection.execute(statement)
                 yield connection
         except (sqlite3.Error, OSError) as error:
-            raise DatabaseError(
-                f"Nothing was saved, since {self.path} cannot be written: "
-                f"{getattr(error, 'strerror', error)}. Put that right, or start again with --database."
-            ) from error
+            cause = str(getattr(error, "strerror", error))
+            raise DatabaseError(say("review.unwritable", path=str(self.path), cause=cause)) from error
 
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
@@ -142,8 +159,7 @@ class ReviewDatabase:
     def _upgrade(self) -> None:
         try:
             with self._transaction() as connection:
-                if self._version() == 1:
-                    migrate(connection, _TABLES)
+                migrate(connection, self._version(), _TABLES)
         except sqlite3.OperationalError as error:
             if not error.sqlite_errorname.startswith("SQLITE_READONLY"):
                 raise
@@ -170,11 +186,8 @@ class ReviewDatabase:
         if application != APPLICATION_ID and (application, version, tables) != (0, 0, 0):
             raise self._foreign()
         if version > FORMAT_VERSION:
-            raise InputError(
-                f"{self.path} has format version {version}, from a newer Ghirbal. "
-                f"This one reads up to version {FORMAT_VERSION}. Upgrade Ghirbal."
-            )
+            raise InputError(say("review.newer", path=str(self.path), version=version, known=FORMAT_VERSION))
         return version
 
     def _foreign(self) -> InputError:
-        return InputError(f"{self.path} is not a Ghirbal review database. Name another file with --database.")
+        return InputError(say("review.foreign", path=str(self.path)))

@@ -1,4 +1,4 @@
-"""Rewrite a review database of format 1 as format 2."""
+"""Rewrite a review database of an earlier format in the present one."""
 
 import json
 import sqlite3
@@ -8,8 +8,18 @@ FORMER_IDENTITY = ""
 """Format 1 knew a starting model by the bytes of its zip file, which a later release cannot reproduce."""
 
 
-def migrate(connection: sqlite3.Connection, tables: list[str]) -> None:
-    """Within the caller's transaction. Ids are doubled, to make room for the retraining as a step."""
+def migrate(connection: sqlite3.Connection, version: int, tables: list[str]) -> None:
+    """Within the caller's transaction."""
+    if version == 1:
+        _rewrite_format_1(connection, tables)
+    elif version == 2:
+        connection.execute("ALTER TABLE discoveries RENAME TO bases")
+        connection.execute("ALTER TABLE bases ADD COLUMN held_out TEXT NOT NULL DEFAULT '[]'")
+        connection.execute("PRAGMA user_version = 3")
+
+
+def _rewrite_format_1(connection: sqlite3.Connection, tables: list[str]) -> None:
+    """Ids are doubled, to make room for the retraining as a step."""
     changes = connection.execute("SELECT id, made_at, tab, kind, details FROM changes").fetchall()
     retrainings = connection.execute("SELECT last_change, quality, model FROM retrainings").fetchall()
     for statement in ("DROP TABLE changes", "DROP TABLE retrainings", *tables):

@@ -7,11 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ghirbal.arabic.buffers import Texts
-from ghirbal.arabic.texts import read_words
-from ghirbal.arabic.words import WordBatch
-from ghirbal.corpus.copies import originals
-from ghirbal.corpus.repeats import repeat_groups
+from ghirbal.corpus.corpus import Corpus
 from ghirbal.errors import InputError
+from ghirbal.messages import say
 from ghirbal.model.model import Model
 from ghirbal.model.storage import load
 
@@ -41,22 +39,19 @@ def review_order(
 
     `labelled` marks the texts that need no label. They and their copies are left out.
     """
-    model, batch = model or load(), read_words(texts)
-    sources = originals(texts, batch)
-    done = np.zeros(len(batch), np.bool_)
+    model, corpus = model or load(), Corpus(texts)
+    done = np.zeros(len(corpus), np.bool_)
     if labelled is not None:
         if np.shape(labelled) != done.shape:
-            raise InputError(
-                f"There are {len(done):,} texts, so `labelled` needs as many true or false values."
-            )
-        done[sources[np.asarray(labelled, np.bool_)]] = True
-    return Queue.of(model.posteriors(texts, always), model.several, batch, sources).without(done)
+            raise InputError(say("review.labelled_length", count=len(done)))
+        done[corpus.originals[np.asarray(labelled, np.bool_)]] = True
+    return Queue.of(model.posteriors(corpus.texts, always), model.several, corpus).without(done)
 
 
-def random_rows(batch: WordBatch) -> NDArray[np.int64]:
+def random_rows(corpus: Corpus) -> NDArray[np.int64]:
     """The texts that have words, shuffled the same way every time."""
-    rows = np.random.default_rng(0).permutation(len(batch))
-    return rows[batch.lengths()[rows] > 0]
+    rows = np.random.default_rng(0).permutation(len(corpus))
+    return rows[corpus.words.lengths()[rows] > 0]
 
 
 class Queue(NamedTuple):
@@ -66,13 +61,15 @@ class Queue(NamedTuple):
     random: NDArray[np.int64]
 
     @classmethod
-    def of(cls, posteriors: NDArray, several: bool, batch: WordBatch, sources: NDArray[np.int64]) -> "Queue":
-        drawn = sources[random_rows(batch)]
+    def of(cls, posteriors: NDArray, several: bool, corpus: Corpus) -> "Queue":
+        drawn = corpus.originals[random_rows(corpus)]
         drawn = drawn[np.sort(np.unique(drawn, return_index=True)[1])]
-        groups = repeat_groups(batch)
+        groups = corpus.repeats
         repeats = np.bincount(groups)[groups]
         ranked = drawn[
-            np.argsort(-usefulness(posteriors, several, batch.lengths(), repeats)[drawn], kind="stable")
+            np.argsort(
+                -usefulness(posteriors, several, corpus.bodies.lengths(), repeats)[drawn], kind="stable"
+            )
         ]
         # A near repeat teaches little that the first of its group has not.
         is_later = np.ones(len(ranked), np.bool_)

@@ -9,7 +9,8 @@ from starlette.requests import ClientDisconnect
 from starlette.responses import JSONResponse
 
 from ghirbal.errors import GhirbalError, LimitError, OutputError
-from ghirbal.web.refusals import as_data
+from ghirbal.files.notes import FileError
+from ghirbal.web.wording import worded
 
 
 class Answer(JSONResponse):
@@ -26,7 +27,12 @@ def explain_errors(app: FastAPI) -> None:
     @app.exception_handler(GhirbalError)
     async def ours(request: Request, error: GhirbalError) -> Answer:
         status = 413 if isinstance(error, LimitError) else 409 if isinstance(error, OutputError) else 400
-        return Answer(as_data(error), status)
+        refusal: dict[str, Any] = {"detail": str(error)}
+        if request.url.path.startswith("/api/"):
+            refusal |= worded(error)
+        if isinstance(error, FileError):
+            refusal |= {"sheets": error.sheets, "columns": error.values.get("columns")}
+        return Answer(refusal, status)
 
     @app.exception_handler(RequestValidationError)
     async def invalid(request: Request, error: RequestValidationError) -> Answer:

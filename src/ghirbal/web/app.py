@@ -9,7 +9,8 @@ from starlette.responses import FileResponse
 from starlette.staticfiles import StaticFiles
 
 from ghirbal.limits import MAX_REQUEST_BYTES, MAX_UPLOAD_BYTES
-from ghirbal.web.answers import explain_errors
+from ghirbal.messages import templates
+from ghirbal.web.answers import Answer, explain_errors
 from ghirbal.web.body_limit import BodyLimit
 from ghirbal.web.editing_routes import editing_routes
 from ghirbal.web.file_routes import file_routes
@@ -37,6 +38,10 @@ def create_app(workspace: Workspace, token: str | None = None) -> FastAPI:
     @app.get("/", include_in_schema=False)
     async def page() -> FileResponse:
         return FileResponse(PAGE / "index.html")
+
+    @app.get(f"{PAGE_FILES}/words.json", include_in_schema=False)
+    async def words() -> Answer:
+        return Answer(templates("page"))
 
     # Windows' registry can call scripts plain text, and browsers then refuse them.
     mimetypes.add_type("text/javascript", ".js")

@@ -1,7 +1,6 @@
 """What the page gives to take away."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Mapping
 
 import numpy as np
 import polars as pl
@@ -9,19 +8,9 @@ from numpy.typing import NDArray
 
 from ghirbal.files import with_predictions
 from ghirbal.files.table import free_name
-from ghirbal.labels import NO_TOPIC, Topic
-from ghirbal.model.model import Model
+from ghirbal.labels import NO_TOPIC
+from ghirbal.review.changes import Label
 from ghirbal.web.snapshot import Snapshot
-
-
-def named_model(now: Snapshot, starting_topics: Sequence[Topic]) -> Model:
-    """Topics that were numbers stay numbers, unless that would mix them with names."""
-    originals = {str(topic): topic for topic in starting_topics}
-    names = [now.names[str(key)] for key in now.model.topics]
-    topics = [originals[name] for name in names] if originals.keys() >= set(names) else names
-    pairs = zip(map(str, now.model.topics), topics, strict=True)
-    arabic = {topic: now.arabic_names[key] for key, topic in pairs if key in now.arabic_names}
-    return replace(now.model, topics=list(topics), arabic_names=arabic)
 
 
 def sorted_table(now: Snapshot, rows: NDArray[np.int64] | None = None) -> pl.DataFrame:
@@ -46,12 +35,9 @@ def sorted_table(now: Snapshot, rows: NDArray[np.int64] | None = None) -> pl.Dat
     return table if rows is None else table[rows]
 
 
-def corrections_table(now: Snapshot) -> pl.DataFrame:
+def labels_table(now: Snapshot, labels: Mapping[str, Label]) -> pl.DataFrame:
     """The column `reviewed` tells `ghirbal train` to take the names as they stand, even one like N/A."""
-    labels = now.review.set_aside | now.review.labels
-    known = now.review.topic_names(
-        [*now.names, *(key for label in now.review.set_aside.values() for key in label)]
-    )
+    known = now.review.topic_names([*now.names, *(key for label in labels.values() for key in label)])
     names = [[known[key] for key in label] or [NO_TOPIC] for label in labels.values()]
     return pl.DataFrame(
         {

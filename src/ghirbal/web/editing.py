@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import polars as pl
 
-from ghirbal.review.changes import CHANGE_THE_MODELS_TOPICS, Change
+from ghirbal.errors import InputError
+from ghirbal.messages import say
+from ghirbal.review.changes import CHANGE_THE_TOPICS, Change
+from ghirbal.review.undoing import reversal, step_to_redo, step_to_undo
 from ghirbal.web.naming import require_topics
 from ghirbal.web.posts import identities
-from ghirbal.web.refusals import RefusalError
 from ghirbal.web.snapshot import Snapshot
 from ghirbal.web.workspace import Workspace
 
@@ -26,14 +29,16 @@ class Editor:
         with self.workspace.editing() as now:
             require_topics(now, keys or ())
             if len(set(keys or ())) > 1 and not now.model.several:
-                raise RefusalError("one_topic_each")
+                raise InputError(say("web.one_topic_each"))
             label = None if keys is None else sorted(set(keys))
             texts = [*_corrected_copies(now, identity), identity]
-            self.workspace.record(self.tab, "labels", labels=dict.fromkeys(texts, label))
+            passed = sorted(self.workspace.queues.held_by_others(self.tab) - now.review.passed)
+            self._record("labels", labels=dict.fromkeys(texts, label), passed=passed)
 
     def confirm(self, text: str, keys: Sequence[str]) -> bool:
         """Accept the model's answer. It never replaces a person's: then the post is only passed."""
         with self.workspace.editing() as now:
+            now.require_answers()
             if is_new := not _corrected_copies(now, _identity(text)):
                 self.label(text, keys)
             else:
@@ -41,40 +46,45 @@ class Editor:
             return is_new
 
     def skip(self, text: str | None) -> None:
-        self.workspace.record(self.tab, "skip", text=text and _identity(text))
+        self._record("skip", text=text and _identity(text))
 
     def retrain(self) -> None:
-        self.workspace.record(self.tab, "retrain")
-
-    def last_step(self, now: Snapshot) -> Change | None:
-        """This tab's own, or else any tab's last change to the topics."""
-        steps = now.review.steps[::-1]
-        own = (step for step in steps if step.tab == self.tab)
-        shared = (step for step in steps if step.kind not in ("labels", "skip", "retrain"))
-        return next(own, None) or next(shared, None)
+        self._record("retrain")
 
     def undo(self, step_id: int | None) -> Change:
+        """Any tab's step by its id, or else this tab's last."""
         with self.workspace.editing() as now:
-            asked = (step for step in now.review.steps if step.id == step_id)
-            if (step := self.last_step(now) if step_id is None else next(asked, None)) is None:
-                raise RefusalError("nothing_to_undo")
-            is_learnt = step.kind in CHANGE_THE_MODELS_TOPICS and step.id < max(
-                now.review.trainings, default=0
-            )
-            self.workspace.record(self.tab, "undo", step=step.id, retrain=is_learnt)
-            return step
+            step = step_to_undo(now.review, self.tab) if step_id is None else _step(now, step_id)
+            if step is None or step.id in now.review.undos:
+                raise InputError(say("web.nothing_to_undo"))
+            return self._reverse(step)
 
-    def redo(self) -> None:
+    def redo(self, step_id: int | None) -> Change:
         with self.workspace.editing() as now:
-            if not now.review.undos:
-                raise RefusalError("nothing_to_redo")
-            self.workspace.record(self.tab, "redo", step=now.review.undos[-1].id)
+            step = step_to_redo(now.review, self.tab) if step_id is None else _step(now, step_id)
+            if step is None or step.id not in now.review.undos:
+                raise InputError(say("web.nothing_to_redo"))
+            if step.kind in CHANGE_THE_TOPICS and step.id < now.review.basis_step:
+                raise InputError(say("web.replaced_since"))
+            return self._reverse(step)
+
+    def _reverse(self, step: Change) -> Change:
+        kind, details = reversal(self.workspace.changes, self.workspace.keys, step)
+        self._record(kind, **details)
+        return step
+
+    def _record(self, kind: str, **details: Any) -> None:
+        self.workspace.record(self.tab, kind, **details)
+
+
+def _step(now: Snapshot, step_id: int) -> Change | None:
+    return next((step for step in now.review.steps if step.id == step_id), None)
 
 
 def _identity(text: str) -> str:
     if identity := identities(pl.Series([text]))[0]:
         return identity
-    raise RefusalError("empty_post")
+    raise InputError(say("web.empty_post"))
 
 
 def _corrected_copies(now: Snapshot, identity: str) -> list[str]:

@@ -6,20 +6,20 @@ from fastapi import APIRouter, Body, Depends
 from pydantic import BaseModel, Field, StringConstraints
 
 from ghirbal.limits import MAX_TEXT_BYTES, MAX_TOPIC_NAME_LENGTH, MAX_TOPICS
+from ghirbal.review.changes import Change
 from ghirbal.web.answers import Answer
-from ghirbal.web.browsing import Count, Query
-from ghirbal.web.state import Tab, describe_step, page_state
+from ghirbal.web.history import describe_step
+from ghirbal.web.selection import Count, Filters
+from ghirbal.web.state import Tab, page_state
 from ghirbal.web.topic_editing import TopicEditor
+from ghirbal.web.wording import worded
 from ghirbal.web.workspace import Workspace
-
-MOST_DISCOVERED_TOPICS = 100
 
 # A length makes Pydantic check that a string is whole Unicode, which SQLite and Polars need.
 Text = Annotated[str, StringConstraints(max_length=MAX_TEXT_BYTES)]
 Name = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_TOPIC_NAME_LENGTH)
 ]
-TopicCount = Annotated[int, Field(ge=2, le=MOST_DISCOVERED_TOPICS)]
 T = TypeVar("T")
 Given = Annotated[T, Body(embed=True)]
 
@@ -38,7 +38,13 @@ def editing_routes(workspace: Workspace) -> APIRouter:
     Editor = Annotated[TopicEditor, Depends(editor_of)]
 
     def state(editor: TopicEditor, outcome: Any = None) -> Answer:
-        return Answer(page_state(editor) | {"outcome": outcome})
+        return Answer(page_state(workspace, editor.tab) | {"outcome": outcome})
+
+    def with_its_row(step: Change) -> dict[str, Any]:
+        now = workspace.snapshot
+        described = describe_step(now.review, step)
+        row = now.timeline.posts.row_of(described["text"]) if now.timeline and described["text"] else None
+        return described | {"row": row}
 
     @router.post("/label")
     def label(editor: Editor, text: Given[Text], topics: Given[list[Text] | None] = None) -> Answer:
@@ -61,15 +67,11 @@ def editing_routes(workspace: Workspace) -> APIRouter:
 
     @router.post("/undo")
     def undo(editor: Editor, step: Given[Count | None] = None) -> Answer:
-        undone, now = editor.undo(step), workspace.snapshot
-        described = describe_step(now, undone, editor.tab)
-        row = now.timeline.posts.row_of(described["text"]) if now.timeline and described["text"] else None
-        return state(editor, described | {"row": row})
+        return state(editor, with_its_row(editor.undo(step)))
 
     @router.post("/redo")
-    def redo(editor: Editor) -> Answer:
-        editor.redo()
-        return state(editor)
+    def redo(editor: Editor, step: Given[Count | None] = None) -> Answer:
+        return state(editor, with_its_row(editor.redo(step)))
 
     @router.post("/add")
     def add(editor: Editor, name: Given[Name]) -> Answer:
@@ -92,27 +94,29 @@ def editing_routes(workspace: Workspace) -> APIRouter:
         return state(editor)
 
     @router.post("/split")
-    def split(editor: Editor, key: Given[Text], count: Given[TopicCount | None] = None) -> Answer:
-        editor.split(key, count)
-        return state(editor)
+    def split(editor: Editor, key: Given[Text], count: Given[Count | None] = None) -> Answer:
+        return state(editor, [worded(note) for note in editor.split(key, count)])
 
     @router.post("/discover")
-    def discover(editor: Editor, count: Given[TopicCount | None] = None) -> Answer:
-        editor.discover(count)
-        return state(editor)
+    def discover(editor: Editor, count: Given[Count | None] = None, keep: Given[bool] = False) -> Answer:
+        notes = editor.discover_more(count) if keep else editor.discover(count)
+        return state(editor, [worded(note) for note in notes])
 
-    @router.post("/add-from-search")
-    def add_from_search(
-        editor: Editor, name: Given[Name], query: Given[Query], meaning: Given[bool] = False
-    ) -> Answer:
-        editor.add_from_search(name, query, meaning)
-        return state(editor)
+    @router.post("/add-from-selection")
+    def add_from_selection(editor: Editor, name: Given[Name], filters: Given[Filters]) -> Answer:
+        return state(editor, editor.add_from_selection(name, filters))
 
     @router.post("/keywords")
     def keywords(
-        editor: Editor, topics: Given[Annotated[list[TopicKeywords], Field(max_length=MAX_TOPICS)]]
+        editor: Editor,
+        topics: Given[Annotated[list[TopicKeywords], Field(min_length=1, max_length=MAX_TOPICS)]],
     ) -> Answer:
         editor.start_from_keywords([(topic.name, topic.words) for topic in topics])
+        return state(editor)
+
+    @router.post("/starting-model")
+    def starting_model(editor: Editor) -> Answer:
+        editor.return_to_start()
         return state(editor)
 
     @router.post("/file-labels")

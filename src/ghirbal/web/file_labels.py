@@ -1,8 +1,9 @@
 """The open file's own labels, as corrections."""
 
+from ghirbal.errors import InputError
+from ghirbal.messages import say
 from ghirbal.review.changes import Label
 from ghirbal.web.naming import keys_for, require_usable_name
-from ghirbal.web.refusals import RefusalError
 from ghirbal.web.snapshot import Snapshot
 
 
@@ -10,7 +11,7 @@ class FileLabels:
     def __init__(self, now: Snapshot) -> None:
         posts, review = now.require_timeline().posts, now.review
         if (given := posts.file_labels) is None or not given.topics:
-            raise RefusalError("no_new_labels", file=posts.name)
+            raise InputError(say("web.no_new_labels", file=posts.name))
         for topic in given.topics:
             require_usable_name(str(topic))
         self.names = {key: name for name, key in keys_for(now, map(str, given.topics)).items()}

@@ -9,9 +9,11 @@ from pydantic import BaseModel, StringConstraints
 from starlette.concurrency import run_in_threadpool
 
 from ghirbal.files import write_stream
-from ghirbal.web.browsing import Filters, Selection
-from ghirbal.web.downloads import corrections_table, named_model, sorted_table
-from ghirbal.web.posts import Posts, Upload
+from ghirbal.web.downloads import labels_table, sorted_table
+from ghirbal.web.posts import Posts
+from ghirbal.web.selection import Filters, Selection
+from ghirbal.web.shares import estimate_shares
+from ghirbal.web.uploads import Uploads, unpacked
 from ghirbal.web.workspace import Workspace
 
 Choice = Annotated[str, StringConstraints(max_length=5_000)] | None
@@ -19,11 +21,13 @@ Format = Literal["csv", "xlsx", "parquet"]
 
 
 class Choices(BaseModel):
-    """Options of `open_table`. An empty `label` or `date` means that there is none."""
+    """Options of `open_table`. An empty name for a column means that there is none."""
 
     text: Choice = None
     label: Choice = None
     date: Choice = None
+    source: Choice = None
+    title: Choice = None
     sheet: Choice = None
     encoding: Choice = None
     separator: Choice = None
@@ -31,11 +35,7 @@ class Choices(BaseModel):
     no_header: bool | None = None
 
     def given(self) -> dict[str, Any]:
-        return self.model_dump(exclude_none=True, include=set(Choices.model_fields))
-
-
-class NamedChoices(Choices):
-    name: Annotated[str, StringConstraints(min_length=1, max_length=500)]
+        return self.model_dump(exclude_none=True)
 
 
 class ReportFilters(Filters):
@@ -45,44 +45,50 @@ class ReportFilters(Filters):
 def file_routes(workspace: Workspace) -> APIRouter:
     router = APIRouter()
 
-    def open_posts(file: Any, choices: Choices) -> None:
-        workspace.open(Posts(file, choices.given()))
+    def open_posts(files: Uploads | list[str], choices: Choices) -> None:
+        workspace.open(Posts(files, choices.given()))
 
     @router.post("/file", status_code=204)
-    async def upload(request: Request, choices: Annotated[NamedChoices, Query()]) -> None:
-        await run_in_threadpool(open_posts, Upload(choices.name, await request.body()), choices)
+    async def upload(request: Request, choices: Annotated[Choices, Query()]) -> None:
+        await run_in_threadpool(open_posts, unpacked(await request.body()), choices)
 
     @router.post("/reopen", status_code=204)
     def reopen(choices: Choices) -> None:
-        open_posts(workspace.snapshot.require_timeline().posts.file, choices)
+        open_posts(workspace.snapshot.require_timeline().posts.files, choices)
 
     @router.get("/download/sorted.{extension}")
     def sorted_posts(extension: Format) -> Response:
-        return _table(sorted_table(workspace.current()), extension)
+        return _table(sorted_table(workspace.settled()), extension)
 
     @router.get("/download/filtered.{extension}")
     def filtered_posts(extension: Format, filters: Annotated[Filters, Query()]) -> Response:
-        now = workspace.current()
-        return _table(sorted_table(now, Selection(now.require_timeline(), filters).rows()), extension)
+        now = workspace.settled()
+        selection = Selection(now.require_timeline(), filters)
+        selection.require_posts(len(selection.rows))
+        return _table(sorted_table(now, selection.rows), extension)
 
     @router.get("/download/labels.{extension}")
     def labels(extension: Format) -> Response:
-        return _table(corrections_table(workspace.current()), extension)
+        now = workspace.current()
+        return _table(labels_table(now, now.review.labels), extension)
+
+    @router.get("/download/aside.{extension}")
+    def labels_set_aside(extension: Format) -> Response:
+        now = workspace.current()
+        return _table(labels_table(now, now.review.set_aside), extension)
 
     @router.get("/download/model.ghirbal")
     def model() -> Response:
-        return _attachment(named_model(workspace.current(), workspace.start.topics).to_bytes())
+        return _attachment(workspace.settled().named_model.to_bytes())
 
     @router.get("/download/report.html")
     def report(filters: Annotated[ReportFilters, Query()]) -> Response:
         from ghirbal.report.trends import render_trends
 
-        now = workspace.current()
-        timeline = now.require_timeline()
-        found = Selection(timeline, filters).trends(named_model(now, workspace.start.topics))
-        return _attachment(
-            render_trends(found, title=timeline.posts.name, language=filters.language).encode()
-        )
+        now = workspace.settled()
+        selection = Selection(now.require_timeline(), filters)
+        shares, title = estimate_shares(now, selection), selection.timeline.posts.name
+        return _attachment(render_trends(shares, selection.in_words() or title, filters.language).encode())
 
     return router
 

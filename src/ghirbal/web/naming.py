@@ -2,28 +2,38 @@
 
 from collections.abc import Iterable
 
+from ghirbal.errors import InputError, LimitError
 from ghirbal.labels import SEPARATOR, is_no_topic, name_key
 from ghirbal.limits import MAX_TOPICS
+from ghirbal.messages import say
 from ghirbal.review.log import unused_name
-from ghirbal.web.refusals import PageLimitError, RefusalError
 from ghirbal.web.snapshot import Snapshot
 
 
 def require_topics(now: Snapshot, keys: Iterable[str]) -> None:
-    if any(key not in now.names for key in keys):
-        raise RefusalError("no_such_topic")
+    if not all(map(now.offers, keys)):
+        raise InputError(say("web.no_such_topic"))
 
 
 def require_free_name(now: Snapshot, name: str, key: str | None = None) -> None:
     """No topic but `key` may have it."""
     require_usable_name(name)
     if _keys_by_name(now).get(name_key(name), key) != key:
-        raise RefusalError("name_taken", name=name)
+        raise InputError(say("web.name_taken", name=name))
+
+
+def require_distinct_names(names: Iterable[str]) -> None:
+    seen = set()
+    for name in names:
+        require_usable_name(name)
+        if name_key(name) in seen:
+            raise InputError(say("web.name_taken", name=name))
+        seen.add(name_key(name))
 
 
 def require_usable_name(name: str) -> None:
     if SEPARATOR in name or is_no_topic(name) or not name_key(name):
-        raise RefusalError("bad_name", name=name)
+        raise InputError(say("web.bad_name", name=name))
 
 
 def keys_for(now: Snapshot, names: Iterable[str]) -> dict[str, str]:
@@ -39,7 +49,7 @@ def keys_for(now: Snapshot, names: Iterable[str]) -> dict[str, str]:
         keys[name] = unused_name(name, taken) if key is None or key in keys.values() else key
         taken.add(keys[name])
     if len({*now.names, *keys.values()}) > MAX_TOPICS:
-        raise PageLimitError("too_many_topics", limit=MAX_TOPICS)
+        raise LimitError(say("web.too_many_topics", limit=MAX_TOPICS))
     return keys
 
 
@@ -53,5 +63,4 @@ def new_topics(now: Snapshot, names: Iterable[str]) -> dict[str, str]:
 
 
 def _keys_by_name(now: Snapshot) -> dict[str, str]:
-    arabic = [(key, name) for key, name in now.arabic_names.items() if key in now.names]
-    return {name_key(name): key for key, name in [*arabic, *now.names.items()]}
+    return {name_key(name): key for key, name in [*now.arabic_names.items(), *now.names.items()]}

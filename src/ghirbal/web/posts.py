@@ -1,28 +1,29 @@
 """The open file: everything about its posts that no model or review changes."""
 
 import io
-import os
 import secrets
 from collections.abc import Iterable, Mapping
-from datetime import datetime
 from functools import cached_property, lru_cache, partial
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from ghirbal.analysis.find.search import CorpusSearch
-from ghirbal.corpus.copies import originals
 from ghirbal.corpus.corpus import Corpus
-from ghirbal.errors import LimitError
+from ghirbal.errors import InputError, LimitError
 from ghirbal.files import Source, open_table
 from ghirbal.files.dates import read_dates
 from ghirbal.labels import Labels
 from ghirbal.limits import MAX_PAGE_POSTS
+from ghirbal.messages import say
 from ghirbal.review.order import random_rows
-from ghirbal.web.periods import Periods, Step
-from ghirbal.web.refusals import PageLimitError, RefusalError
+from ghirbal.web.axis import time_axis
+from ghirbal.web.uploads import Uploads
+
+if TYPE_CHECKING:
+    from ghirbal.analysis.stories.story import Stories, Story
 
 # Enough to learn which words go together, and few enough to retrain in seconds.
 MOST_UNLABELLED_POSTS = 20_000
@@ -37,28 +38,18 @@ def identities(texts: pl.Series) -> pl.Series:
     return texts.str.replace_all(r"\s{2,}|[^\S ]", " ").str.strip_chars()
 
 
-class Upload(NamedTuple):
-    """A file that is held in memory, and never reaches the disk."""
-
-    name: str
-    content: bytes
-
-
 class Posts:
-    """`reading` has the options of `open_table`. With `file`, it lets the user choose other columns."""
+    """`reading` has the options of `open_table`. With `files`, it lets the user choose other columns."""
 
-    def __init__(self, file: Upload | str | os.PathLike[str] | list[str], reading: Mapping[str, Any]) -> None:
-        self.id, self.file, self.reading = secrets.token_hex(8), file, reading
-        if isinstance(file, Upload):
-            self.source = open_table(io.BytesIO(file.content), name=file.name, **reading)
-        else:
-            self.source = open_table(file, **reading)
+    def __init__(self, files: Uploads | list[str], reading: Mapping[str, Any]) -> None:
+        self.id, self.files, self.reading = secrets.token_hex(8), files, reading
+        given = files if isinstance(files, list) else {name: io.BytesIO(data) for name, data in files.items()}
+        self.source = open_table(given, **reading)
         self.name, self.frame = self.source.name, _read(self.source)
         self._own_notes: list[Any] = []
         self.texts = self.frame[self.source.text_column].fill_null("")
-        self.search = CorpusSearch(Corpus(self.texts))
-        self.batch = self.search.corpus.words
-        self.originals = originals(self.texts, self.batch)
+        self.corpus = Corpus(self.texts)
+        self.search, self.originals = CorpusSearch(self.corpus), self.corpus.originals
         self.identities = identities(self.texts)
         self._hashes = self.identities.hash()
         self.dates = self._read_dates()
@@ -71,9 +62,8 @@ class Posts:
         self.labelled_rows = len(rows) - rows.count(None)
         self.notes = [*self.source.notes, *self._own_notes]
         # The page asks again after every change. Bound methods here would keep a closed file in memory.
-        self.by_words = lru_cache(4)(partial(_by_words, self.search))
-        self.by_meaning = lru_cache(4)(partial(_by_meaning, self.search))
-        self.periods = lru_cache(4)(partial(_periods, self.dates))
+        self.matching = lru_cache(4)(partial(_matching, self.search, self.newest_first))
+        self.axis = lru_cache(4)(partial(time_axis, self.dates))
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -100,12 +90,27 @@ class Posts:
         return self.identities.gather(rows[order[:size]]).to_list()
 
     @cached_property
+    def stories(self) -> "Stories":
+        from ghirbal.analysis.stories.briefing import stories
+
+        dates, sources, titles = (
+            name and self.frame[name]
+            for name in (self.source.date_column, self.source.source_column, self.source.title_column)
+        )
+        return stories(self.texts, dates, sources, titles=titles)
+
+    def story(self, story_id: str) -> "Story":
+        if (found := next((story for story in self.stories if story.id == story_id), None)) is None:
+            raise InputError(say("web.other_file"))
+        return found
+
+    @cached_property
     def unlabelled(self) -> list[str]:
         return self.sample(MOST_UNLABELLED_POSTS)
 
     @cached_property
     def random_rows(self) -> NDArray[np.int64]:
-        return random_rows(self.batch)
+        return random_rows(self.corpus)
 
     def _read_dates(self) -> pl.Series | None:
         if self.source.date_column is None:
@@ -125,21 +130,12 @@ class Posts:
             return None
 
 
-def _periods(
-    dates: pl.Series | None, step: Step | None, since: datetime | None, until: datetime | None
-) -> Periods | None:
-    return None if dates is None else Periods(dates, step, since, until)
-
-
-def _by_words(search: CorpusSearch, query: str) -> NDArray[np.bool_]:
-    found = np.zeros(len(search.corpus), np.bool_)
-    found[search.find(query, words=True).rows if query.strip() else slice(None)] = True
-    return found
-
-
-def _by_meaning(search: CorpusSearch, query: str) -> NDArray[np.int64]:
-    """The rows that are about the query, best first."""
-    return search.find(query).rows
+def _matching(search: CorpusSearch, newest_first: NDArray, query: str, by_meaning: bool) -> NDArray[np.int64]:
+    """Newest first; or best first, by meaning."""
+    if not query.strip():
+        return newest_first
+    rows = search.find(query, words=not by_meaning).rows
+    return rows if by_meaning else newest_first[np.isin(newest_first, rows)]
 
 
 def _read(source: Source) -> pl.DataFrame:
@@ -148,7 +144,7 @@ def _read(source: Source) -> pl.DataFrame:
         batches.append(batch)
         rows += len(batch)
         if rows > MAX_PAGE_POSTS:
-            raise PageLimitError("too_many_posts", file=source.name, limit=MAX_PAGE_POSTS)
+            raise LimitError(say("web.too_many_posts", file=source.name, limit=MAX_PAGE_POSTS))
     if rows == 0:
-        raise RefusalError("no_posts", file=source.name)
+        raise InputError(say("web.no_posts", file=source.name))
     return pl.concat(batches, rechunk=True)

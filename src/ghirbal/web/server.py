@@ -17,7 +17,7 @@ from ghirbal.model.storage import load
 from ghirbal.review.database import ReviewDatabase
 from ghirbal.web.app import create_app
 from ghirbal.web.guard import is_loopback
-from ghirbal.web.posts import Posts, Upload
+from ghirbal.web.posts import Posts
 from ghirbal.web.workspace import Workspace
 
 logger = logging.getLogger("ghirbal")
@@ -42,7 +42,7 @@ def serve(
         workspace = Workspace(load(model_path), ReviewDatabase(path), always)
         if files:
             # Standard input is kept, so that the page can read it again with other columns.
-            given = Upload("standard input", sys.stdin.buffer.read()) if files == ["-"] else files
+            given = {"standard input": sys.stdin.buffer.read()} if files == ["-"] else files
             workspace.open(Posts(given, reading))
         config = uvicorn.Config(
             create_app(workspace, token),

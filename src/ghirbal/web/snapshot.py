@@ -1,13 +1,19 @@
 """One moment of the workspace. It never changes, so requests read it without a lock."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
+from ghirbal.errors import InputError
+from ghirbal.labels import Topic
+from ghirbal.messages import say
 from ghirbal.model.model import Model
 from ghirbal.review.accuracy import sample_accuracy
 from ghirbal.review.log import Review
-from ghirbal.web.refusals import RefusalError
 from ghirbal.web.timeline import Timeline
 
 # More would narrow the interval by less than two points.
@@ -32,12 +38,13 @@ class Snapshot:
     """The trained model, with the merges and removals made since."""
     names: dict[str, str]
     arabic_names: dict[str, str]
-    """Of the starting model's topics that no reviewer has named."""
+    """Of the starting model's topics that are still here, and that no reviewer has named."""
+    starting_topics: Sequence[Topic]
     timeline: Timeline | None
 
     def require_timeline(self) -> Timeline:
         if self.timeline is None:
-            raise RefusalError("no_file")
+            raise InputError(say("web.no_file"))
         return self.timeline
 
     @property
@@ -45,26 +52,51 @@ class Snapshot:
         """Whether a step asks for a model that is not there yet."""
         return max(self.review.trainings, default=0) != self.trained.step
 
+    @property
+    def awaits_topics(self) -> bool:
+        """Whether the topics have changed, and the model still answers with the former ones."""
+        return self.review.topics_changed_at > self.trained.step
+
+    def require_answers(self) -> None:
+        if self.awaits_topics:
+            raise InputError(say("web.awaits_topics"))
+
+    def offers(self, key: str) -> bool:
+        """Whether posts can be given this topic."""
+        return key in (self.review.keys if self.awaits_topics else self.names)
+
+    @cached_property
+    def named_model(self) -> Model:
+        """Topics that were numbers stay numbers, unless that would mix them with names."""
+        originals = {str(topic): topic for topic in self.starting_topics}
+        names = [self.names[str(key)] for key in self.model.topics]
+        topics = [originals[name] for name in names] if originals.keys() >= set(names) else names
+        pairs = zip(map(str, self.model.topics), topics, strict=True)
+        arabic = {topic: self.arabic_names[key] for key, topic in pairs if key in self.arabic_names}
+        return replace(self.model, topics=list(topics), arabic_names=arabic)
+
     @cached_property
     def not_learnt(self) -> int:
         return max(self.review.labels_changed_since(self.trained.review), int(self.is_behind))
 
     @cached_property
-    def file_accuracy(self) -> dict[str, Any]:
-        """From the posts drawn at random, as far as they have all been reviewed or skipped.
+    def random_sample(self) -> NDArray[np.int64]:
+        """The reviewed rows among those drawn at random, as far as Review has got in the draw."""
+        timeline, review = self.require_timeline(), self.review
+        drawn = timeline.posts.random_rows[:MOST_RANDOM_POSTS]
+        is_reached = timeline.reviewed[drawn]
+        if passed := review.passed.union(*review.skipped.values()):
+            is_reached |= timeline.posts.copies_of(passed)[drawn]
+        return drawn[np.logical_and.accumulate(is_reached) & timeline.reviewed[drawn]]
 
-        A post that the model has learnt from counts by its answer in cross-validation.
-        """
+    @cached_property
+    def file_accuracy(self) -> dict[str, Any]:
+        """A post that the model has learnt from counts by its answer in cross-validation."""
         timeline = self.require_timeline()
         texts, learnt = list(self.review.labels), self.trained.review.labels
         missed = (self.trained.quality or {}).get("missed")
-        wrong, skipped = set(missed or ()), set().union(*self.review.skipped.values())
-        are_right = []
-        for row in timeline.posts.random_rows[:MOST_RANDOM_POSTS].tolist():
-            if not timeline.reviewed[row]:
-                if timeline.posts.identities[row] in skipped:
-                    continue
-                break
+        wrong, are_right = set(missed or ()), []
+        for row in self.random_sample.tolist():
             text = texts[timeline.correction_ids[row]]
             if text not in learnt:
                 are_right.append(timeline.sorting.answer(row) == self.review.labels[text])

@@ -5,31 +5,31 @@ from typing import Annotated, Any
 from fastapi import Header
 
 from ghirbal.review.accuracy import FEWEST_LABELS_FOR_AN_ESTIMATE, FEWEST_RANDOM_POSTS
-from ghirbal.review.changes import Change
-from ghirbal.web.editing import Editor
+from ghirbal.review.undoing import step_to_undo
 from ghirbal.web.posts import Posts
-from ghirbal.web.refusals import as_data
 from ghirbal.web.snapshot import Snapshot
+from ghirbal.web.wording import worded
 from ghirbal.web.workspace import Workspace
 
 Tab = Annotated[str, Header(alias="ghirbal-tab", max_length=64)]
 
 
-def page_state(editor: Editor) -> dict[str, Any]:
-    workspace = editor.workspace
+def page_state(workspace: Workspace, tab: str) -> dict[str, Any]:
     with workspace.editing() as now:
         progress = {"training": _training(workspace, now), "last_change": len(workspace.changes)}
     review, timeline, quality = now.review, now.timeline, now.trained.quality
     return progress | {
-        "failure": as_data(workspace.failure) if progress["training"] == "failed" else None,
+        "failure": workspace.failure and worded(workspace.failure)
+        if progress["training"] == "failed"
+        else None,
         "model_id": now.trained.step,
         "file": timeline and _describe_file(timeline.posts) | {"statuses": timeline.status_counts},
-        "topics": [
-            {"key": key, "name": name, "arabic": now.arabic_names.get(key), "words": review.keywords.get(key)}
-            for key, name in now.names.items()
-        ],
+        "topics": [_describe_topic(now, key) for key in now.names if now.offers(key)],
+        "former_topics": [_describe_topic(now, key) for key in now.names if not now.offers(key)],
+        "awaits_topics": now.awaits_topics,
         "several": now.model.several,
         "basis": review.basis,
+        "has_own_topics": review.basis != "model" or bool(review.names or review.successors or review.labels),
         "labels": len(review.labels),
         "set_aside": len(review.set_aside),
         "not_learnt": now.not_learnt,
@@ -38,43 +38,14 @@ def page_state(editor: Editor) -> dict[str, Any]:
         "needed": {"labels": FEWEST_LABELS_FOR_AN_ESTIMATE, "random": FEWEST_RANDOM_POSTS},
         "promised_precision": now.model.promise and now.model.promise.precision,
         "is_far_from_training": timeline is not None and timeline.sorting.is_far_from_training,
-        "can_undo": editor.last_step(now) is not None,
+        "can_undo": step_to_undo(review, tab) is not None,
         "database": workspace.database.path.name,
     }
 
 
-def describe_step(now: Snapshot, step: Change, tab: str) -> dict[str, Any]:
-    """Enough to say what it did. `topics` are keys with their names, since some are gone."""
-    details = step.details
-    labels = {} if details.get("imported") else details.get("labels", {})
-    text = details.get("text") or (next(reversed(labels), None) if step.kind == "labels" else None)
-    keys = (
-        [details["topic"]] if "topic" in details else [*details.get("topics", ()), *details.get("names", ())]
-    )
-    keys += [details["into"]] if "into" in details else labels.get(text) or []
-    return {
-        "id": step.id,
-        "kind": _finer_kind(step, text),
-        "is_own": step.tab == tab,
-        "text": text,
-        "topics": [
-            {"key": key, "name": details.get("names", {}).get(key) or now.review.names.get(key)}
-            for key in keys
-        ],
-    }
-
-
-def _finer_kind(step: Change, text: str | None) -> str:
-    match step.kind:
-        case "start":
-            return f"start_{step.details['basis']}"
-        case "labels" if step.details.get("imported"):
-            return "import"
-        case "labels" if step.details["labels"][text] is None:
-            return "unlabel"
-        case "skip" if text is None:
-            return "unskip"
-    return step.kind
+def _describe_topic(now: Snapshot, key: str) -> dict[str, Any]:
+    words = now.review.keywords.get(key)
+    return {"key": key, "name": now.names[key], "arabic": now.arabic_names.get(key), "words": words}
 
 
 def _training(workspace: Workspace, now: Snapshot) -> str | None:
@@ -95,20 +66,16 @@ def _describe_file(posts: Posts) -> dict[str, Any]:
         "name": posts.name,
         "posts": len(posts),
         "labels": posts.labelled_rows,
-        "dates": None if posts.dates is None else _describe_dates(posts.dates, posts.notes),
+        "dates": None if posts.dates is None else _describe_dates(posts.notes),
         "chosen": next(note.values for note in source.notes if note.kind == "columns"),
         "reading": posts.reading,
         "fields": source.fields,
         "sheets": source.sheets,
         "sheets_read": source.sheets_read,
-        "notes": [as_data(note) | {"is_warning": getattr(note, "is_warning", True)} for note in posts.notes],
+        "notes": [worded(note) | {"is_warning": getattr(note, "is_warning", True)} for note in posts.notes],
     }
 
 
-def _describe_dates(dates: Any, notes: list[Any]) -> dict[str, Any]:
+def _describe_dates(notes: list[Any]) -> dict[str, Any]:
     zones = [note.values["zones"] for note in notes if getattr(note, "kind", None) == "time_zones"]
-    return {
-        "first": dates.min().isoformat(),
-        "last": dates.max().isoformat(),
-        "zones": zones[0] if zones else [],
-    }
+    return {"zones": zones[0] if zones else []}

@@ -31,8 +31,8 @@ class Sorting:
         labels, places = distinct_answers(self.prediction, model.several)
         is_unread = (self.prediction.certainty_ids == UNKNOWN) & ~self.prediction.no_topic
         self.labels, self.label_ids = [*labels, (UNREAD_KEY,)], np.where(is_unread, len(labels), places)
-        self.last_shares: tuple[Any, dict[str, Any]] = None, {}
-        """The shares last estimated from these answers, after the filters that they were for."""
+        self.last_shares: tuple[Any, Any] = None, None
+        """The shares last estimated from these answers, after what they were asked for."""
 
     @cached_property
     def posteriors(self) -> NDArray[np.float64]:
@@ -40,7 +40,7 @@ class Sorting:
 
     @cached_property
     def queue(self) -> Queue:
-        return Queue.of(self.posteriors, self.model.several, self.posts.batch, self.posts.originals)
+        return Queue.of(self.posteriors, self.model.several, self.posts.corpus)
 
     @cached_property
     def is_far_from_training(self) -> bool:
@@ -88,6 +88,10 @@ class Timeline:
 
     def counts_by_key(self) -> dict[str, int]:
         return dict(zip(self.keys, self.counts(np.ones(len(self.posts), np.bool_))[0].tolist(), strict=True))
+
+    def usual_topic(self, rows: NDArray[np.int64]) -> str:
+        """The key that most of these posts have."""
+        return self.keys[int(self._has_key[self.label_ids[rows]].sum(axis=0).argmax())]
 
     def describe(self, row: int, query: str = "") -> dict[str, Any]:
         posts, text = self.posts, self.posts.texts[row]

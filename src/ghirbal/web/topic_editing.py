@@ -1,23 +1,26 @@
 """A reviewer's changes to the topics, each checked and then recorded."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
-from ghirbal.analysis.refusals import AnalysisError
 from ghirbal.arabic.texts import tokenize
-from ghirbal.labels import name_key
+from ghirbal.errors import InputError
+from ghirbal.messages import Message, say
 from ghirbal.model.model import Model
 from ghirbal.review.changes import Label
 from ghirbal.review.keyed_models import answers, with_topics
-from ghirbal.web.browsing import Filters, Selection
 from ghirbal.web.editing import Editor
 from ghirbal.web.file_labels import FileLabels
-from ghirbal.web.naming import keys_for, new_topics, require_free_name, require_topics, require_usable_name
-from ghirbal.web.refusals import RefusalError
+from ghirbal.web.naming import keys_for, new_topics, require_distinct_names, require_free_name, require_topics
+from ghirbal.web.selection import Filters, Selection
 from ghirbal.web.timeline import Timeline
+
+if TYPE_CHECKING:
+    from ghirbal.analysis.discover.discovery import Discovery
 
 # Enough to teach a topic, and few enough to retrain in seconds.
 MOST_EXAMPLES, MOST_OTHER_POSTS = 2_000, 4_000
@@ -45,29 +48,28 @@ class TopicEditor(Editor):
         with self.workspace.editing() as now:
             require_topics(now, [key])
             if now.model.topics == [key]:
-                raise RefusalError("last_topic")
+                raise InputError(say("web.last_topic"))
             self._record("remove", topic=key)
 
     def restore(self) -> None:
         self._record("restore")
 
     def start_from_keywords(self, topics: Sequence[tuple[str, str]]) -> None:
-        """With none, go back to the starting model."""
-        seen = set()
-        for name, words in topics:
-            require_usable_name(name)
-            if not tokenize(words):
-                raise RefusalError("no_keyword", name=name)
-            if name_key(name) in seen:
-                raise RefusalError("name_taken", name=name)
-            seen.add(name_key(name))
+        """A present topic needs no keywords, since it can learn from its corrections."""
         with self.workspace.editing() as now:
+            require_distinct_names([name for name, _ in topics])
             keys = keys_for(now, [name for name, _ in topics])
-            names, keywords = (
-                {keys[name]: name for name in keys},
-                {keys[name]: words for name, words in topics},
+            keywords = {keys[name]: words for name, words in topics if tokenize(words)}
+            for name, words in topics:
+                is_kept = keywords and keys[name] in now.names and not words.strip()
+                if keys[name] not in keywords and not is_kept:
+                    raise InputError(say("web.no_keyword", name=name))
+            self._record(
+                "start", basis="keywords", names={keys[name]: name for name in keys}, keywords=keywords
             )
-            self._record("start", basis="keywords" if topics else "model", names=names, keywords=keywords)
+
+    def return_to_start(self) -> None:
+        self._record("start", basis="model")
 
     def take_file_labels(self, afresh: bool, overrule: bool) -> None:
         """`afresh` learns from them alone. `overrule` also replaces the corrections made in the page."""
@@ -75,68 +77,81 @@ class TopicEditor(Editor):
             found = FileLabels(now)
             labels = found.labels if overrule else found.without_disputed()
             if afresh:
-                self._record("start", basis="labels", names=found.names, labels=labels)
+                self._record("start", basis="labels", names=found.names, labels=labels, alone=True)
             elif labels := {
                 text: keys for text, keys in labels.items() if now.review.labels.get(text) != keys
             }:
                 self._record("labels", names=found.names, labels=labels, imported=True)
             else:
-                raise RefusalError("no_new_labels", file=now.require_timeline().posts.name)
+                raise InputError(say("web.no_new_labels", file=now.require_timeline().posts.name))
 
-    def discover(self, count: int | None) -> None:
-        model = _discovered(self.workspace.current().require_timeline().posts.texts, count)
+    def discover(self, count: int | None) -> Sequence[Message]:
+        """Gives discovery's notes, as `discover_more` and `split` do."""
+        found = _discovered(self.workspace.current().require_timeline().posts.texts, count)
         with self.workspace.editing() as now:
-            keys = keys_for(now, map(str, model.topics))
-            names = {key: name for name, key in keys.items()}
-            self._record(
-                "start", discovery=with_topics(model, list(names)).to_bytes(), basis="discovery", names=names
-            )
+            names = {key: name for name, key in keys_for(now, map(str, found.model.topics)).items()}
+            model = with_topics(found.model, list(names)).to_bytes()
+            self._record("start", discovery=model, basis="discovery", names=names)
+        return found.notes
 
-    def split(self, key: str, count: int | None) -> None:
-        timeline = self.workspace.current().require_timeline()
+    def discover_more(self, count: int | None) -> Sequence[Message]:
+        before = self.workspace.settled()
+        posts = before.require_timeline().posts
+        found = _discovered(posts.texts, count, before.named_model)
+        texts = posts.sample(MOST_EXAMPLES + MOST_OTHER_POSTS)
+        with self.workspace.editing() as now:
+            if names := new_topics(now, [str(topic.name) for topic in found.topics if topic.is_new]):
+                given = answers(with_topics(found.model, [*before.model.topics, *names]), texts)
+                labels = [tuple(key for key in label if key in names) for label in given]
+                self._record(
+                    "search", names=names, guesses=dict(zip(texts, labels, strict=True)), discovered=True
+                )
+        return found.notes
+
+    def split(self, key: str, count: int | None) -> Sequence[Message]:
+        timeline = self.workspace.settled().require_timeline()
         rows = np.flatnonzero(timeline.has_topic(key))
-        model = _discovered(timeline.posts.texts.gather(rows), count)
-        if len(model.topics) < 2:
-            raise RefusalError("too_few_posts")
+        found = _discovered(timeline.posts.texts.gather(rows), count)
+        if len(found.topics) < 2:
+            raise InputError(say("web.one_part"))
         texts = timeline.posts.sample(MOST_EXAMPLES, rows)
         with self.workspace.editing() as now:
             require_topics(now, [key])
-            names = new_topics(now, map(str, model.topics))
-            parts = answers(with_topics(model, list(names)), texts, always=True)
+            names = new_topics(now, map(str, found.model.topics))
+            parts = answers(with_topics(found.model, list(names)), texts, always=True)
             # Where topics compete, the first part needs no examples: it keeps what the others do not take.
             heir = None if now.model.several else next(iter(names))
             examples = {
                 text: () if part == (heir,) else part for text, part in zip(texts, parts, strict=True)
             }
-            self._record(
-                "split", topic=key, names=names, heir=heir, guesses=_others(timeline, rows) | examples
-            )
+            words = {heir: found.topics[0].words} if heir else {}
+            guesses = _others(timeline, rows) | examples
+            self._record("split", topic=key, names=names, heir=heir, guesses=guesses, words=words)
+        return [note for note in found.notes if note.kind == "fewer_topics"]
 
-    def add_from_search(self, name: str, query: str, meaning: bool) -> None:
-        timeline = self.workspace.current().require_timeline()
-        rows = Selection(timeline, Filters(query=query, meaning=meaning)).rows()
-        if len(rows) == 0 or not query.strip():
-            raise RefusalError("no_match")
+    def add_from_selection(self, name: str, filters: Filters) -> str:
+        """Gives the new topic's key."""
+        selection = Selection(self.workspace.current().require_timeline(), filters)
+        timeline, rows = selection.timeline, selection.rows
+        selection.require_posts(len(rows))
+        if len(rows) == len(timeline.posts):
+            raise InputError(say("web.all_selected"))
         if timeline.reviewed[rows].all():
-            raise RefusalError("all_reviewed")
+            raise InputError(say("web.all_reviewed"))
         texts = timeline.posts.sample(MOST_EXAMPLES, rows[~timeline.reviewed[rows]])
         with self.workspace.editing() as now:
             require_free_name(now, name)
             names = new_topics(now, [name])
             guesses = _others(timeline, rows) | dict.fromkeys(texts, tuple(names))
-            self._record("search", names=names, query=query, guesses=guesses)
-
-    def _record(self, kind: str, **details: Any) -> None:
-        self.workspace.record(self.tab, kind, **details)
+            self._record("search", names=names, guesses=guesses)
+        return next(iter(names))
 
 
-def _discovered(texts: Any, count: int | None) -> Model:
+def _discovered(texts: pl.Series, count: int | None, model: Model | None = None) -> "Discovery":
+    # Imported here because a server that only answers should start quickly.
     from ghirbal.analysis.discover.discovery import discover
 
-    try:
-        return discover(texts, count).model
-    except AnalysisError as error:
-        raise RefusalError("too_few_posts") from error
+    return discover(texts, count, model)
 
 
 def _others(timeline: Timeline, rows: NDArray[np.int64]) -> dict[str, Label]:

@@ -8,14 +8,16 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from ghirbal.errors import GhirbalError, InputError, ModelFileError
+from ghirbal.messages import say
 from ghirbal.model.model import Model, from_bytes
 from ghirbal.review.changes import Change
-from ghirbal.review.database import Retraining, ReviewDatabase
+from ghirbal.review.database import Base, Retraining, ReviewDatabase
 from ghirbal.review.keyed_models import reshaped, with_topics
 from ghirbal.review.log import Review
 from ghirbal.review.migration import FORMER_IDENTITY
 from ghirbal.review.starting_model import bound_keys, identity, matched_keys
 from ghirbal.web.posts import Posts
+from ghirbal.web.queueing import Queues
 from ghirbal.web.snapshot import Snapshot, Trained
 from ghirbal.web.timeline import Sorting, Timeline
 
@@ -31,7 +33,8 @@ class Workspace:
         self.stored: dict[int, int] = {}
         """The ids of the database's retrainings, by step."""
         self._posts: Posts | None = None
-        self._lock = threading.RLock()
+        self._lock = threading.Condition(threading.RLock())
+        self.queues = Queues()
         self._load = lru_cache(4)(self._read_retraining)
         self._reshape = lru_cache(1)(lambda model, successors: reshaped(model, dict(successors)))
         self._sort = lru_cache(1)(Sorting)
@@ -46,7 +49,7 @@ class Workspace:
         except GhirbalError:
             raise
         except (ValueError, LookupError, TypeError, AttributeError) as error:
-            raise InputError(f"The review database {database.path} is damaged ({error}).") from error
+            raise InputError(say("review.damaged", path=str(database.path), cause=str(error))) from error
 
     def current(self) -> Snapshot:
         """The snapshot, with whatever any server has written to the database since the last one."""
@@ -54,6 +57,14 @@ class Workspace:
             if self._read_database():
                 self.snapshot = self._take_snapshot()
             return self.snapshot
+
+    def settled(self) -> Snapshot:
+        """The snapshot once any training has ended, for what will be kept."""
+        with self._lock:
+            self._lock.wait_for(lambda: not self.is_retraining)
+            now = self.current()
+        now.require_answers()
+        return now
 
     @contextmanager
     def editing(self) -> Iterator[Snapshot]:
@@ -84,29 +95,44 @@ class Workspace:
     def _retrain(self) -> None:
         """Until the model is the one asked for, which may change meanwhile. The old one answers till then."""
         try:
-            # Imported here because a server that only answers should start quickly.
-            from ghirbal.review.retraining import retrain
-
             while True:
                 with self.editing() as now:
                     if not now.is_behind:
-                        self.is_retraining = False
-                        return
-                    step, start = now.review.trainings[-1], self._untrained.model
-                    review = self._review_at(step)
-                    if review.basis == "discovery":
-                        start = from_bytes(self.database.discovery(review.basis_step))
-                model, quality = retrain(start, review, now.timeline.posts.unlabelled if now.timeline else [])
-                if now.trained.review.basis_step == review.basis_step:
-                    quality["previous"] = (now.trained.quality or {}).get("after")
-                data = model.to_bytes()
-                from_bytes(data)  # One that cannot be read back would be trained again without end.
-                with self._lock:
-                    self.database.add_retraining(Retraining(step, self._identity, quality, data))
+                        return self._end_retraining(None)
+                self._train(now)
         except Exception as error:
             if not isinstance(error, GhirbalError):
                 logger.exception("Retraining failed.")
-            self.failure, self.is_retraining = error, False
+            self._end_retraining(error)
+
+    def _train(self, now: Snapshot) -> None:
+        # Imported here because a server that only answers should start quickly.
+        from ghirbal.review.retraining import retrain, train_base
+
+        step, posts = now.review.trainings[-1], now.timeline.posts.unlabelled if now.timeline else []
+        with self._lock:
+            review = self._review_at(step)
+            base = (
+                Base(self._untrained.model)
+                if review.basis == "model"
+                else self.database.base(review.basis_step)
+            )
+        if base is None:
+            base = train_base(review, posts)
+            with self._lock:
+                self.database.add_base(review.basis_step, base)
+        model, quality = retrain(base, review, posts)
+        if now.trained.review.basis_step == review.basis_step:
+            quality["previous"] = (now.trained.quality or {}).get("after")
+        data = model.to_bytes()
+        from_bytes(data)  # One that cannot be read back would be trained again without end.
+        with self._lock:
+            self.database.add_retraining(Retraining(step, self._identity, quality, data))
+
+    def _end_retraining(self, failure: Exception | None) -> None:
+        with self._lock:
+            self.failure, self.is_retraining = failure, False
+            self._lock.notify_all()
 
     def _review_at(self, step: int) -> Review:
         return Review.replay([change for change in self.changes if change.id <= step], self.keys)
@@ -153,6 +179,6 @@ class Workspace:
         arabic = {
             str(key): name
             for key, name in self._untrained.model.arabic_names.items()
-            if key not in review.names
+            if key in names and key not in review.names
         }
-        return Snapshot(review, trained, model, names, arabic, timeline)
+        return Snapshot(review, trained, model, names, arabic, self.start.topics, timeline)

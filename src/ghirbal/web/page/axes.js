@@ -1,7 +1,7 @@
 // What the charts share: a scale, and dates along the foot.
 
 import { el } from "./dom.js";
-import { date } from "./language.js";
+import { date, days } from "./language.js";
 
 /** The smallest round number at or above `value` whose half is round too. */
 export function roundUp(value) {
@@ -9,8 +9,19 @@ export function roundUp(value) {
   return unit * [1, 1.2, 1.6, 2, 3, 4, 5, 6, 8, 10].find((multiple) => unit * multiple >= value);
 }
 
+/** The day of the last moment before a period's end. */
+export function lastDay(end) {
+  return new Date(new Date(`${end}Z`) - 1).toISOString().slice(0, -1);
+}
+
+/** A week is its days, within the time that the chart covers. */
+export function periodName({ edges, step, first, last }, period) {
+  if (step !== "week") return date(edges[period], step);
+  return days([edges[period], first].sort()[1], [lastDay(edges[period + 1]), last].sort()[0]);
+}
+
 /** `marks` between a scale from 0 to `top`, with `ticks` dates under them. */
-export function withAxes(marks, top, format, { edges, step }, ticks) {
+export function withAxes(marks, top, format, { edges, step, first }, ticks) {
   const last = edges.length - 2;
   const periods = new Set(
     Array.from({ length: ticks }, (_, tick) => Math.round((tick * last) / (ticks - 1))),
@@ -27,7 +38,7 @@ export function withAxes(marks, top, format, { edges, step }, ticks) {
     el(
       "div.dates.quiet",
       {},
-      [...periods].map((period) => el("span", {}, date(edges[period], step))),
+      [...periods].map((period) => el("span", {}, date(period === 0 ? first : edges[period], step))),
     ),
   );
 }

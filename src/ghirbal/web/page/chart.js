@@ -1,23 +1,21 @@
 // The chart's card: what it shows, by which period and over which dates.
 
+import { lastDay } from "./axes.js";
 import { countBars } from "./count-bars.js";
-import { button, el, fill, select } from "./dom.js";
-import { date, list, number, words } from "./language.js";
+import { button, el, fill } from "./dom.js";
+import { language, say, words } from "./language.js";
 import { shareLines } from "./share-lines.js";
 import { state } from "./state.js";
 
+const KINDS = ["counts", "shares"];
 const [DAY_START, DAY_END] = ["T00:00:00", "T23:59:59.999"];
 
-export function periodName({ edges, step }, period) {
-  return step === "week" ? words.weekOf(date(edges[period], step)) : date(edges[period], step);
-}
-
 export function chartCard(filter) {
-  const kinds = el("div.segments", { role: "group", "aria-label": words.chartShows });
-  const steps = select(
-    { "aria-label": words.period, onchange: () => filter({ step: steps.value }) },
-    Object.entries(words.per),
-  );
+  const kinds = el("div.segments", { role: "group", "aria-label": words.chart_shows });
+  const steps = el("select", {
+    "aria-label": words.period,
+    onchange: () => filter({ step: steps.value || null }),
+  });
   const [since, until] = [dayInput("since", DAY_START), dayInput("until", DAY_END)];
   const days = el("span.days", {}, since, "–", until);
   const plot = el("div.plot");
@@ -36,51 +34,50 @@ export function chartCard(filter) {
     return input;
   }
 
-  function draw(found, shares, filters) {
-    const { volume } = found;
-    const kind = ([name, text]) =>
-      button(
-        "",
-        { onclick: () => filter({ chart: name }), "aria-pressed": filters.chart === name, "data-id": name },
-        text,
-      );
-    fill(kinds, Object.entries(words.charts).map(kind));
+  function draw({ volume, topics }, shares, filters) {
+    const kind = (name) => {
+      const choice = { "aria-pressed": filters.chart === name, "data-id": name };
+      return button("", { onclick: () => filter({ chart: name }), ...choice }, words[`chart_${name}`]);
+    };
+    fill(kinds, KINDS.map(kind));
     steps.hidden = days.hidden = !volume;
-    if (volume) {
-      steps.value = volume.step;
-      const shown = [filters.since ?? volume.edges[0], filters.until ?? lastDay(volume.edges.at(-1))];
-      [since, until].forEach(
-        (input, place) => input.matches(":focus") || (input.value = shown[place].slice(0, 10)),
-      );
-    }
-    const name = (period) => periodName(volume, period);
-    const choose = (period) => filter({ period });
-    if (shares) fill(plot, shareLines(shares, volume, filters.topic, name));
-    else fill(plot, volume && countBars(volume, found.topics, filters.period, name, choose));
-    const sharesNote =
-      shares?.caveats && [words.sharesNote, ...shares.caveats.map((kind) => words.caveats[kind])].join(" ");
-    fill(
-      notes,
-      sharesNote && el("span", {}, sharesNote),
-      volume ? dateNotes(volume, filters) : words.noDates,
-    );
+    if (volume) showRange(volume, filters, (shares?.axis ?? volume).step);
+    if (filters.chart === "shares") fill(plot, shares && shareLines(shares, filters));
+    else fill(plot, volume && countBars(volume, topics, filters.period, (period) => filter({ period })));
+    fill(notes, shares && sharesNotes(shares, filters), volume ? dateNotes(volume, filters) : words.no_dates);
   }
 
-  function dateNotes({ edges, step, undated, outside }, { period }) {
-    const { zones, first, last } = state.file.dates;
-    const link = (text, from, to) => {
-      const days = { since: from.slice(0, 10) + DAY_START, until: to.slice(0, 10) + DAY_END, step: null };
-      return button(".link", { onclick: () => filter(days) }, text);
+  function showRange(volume, filters, step) {
+    const chosen = volume.steps.includes(filters.step) ? filters.step : "";
+    const automatic = chosen ? words.automatic : `${words[`per_${step}`]} (${words.automatic})`;
+    const options = [["", automatic], ...volume.steps.map((one) => [one, words[`per_${one}`]])];
+    fill(
+      steps,
+      options.map(([value, text]) => el("option", { value, selected: value === chosen }, text)),
+    );
+    if (!since.matches(":focus")) since.value = (filters.since ?? volume.first).slice(0, 10);
+    if (!until.matches(":focus")) until.value = (filters.until ?? volume.last).slice(0, 10);
+  }
+
+  function dateNotes({ edges, step, undated, outside }, { period, chart }) {
+    const { zones } = state.file.dates;
+    const link = (text, changed) =>
+      button(".link", { onclick: () => filter({ ...changed, step: null }) }, text);
+    const zoom = period !== null && {
+      since: edges[period].slice(0, 10) + DAY_START,
+      until: lastDay(edges[period + 1]).slice(0, 10) + DAY_END,
     };
     return [
       el(
         "span",
         {},
-        zones.length === 0 ? words.noZone : (zones.length > 1 ? words.ownZones : words.zone)(list(zones)),
+        zones.length === 0 ? words.no_zone : say(zones.length > 1 ? "own_zones" : "zone", { zones }),
       ),
-      undated > 0 && el("span", {}, words.undated(number(undated))),
-      outside > 0 && el("span", {}, words.outside(number(outside)), link(words.allDates, first, last)),
-      period !== null && step !== "hour" && link(words.zoomIn, edges[period], lastDay(edges[period + 1])),
+      undated > 0 && el("span", {}, say("undated", { count: undated })),
+      outside > 0 &&
+        chart === "counts" &&
+        el("span", {}, say("outside", { count: outside }), link(words.all_dates, { strays: true })),
+      zoom && step !== "hour" && link(words.zoom_in, zoom),
     ];
   }
 
@@ -90,7 +87,9 @@ export function chartCard(filter) {
   };
 }
 
-/** The day of the last moment before a period's end. */
-function lastDay(end) {
-  return new Date(new Date(`${end}Z`) - 1).toISOString();
+function sharesNotes({ posts, notes }, { topic, status }) {
+  const whose = say(topic === null && status === null ? "shares_of" : "shares_of_any_answer", {
+    count: posts,
+  });
+  return el("span", {}, [whose, ...notes.map((note) => note[language])].join(" "));
 }

@@ -1,18 +1,18 @@
 // Posts over time, as bars stacked by topic. Choosing a bar chooses its period.
 
-import { roundUp, withAxes } from "./axes.js";
+import { periodName, roundUp, withAxes } from "./axes.js";
 import { button, el } from "./dom.js";
-import { isArabic, isolated, number, words } from "./language.js";
+import { isArabic, isolated, number, say } from "./language.js";
 import { topicColour, topicName } from "./topic.js";
 
-export function countBars(volume, topics, chosen, name, choose) {
+export function countBars(volume, topics, chosen, choose) {
   const { counts, totals } = volume;
   const top = 2 * Math.ceil(roundUp(Math.max(2, ...totals)) / 2);
   const colours = topics.map(topicColour);
   const names = topics.map((key) => isolated(topicName(key)));
 
   function bar(byTopic, period) {
-    const label = `${name(period)} · ${words.postCount(number(totals[period]))}`;
+    const label = `${periodName(volume, period)} · ${say("post_count", { count: totals[period] })}`;
     const parts = byTopic.map((count, place) => ({ count, place })).filter(({ count }) => count > 0);
     // A bar is as high as its posts, though each of them may count for several topics.
     const scale = totals[period] / top / parts.reduce((sum, { count }) => sum + count, 0);

@@ -53,6 +53,14 @@ export function restFocus() {
   document.querySelector("main").focus({ preventScroll: true });
 }
 
+/** Where a click moves things, the second half of a double click would land on something unread. */
+export function withoutDoubleClicks(element) {
+  element.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), {
+    capture: true,
+  });
+  return element;
+}
+
 /** Load and draw. An answer overtaken by a later request gives way to that one's. */
 export function latestOnly(load, draw) {
   let latest;

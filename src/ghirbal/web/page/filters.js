@@ -1,10 +1,19 @@
-// The timeline's filters. They outlast a reload or a change of language, but not the file.
+// The one selection of posts, as filters. They outlast a reload or a change of language, but not the file.
 
 import { state } from "./state.js";
 import { isTopic } from "./topic.js";
 
-export const NO_FILTERS = { query: "", topic: null, status: null, since: null, until: null, period: null };
-const DEFAULTS = { ...NO_FILTERS, meaning: false, step: null, chart: "counts", offset: 0 };
+const EVERY_POST = {
+  query: "",
+  story: null,
+  topic: null,
+  status: null,
+  since: null,
+  until: null,
+  period: null,
+};
+export const NO_FILTERS = { ...EVERY_POST, step: null, strays: false };
+const DEFAULTS = { ...NO_FILTERS, meaning: false, chart: "counts", offset: 0 };
 
 export function currentFilters() {
   const saved = JSON.parse(sessionStorage.filters ?? "{}");
@@ -15,11 +24,11 @@ export function currentFilters() {
 
 export function changeFilters(changed) {
   // A period is known by its place in the chart.
-  const isNewChart = ["since", "until", "step"].some((name) => name in changed);
+  const isNewChart = ["since", "until", "step", "strays"].some((name) => name in changed);
   const filters = { ...currentFilters(), offset: 0, ...(isNewChart && { period: null }), ...changed };
   sessionStorage.filters = JSON.stringify({ file: state.file.id, filters });
 }
 
 export function isFiltered(filters = currentFilters()) {
-  return Object.entries(NO_FILTERS).some(([name, none]) => filters[name] !== none);
+  return Object.entries(EVERY_POST).some(([name, none]) => filters[name] !== none);
 }

@@ -1,20 +1,28 @@
 // The header, and which view is on show.
 
+import { closeDialogs } from "./dialogs.js";
 import { button, el, fill, keepingFocus, restFocus } from "./dom.js";
-import { acceptDrops, chooseFile, offerDownloads, welcomeView } from "./files.js";
+import { acceptDrops, chooseFiles, offerDownloads, welcomeView } from "./files.js";
 import { shortcutOf } from "./keys.js";
 import { applyLanguage, switchLanguage, words } from "./language.js";
-import { showError } from "./notices.js";
+import { dismiss, showError } from "./notices.js";
 import { announceTraining } from "./quality.js";
 import { reviewView } from "./review-view.js";
 import { act, follow, state } from "./state.js";
 import { redo, undo } from "./steps.js";
+import { storiesView } from "./stories-view.js";
 import { timelineView } from "./timeline-view.js";
 import { topicsView } from "./topics-view.js";
 import { tryView } from "./try-view.js";
 
-const VIEWS = { timeline: timelineView, review: reviewView, topics: topicsView, try: tryView };
-const NEED_A_FILE = ["timeline", "review"];
+const VIEWS = {
+  stories: storiesView,
+  timeline: timelineView,
+  review: reviewView,
+  topics: topicsView,
+  try: tryView,
+};
+const NEED_A_FILE = ["stories", "timeline", "review"];
 const SHORTCUTS = { Z: () => act(undo), "Shift+Z": () => act(redo) };
 const root = document.documentElement;
 const main = document.querySelector("main");
@@ -26,8 +34,14 @@ let view;
 
 async function show() {
   if (state === null) return;
-  if (fileId !== state.file?.id) [fileId, views] = [state.file?.id, {}];
-  const name = Object.keys(VIEWS).find((name) => location.hash === `#${name}`) ?? "timeline";
+  if (fileId !== state.file?.id) {
+    [fileId, views] = [state.file?.id, {}];
+    closeDialogs("reading");
+    dismiss("error");
+  }
+  const name =
+    Object.keys(VIEWS).find((name) => location.hash === `#${name}`) ??
+    (state.file?.dates ? "stories" : "timeline");
   const former = view;
   view = views[name] ??= state.file || !NEED_A_FILE.includes(name) ? VIEWS[name]() : welcomeView();
   keepingFocus(() => fill(document.querySelector("header"), header(name)));
@@ -46,20 +60,24 @@ function header(current) {
     el(
       "a",
       { href: `#${name}`, "aria-current": name === current ? "page" : null, "data-id": name },
-      words.views[name],
+      words[`view_${name}`],
     );
   const tool = (selector, text, onclick, label) =>
     button(selector, { onclick, title: label, "aria-label": label, "data-id": text }, text);
   return [
     el("h1", {}, el("img", { src: "page/sieve.svg", alt: "" }), words.product),
     el("nav", {}, Object.keys(VIEWS).map(link)),
-    el("span.file-name.quiet", {}, state.file && current !== "timeline" && el("bdi", {}, state.file.name)),
+    el(
+      "span.file-name.quiet",
+      {},
+      state.file && !["stories", "timeline"].includes(current) && el("bdi", {}, state.file.name),
+    ),
     el(
       "div.row.tools",
       {},
-      tool("", words.open, chooseFile),
+      tool("", words.open, chooseFiles),
       tool("", words.download, offerDownloads),
-      tool(".link", words.otherLanguage, switchLanguage),
+      tool(".link", words.other_language, switchLanguage),
       tool(".link", "◐", switchTheme, words.theme),
     ),
   ];

@@ -6,10 +6,10 @@ import { words } from "./language.js";
 const SECONDS_ON_SHOW = 5;
 const shown = new Map();
 
-/** It stays until `dismiss(slot)`. An error also has a button that does so. */
-export function notice(slot, content, { isError = false } = {}) {
+/** It stays until `dismiss(slot)`. An error, or one that `stays`, has a button that does so. */
+export function notice(slot, content, { isError = false, stays = isError } = {}) {
   dismiss(slot);
-  const close = isError && button(".link", { onclick: () => dismiss(slot), "aria-label": words.close }, "✕");
+  const close = stays && button(".link", { onclick: () => dismiss(slot), "aria-label": words.close }, "✕");
   const note = el(isError ? "div.notice.fault" : "div.notice", {}, el("p", {}, content), close);
   document.getElementById("notices").append(note);
   shown.set(slot, note);

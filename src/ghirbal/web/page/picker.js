@@ -12,30 +12,35 @@ const NO_TOPIC_KEY = "X";
 export function topicPicker(choose) {
   let chosen = [];
   let shown = [];
-  const list = el("div.choices", { role: "group", "aria-label": words.chooseTopic });
+  const list = el("div.choices", { role: "group", "aria-label": words.choose_topic });
   const finder = el("input", {
     type: "search",
-    placeholder: `${words.findTopic} (F)`,
-    "aria-label": words.findTopic,
+    placeholder: `${words.find_topic} (F)`,
+    "aria-label": words.find_topic,
     oninput: draw,
     onkeydown({ key }) {
       if (key === "Enter" && finder.value.trim() !== "" && shown.length > 0) pick(shown[0]);
+      if (key === "Escape") leaveFinder();
     },
   });
 
-  function pick(key) {
+  function leaveFinder() {
     // The letters that follow are shortcuts again.
     if (document.activeElement === finder) list.focus({ preventScroll: true });
     finder.value = "";
     draw();
+  }
+
+  function pick(key) {
+    leaveFinder();
     choose(key);
   }
 
   function draw() {
-    const wanted = finder.value.trim().toLowerCase();
+    const wanted = folded(finder.value.trim());
     const isInUse = wanted !== "" || finder.matches(":focus");
     finder.hidden = state.topics.length <= TOPIC_KEYS.length && !isInUse;
-    shown = state.topics.map(({ key }) => key).filter((key) => topicName(key).toLowerCase().includes(wanted));
+    shown = state.topics.map(({ key }) => key).filter((key) => folded(topicName(key)).includes(wanted));
     fill(list, [
       ...shown.map((key, place) => choice(key, TOPIC_KEYS[place])),
       choice(NO_TOPIC, NO_TOPIC_KEY),
@@ -68,4 +73,10 @@ export function afterPicking(key, keys) {
   if (key === NO_TOPIC) return [];
   const others = state.several ? keys.filter((other) => isTopic(other) && other !== key) : [];
   return state.several && keys.includes(key) ? others : [...others, key];
+}
+
+/** Without case, vowel marks, hamzas, or the differences that typists overlook. */
+function folded(name) {
+  const bare = name.normalize("NFKD").replace(/[\p{M}ـ]/gu, "");
+  return bare.replace(/[ٱةى]/g, (letter) => ({ ٱ: "ا", ة: "ه", ى: "ي" })[letter]).toLowerCase();
 }

@@ -16,7 +16,7 @@ export function postList(update) {
   const element = el("ol.card.posts");
   const picker = topicPicker((key) => act(() => pick(key)));
 
-  function draw(found, openPost) {
+  function draw(found, openPost, problem) {
     // The open post keeps its place even if a correction or a retraining takes it out of the filters.
     const place = Math.max(
       0,
@@ -28,18 +28,19 @@ export function postList(update) {
     const cards = posts.map((post) =>
       postCard(post, () => toggle(post.row), post.row === opened?.row && reasons()),
     );
-    fill(element, cards.length > 0 ? cards : el("li.empty", {}, words.noPosts));
+    fill(element, cards.length > 0 ? cards : el("li.empty", {}, problem ?? words.no_posts));
+    element.querySelectorAll(".text").forEach(scrollToMatch);
   }
 
   function reasons() {
     const { text, status, why } = opened;
     const remove =
       status === "reviewed" &&
-      button(".link", { onclick: () => change("label", { text }) }, words.removeCorrection);
+      button(".link", { onclick: () => change("label", { text }) }, words.remove_correction);
     const heading = el(
       "div.row.spread",
       {},
-      el("h3", {}, state.several ? words.chooseTopics : words.chooseTopic),
+      el("h3", {}, state.several ? words.choose_topics : words.choose_topic),
       remove,
     );
     return [whyView(why), text.trim() !== "" && el("div.stack.correct", {}, heading, picker.element)];
@@ -92,4 +93,11 @@ export function postList(update) {
     actionFor: (shortcut) =>
       shortcuts[shortcut] ?? (openRow === null ? undefined : picker.actionFor(shortcut)),
   };
+}
+
+/** A long post scrolls within its card. */
+function scrollToMatch(text) {
+  const match = text.querySelector("mark")?.getBoundingClientRect();
+  const box = text.getBoundingClientRect();
+  if (match?.bottom > box.bottom) text.scrollTop += match.top - box.top - box.height / 2;
 }

@@ -9,7 +9,7 @@ import { statusBadge } from "./why.js";
 export function postDetails(post) {
   return [
     post.file_labels &&
-      el("span.quiet.file-label", {}, `${words.fileLabel}: ${list(post.file_labels) || words.noTopic}`),
+      el("span.quiet.file-label", {}, `${words.file_label}: ${list(post.file_labels) || words.no_topic}`),
     post.date && el("time.quiet", { dateTime: post.date }, date(post.date)),
   ];
 }
@@ -30,7 +30,7 @@ export function postCard(post, toggle, opened) {
   );
   const text = post.text.trim()
     ? postText(post.text, spans, (piece) => el("mark", {}, piece))
-    : el("p.quiet", {}, words.emptyPost);
+    : el("p.quiet", {}, words.empty_post);
 
   function onclick({ target }) {
     const isSelecting = !target.closest("button") && !getSelection().isCollapsed;

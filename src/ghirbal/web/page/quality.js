@@ -1,8 +1,7 @@
 // The review's progress, the estimated quality, and retraining.
 
 import { button, el } from "./dom.js";
-import { number, percent, words } from "./language.js";
-import { worded } from "./messages.js";
+import { language, number, percent, say, words } from "./language.js";
 import { dismiss, notice, toast } from "./notices.js";
 import { change, state } from "./state.js";
 
@@ -18,7 +17,7 @@ export function announceTraining(before) {
   if (training === "running") notice("training", words.retraining).ariaBusy = "true";
   else if (training !== null) {
     const again = button(".link", { onclick: retrain }, words.retrain);
-    const message = [words.training[training], failure && ` ${worded(failure)}`, " ", again];
+    const message = [words[`training_${training}`], failure && ` ${failure[language]}`, " ", again];
     notice("training", message, { isError: true });
   } else if (model_id > before.model_id) toast(words.retrained);
 }
@@ -39,22 +38,24 @@ export function qualityPanel() {
         "div.tallies",
         {},
         tally(statuses.reviewed, words.reviewed),
-        tally(statuses.unsure, words.stillUnsure),
+        tally(statuses.unsure, words.still_unsure),
       ),
     button(
       ".primary",
       retrainButton,
       isRunning ? words.retraining : [words.retrain, el("kbd", {}, "Shift+R")],
     ),
-    state.not_learnt > 0 && !isRunning && el("p.quiet", {}, words.notLearnt(number(state.not_learnt))),
+    state.not_learnt > 0 && !isRunning && el("p.quiet", {}, say("not_learnt", { count: state.not_learnt })),
     state.file &&
-      el("div.stack.part", {}, el("h2", {}, words.fileAccuracy), fileEstimate(state.file_accuracy)),
-    el("div.stack.part", {}, el("h2", {}, words.reviewedAccuracy), reviewedEstimate(state.quality)),
+      el("div.stack.part", {}, el("h2", {}, words.file_accuracy), fileEstimate(state.file_accuracy)),
+    el("div.stack.part", {}, el("h2", {}, words.reviewed_accuracy), reviewedEstimate(state.quality)),
     el(
       "p.quiet.part",
       {},
-      state.promised_precision ? words.promise(percent(state.promised_precision)) : words.noPromise,
-      ` ${words.savedIn} `,
+      state.promised_precision
+        ? say("promise", { share: percent(state.promised_precision) })
+        : words.no_promise,
+      ` ${words.saved_in} `,
       el("bdi", {}, state.database),
       ".",
     ),
@@ -67,10 +68,10 @@ function canRetrain() {
 
 function fileEstimate({ posts, accuracy, low, high }) {
   if (accuracy === null)
-    return el("p.quiet", {}, words.tooFewRandom(number(posts), number(state.needed.random)));
+    return el("p.quiet", {}, say("too_few_random", { done: posts, needed: state.needed.random }));
   return [
-    line("div.estimate.now", words.between(percent(low), percent(high)), accuracy),
-    el("p.quiet", {}, words.randomNote(number(posts))),
+    line("div.estimate.now", say("between", { low: percent(low), high: percent(high) }), accuracy),
+    el("p.quiet", {}, say("random_note", { count: posts })),
   ];
 }
 
@@ -80,15 +81,19 @@ function reviewedEstimate(quality) {
     return el(
       "p.quiet",
       {},
-      hasEnough ? words.retrainForEstimate : words.tooFewLabels(number(state.needed.labels)),
+      hasEnough ? words.retrain_for_estimate : say("too_few_labels", { count: state.needed.labels }),
     );
   }
   return [
-    line("div.estimate", words.startingModel, quality.before),
-    line("div.estimate", words.lastRetraining, quality.previous),
-    line("div.estimate.now", words.nowModel, quality.after),
-    el("p.quiet", {}, words.qualityNote(number(quality.labels), percent(Math.max(quality.margin, 0.01)))),
-    state.file?.labels > 0 && state.basis === "model" && el("p.quiet", {}, words.seenInTraining),
+    line("div.estimate", words.starting_model, quality.before),
+    line("div.estimate", words.last_retraining, quality.previous),
+    line("div.estimate.now", words.now_model, quality.after),
+    el(
+      "p.quiet",
+      {},
+      say("quality_note", { count: quality.labels, margin: percent(Math.max(quality.margin, 0.01)) }),
+    ),
+    state.file?.labels > 0 && state.basis === "model" && el("p.quiet", {}, words.seen_in_training),
   ];
 }
 

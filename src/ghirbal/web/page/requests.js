@@ -2,8 +2,7 @@
 
 import { dialog, field } from "./dialogs.js";
 import { el } from "./dom.js";
-import { words } from "./language.js";
-import { worded } from "./messages.js";
+import { language, words } from "./language.js";
 
 // Skips and the Z key belong to a tab. A duplicated tab inherits the storage, so only a reload keeps the name.
 if (performance.getEntriesByType("navigation")[0]?.type !== "reload" || !sessionStorage.tab) {
@@ -18,7 +17,7 @@ export async function send(path, { headers, ...options } = {}) {
   if (sessionStorage.token) identity.authorization = `Bearer ${sessionStorage.token}`;
   const response = await fetch(`api/${path}`, { ...options, headers: { ...identity, ...headers } }).catch(
     () => {
-      throw Object.assign(new Error(words.offline), { isOffline: true });
+      throw new Error(words.offline);
     },
   );
   if (response.status === 401) {
@@ -26,8 +25,9 @@ export async function send(path, { headers, ...options } = {}) {
     return send(path, { headers, ...options });
   }
   if (response.ok) return response;
-  const refusal = await response.json().catch(() => ({ detail: response.statusText }));
-  throw Object.assign(new Error(worded(refusal, response.status)), { refusal });
+  const refusal = await response.json().catch(() => ({}));
+  const message = refusal[language] ?? words[`refused_${response.status}`] ?? words.refused;
+  throw Object.assign(new Error(message), { refusal });
 }
 
 export function withQuery(path, values) {
@@ -47,5 +47,5 @@ export async function post(path, body = {}) {
 function askForToken() {
   const input = el("input", { type: "password", required: true, pattern: "[!-~]+", dir: "ltr" });
   const submit = () => (sessionStorage.token = input.value);
-  return dialog(words.tokenNeeded, field(words.token, input), { action: words.save, submit });
+  return dialog(words.token_needed, field(words.token, input), { action: words.save, submit });
 }

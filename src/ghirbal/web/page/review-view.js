@@ -1,7 +1,7 @@
 // One post at a time, the most useful first, each settled with one key.
 
-import { button, el, fill, keepingFocus, latestOnly, restFocus } from "./dom.js";
-import { list, words } from "./language.js";
+import { button, el, fill, keepingFocus, latestOnly, restFocus, withoutDoubleClicks } from "./dom.js";
+import { say, words } from "./language.js";
 import { toast } from "./notices.js";
 import { afterPicking, topicPicker } from "./picker.js";
 import { postDetails } from "./post.js";
@@ -21,25 +21,26 @@ export function reviewView() {
   // Where a post can have several topics, those picked so far.
   let draft = null;
 
-  const card = el("section.card.stack.current", { "aria-live": "polite" });
-  // The second half of a double click would settle a post that nobody has read.
-  card.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), { capture: true });
+  const card = withoutDoubleClicks(el("section.card.stack.current", { "aria-live": "polite" }));
   const next = el("section.stack.up-next");
   const panel = el("aside.card.stack.quality");
   const picker = topicPicker((key) => step(() => pick(key)));
   const update = latestOnly(load, draw);
 
   async function load() {
+    if (state.awaits_topics) return { later: [] };
     const { posts, skipped } = await get("queue", { current: row });
     return { first: posts[0] && (await get("post", { row: posts[0].row })), later: posts.slice(1), skipped };
   }
 
   function draw({ first, later, skipped }) {
     [post, row] = [first ?? null, first?.row ?? null];
+    // Another tab may have merged or removed a topic that is ticked here.
+    draft &&= post && draft.filter((key) => state.topics.some((topic) => topic.key === key));
     if (post) showChoice();
     fill(card, post ? question() : finished(skipped), actions());
     const rows = later.map(({ topics, text }) => el("li", {}, topicLabel(topics[0]), postText(text)));
-    fill(next, rows.length > 0 && [el("h2", {}, words.upNext), el("ol", {}, rows)]);
+    fill(next, rows.length > 0 && [el("h2", {}, words.up_next), el("ol", {}, rows)]);
     fill(panel, qualityPanel());
   }
 
@@ -52,19 +53,24 @@ export function reviewView() {
     return [
       el("div.row", {}, postDetails(post)),
       whyView(post.why),
-      isTaken && el("p.caution", {}, words.alreadyReviewed(list(post.topics.map(topicName)))),
+      isTaken && el("p.caution", {}, say("already_reviewed", { topics: post.topics.map(topicName) })),
       el(
         "div.stack.correct",
         {},
-        el("h3", {}, state.several ? words.chooseTopics : words.chooseTopic),
+        el("h3", {}, state.several ? words.choose_topics : words.choose_topic),
         picker.element,
       ),
     ];
   }
 
   function finished(skipped) {
-    const again = skipped > 0 && button("", { onclick: () => change("skip") }, words.showSkipped);
-    return el("div.empty", {}, el("p", {}, words.reviewDone), again);
+    const again = skipped > 0 && button("", { onclick: () => change("skip") }, words.show_skipped);
+    return el(
+      "div.empty",
+      {},
+      el("p", {}, state.awaits_topics ? words.awaits_topics : words.review_done),
+      again,
+    );
   }
 
   function actions() {
@@ -81,7 +87,7 @@ export function reviewView() {
       action(".primary", "Enter", words.confirm, post && (state.several || post.topics[0] !== UNREAD)),
       action("", "S", words.skip, post),
       action("", "Z", words.undo, state.can_undo),
-      action(".link", "N", words.addTopic, true),
+      action(".link", "N", words.add_topic, true),
     );
   }
 
@@ -109,7 +115,7 @@ export function reviewView() {
     if (draft !== null) return change("label", { text, topics: draft }, () => goTo(null));
     if (topics[0] === UNREAD) return;
     return change("confirm", { text, topics: topics.filter(isTopic) }, (isNew) => {
-      if (!isNew) toast(words.correctionStands);
+      if (!isNew) toast(words.correction_stands);
       goTo(null);
     });
   }

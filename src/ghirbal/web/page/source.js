@@ -2,16 +2,16 @@
 
 import { choice, dialog, field } from "./dialogs.js";
 import { button, el, fill, select } from "./dom.js";
-import { list, number, words } from "./language.js";
-import { worded } from "./messages.js";
+import { language, list, say, words } from "./language.js";
 import { whileBusy } from "./notices.js";
 import { post } from "./requests.js";
 import { refresh } from "./state.js";
 
-const ROLES = ["text", "date", "label"];
+const ROLES = ["text", "date", "source", "label"];
 const ENCODINGS = ["utf-8", "windows-1256", "utf-16-le", "utf-16-be", "iso-8859-6"];
 const SEPARATORS = [",", ";", "tab", "|", "none"];
 const LABEL_SEPARATORS = ["|", ",", "،", ";", "#", "none"];
+const MARK_NAMES = { tab: words.mark_tab, none: words.mark_none };
 // No column has this name, and the empty one means "none".
 const AUTOMATIC = "\0";
 // The bar and the chart say these in their own way.
@@ -25,13 +25,13 @@ export function sourceBar(file, action) {
     "div.row.facts",
     {},
     el("b", {}, el("bdi", {}, file.name)),
-    el("span.quiet", {}, words.postCount(number(file.posts))),
+    el("span.quiet", {}, say("post_count", { count: file.posts })),
     file.sheets.length > 1 &&
-      fact(words.roles.sheet, list(file.sheets_read.slice(0, 3)) + (file.sheets_read[3] ? "…" : "")),
-    ROLES.map((role) => fact(words.roles[role], file.chosen[role] ?? words.none)),
-    button(".link", { onclick: () => askHowToRead(words.howToRead, file, reopen) }, words.change),
+      fact(words.role_sheet, list(file.sheets_read.slice(0, 3)) + (file.sheets_read[3] ? "…" : "")),
+    ROLES.map((role) => fact(words[`role_${role}`], file.chosen[role] ?? words.none)),
+    button(".link", { onclick: () => askHowToRead(words.how_to_read, file, reopen) }, words.change),
   );
-  const said = notes.map((note) => el(note.is_warning ? "li.warning" : "li", {}, worded(note)));
+  const said = notes.map((note) => el(note.is_warning ? "li.warning" : "li", {}, note[language]));
   return el("section.source", {}, el("div", {}, facts, el("ul.row.quiet.notes", {}, said)), action);
 }
 
@@ -53,7 +53,7 @@ export function askHowToRead(title, known, read, error) {
       const options = [
         [AUTOMATIC, automatic],
         ...others,
-        ...offered.map((value) => [value, words.marks[value] ?? value]),
+        ...offered.map((value) => [value, MARK_NAMES[value] ?? value]),
       ];
       return select({ name }, options, given[name]);
     };
@@ -73,18 +73,18 @@ export function askHowToRead(title, known, read, error) {
     lists = [...first, ...more];
     fill(
       main,
-      first.map((one) => field(words.roles[one.name], one)),
+      first.map((one) => field(words[`role_${one.name}`], one)),
     );
     fill(
       rest,
-      more.map((one) => field(words.roles[one.name], one)),
-      choice(noHeader, words.noHeader),
+      more.map((one) => field(words[`role_${one.name}`], one)),
+      choice(noHeader, words.no_header),
     );
   }
 
   function learnFrom({ refusal }, given) {
     const sheets = refusal?.sheets?.length > 0 ? refusal.sheets : known.sheets;
-    draw((known = { ...known, fields: refusal?.values?.columns ?? known.fields, sheets }), given);
+    draw((known = { ...known, fields: refusal?.columns ?? known.fields, sheets }), given);
   }
 
   async function submit() {
@@ -100,8 +100,13 @@ export function askHowToRead(title, known, read, error) {
   const details = el(
     "details",
     { open: main.childElementCount === 0 },
-    el("summary", {}, words.moreSettings),
+    el("summary", {}, words.more_settings),
     rest,
   );
-  return dialog(title, [main, details], { action: words.readAgain, submit, problem: error?.message });
+  return dialog(title, [main, details], {
+    action: words.read_again,
+    submit,
+    problem: error?.message,
+    name: "reading",
+  });
 }

@@ -25,16 +25,16 @@ export function refresh() {
   return inTurn(async () => adopt(await get("state")));
 }
 
-/** Make a change. `whenSaved(outcome)` runs before anything is drawn again. */
+/** Make a change, and give its outcome. `whenSaved(outcome)` runs before anything is drawn again. */
 export function change(path, body, whenSaved = () => {}) {
   return inTurn(async () => {
     const { outcome, ...next } = await post(path, body).catch((error) => {
-      const isFault = error.isOffline || error.refusal?.kind === "database" || !error.refusal?.kind;
-      throw isFault ? new Error(`${words.notSaved} ${error.message}`) : error;
+      throw error.refusal?.kind ? error : new Error(`${words.not_saved} ${error.message}`);
     });
     dismiss("error");
     whenSaved(outcome);
     await adopt(next);
+    return outcome;
   });
 }
 

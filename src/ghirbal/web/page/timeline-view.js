@@ -1,33 +1,37 @@
 // The posts by topic, with search and their course over time.
 
-import { chartCard, periodName } from "./chart.js";
+import { periodName } from "./axes.js";
+import { chartCard } from "./chart.js";
 import { afterPause, button, el, fill, latestOnly } from "./dom.js";
 import { changeFilters, currentFilters, isFiltered, NO_FILTERS } from "./filters.js";
-import { date, number, words } from "./language.js";
+import { date, language, say, words } from "./language.js";
 import { postList } from "./post-list.js";
 import { get } from "./requests.js";
 import { sourceBar } from "./source.js";
 import { act, state } from "./state.js";
+import { postText } from "./text.js";
 import { topicList } from "./topic-list.js";
-import { askToAddFromSearch, discover } from "./topic-dialogs.js";
+import { askToAddFromSelection, askToDiscover } from "./topic-dialogs.js";
 import { topicName } from "./topic.js";
 
 const PAGE_SIZE = 40;
+const STATUSES = ["sure", "unsure", "unknown", "reviewed"];
 
 export function timelineView() {
+  let applied = "";
   const update = latestOnly(load, draw);
   const [topics, chart, posts] = [topicList(filter), chartCard(filter), postList(update)];
-  const [modes, statuses] = [words.searchBy, words.status].map((label) =>
+  const [modes, statuses] = [words.search_by, words.status].map((label) =>
     el("div.segments", { role: "group", "aria-label": label }),
   );
   const summary = el("div.row.summary");
-  const drift = el("p.caution", { hidden: true }, words.farFromTraining);
-  const discovery = button(".primary", { onclick: () => discover(), hidden: true }, words.discover);
+  const drift = el("p.caution", { hidden: true }, words.far_from_training);
+  const discovery = button(".primary", { onclick: askToDiscover, hidden: true }, words.discover);
+  const heading = el("div.card.chosen-story");
   const pager = el("div.row.pager");
   const search = el("input.grow", {
     type: "search",
     maxLength: 200,
-    value: currentFilters().query,
     "aria-label": words.search,
     oninput: afterPause(applySearch),
     onkeydown(event) {
@@ -39,7 +43,7 @@ export function timelineView() {
   });
 
   async function applySearch() {
-    if (search.value !== currentFilters().query) await filter({ query: search.value });
+    if (search.value !== applied) await filter({ query: (applied = search.value) });
   }
 
   async function load() {
@@ -56,7 +60,6 @@ export function timelineView() {
 
   async function filter(changed) {
     changeFilters(changed);
-    if ("query" in changed) search.value = changed.query;
     posts.close();
     column.ariaBusy = "true";
     await update().finally(() => (column.ariaBusy = null));
@@ -71,26 +74,33 @@ export function timelineView() {
       const choice = { "aria-pressed": filters[name] === value, "data-id": `${name} ${value}` };
       return button("", { onclick: () => filter({ [name]: value }), ...choice }, text);
     };
-    search.placeholder = filters.meaning ? words.searchMeaningHint : words.searchHint;
-    fill(modes, option("meaning", false, words.byWords), option("meaning", true, words.byMeaning));
-    const named = Object.entries(words.statuses).map(([status, text]) => option("status", status, text));
+    // The query can also be changed from outside the box.
+    if (filters.query !== applied) search.value = applied = filters.query;
+    search.placeholder = filters.meaning ? words.search_meaning_hint : words.search_hint;
+    fill(modes, option("meaning", false, words.by_words), option("meaning", true, words.by_meaning));
+    const named = STATUSES.map((status) => option("status", status, words[`status_${status}`]));
     fill(statuses, option("status", null, words.all), named);
     // Once the topics are the user's own, this is left to the Topics view.
     discovery.hidden = state.basis !== "model";
     drift.hidden = !state.is_far_from_training;
+    fill(heading, found.story && postText(found.story));
     topics.draw(found, filters);
     chart.draw(found, shares, filters);
-    fill(summary, el("h2", { role: "status" }, words.postCount(number(found.total))), chips(filters, found));
-    posts.draw(found.posts, opened);
+    fill(
+      summary,
+      el("h2", { role: "status" }, say("post_count", { count: found.total })),
+      chips(filters, found),
+    );
+    posts.draw(found.posts, opened, found.problem?.[language]);
     fill(pager, found.total > PAGE_SIZE && pageButtons(found, filters.offset));
   }
 
-  function chips(filters, { volume, total }) {
+  function chips(filters, { volume, total, story }) {
     const { query, topic, since, until, period } = filters;
     const chip = (text, cleared) =>
       button(
         ".chip",
-        { onclick: () => filter(cleared), title: words.removeFilter },
+        { onclick: () => filter(cleared), title: words.remove_filter },
         el("bdi", {}, text),
         "✕",
       );
@@ -98,11 +108,15 @@ export function timelineView() {
     const range = [since, until].map((time) => (time ? date(time, "day") : "…")).join(" – ");
     return [
       query.trim() !== "" && chip(query, { query: "" }),
+      story && chip(story, { story: null }),
       topic !== null && chip(topicName(topic), { topic: null }),
       (since || until) && chip(range, { since: null, until: null }),
       period !== null && volume && chip(periodName(volume, period), { period: null }),
-      isFiltered(filters) && link(words.clearAll, () => filter(NO_FILTERS)),
-      query.trim() !== "" && total > 0 && link(words.makeTopic, () => askToAddFromSearch(filters)),
+      (isFiltered(filters) || filters.step || filters.strays) &&
+        link(words.clear_all, () => filter(NO_FILTERS)),
+      (query.trim() !== "" || story) &&
+        total > 0 &&
+        link(words.make_topic, () => askToAddFromSelection(query, total)),
       el("span.grow"),
       statuses,
     ];
@@ -111,7 +125,7 @@ export function timelineView() {
   function pageButtons({ total, posts }, offset) {
     const turnTo = (to, text) =>
       button("", { onclick: () => filter({ offset: to }), disabled: to < 0 || to >= total }, text);
-    const range = words.range(...[offset + 1, offset + posts.length, total].map(number));
+    const range = say("range", { first: offset + 1, last: offset + posts.length, total });
     return [
       turnTo(offset - PAGE_SIZE, words.previous),
       el("span.quiet", {}, range),
@@ -134,6 +148,7 @@ export function timelineView() {
       {},
       sourceBar(state.file, discovery),
       drift,
+      heading,
       el("div.timeline", {}, topics.element, column),
     ),
     update,

@@ -5,7 +5,7 @@ import { number, words } from "./language.js";
 import { isTopic, topicColour, topicLabel } from "./topic.js";
 
 export function topicList(filter) {
-  const element = el("nav.topic-list", { "aria-label": words.views.topics });
+  const element = el("nav.topic-list", { "aria-label": words.view_topics });
 
   function draw({ topics, counts, any_topic }, { topic: chosen }) {
     const row = (key, label, count, meter) => {
@@ -21,7 +21,7 @@ export function topicList(filter) {
     const largest = Math.max(1, ...rows.filter(({ key }) => isTopic(key)).map(({ count }) => count));
     fill(
       element,
-      row(null, el("b", {}, words.allTopics), any_topic),
+      row(null, el("b", {}, words.all_topics), any_topic),
       rows.map(({ key, count }) => {
         const meter = el("span.meter", { "--colour": topicColour(key), "--share": count / largest });
         return row(key, topicLabel(key), count, isTopic(key) && meter);

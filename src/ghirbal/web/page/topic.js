@@ -14,13 +14,13 @@ export function isTopic(key) {
 }
 
 export function topicName(key) {
-  if (!isTopic(key)) return key === UNREAD ? words.noKnownWord : words.noTopic;
-  const topic = state.topics.find((topic) => topic.key === key);
+  if (!isTopic(key)) return key === UNREAD ? words.no_known_word : words.no_topic;
+  const topic = knownTopics().find((topic) => topic.key === key);
   return (isArabic && topic?.arabic) || topic?.name || key;
 }
 
 export function topicColour(key) {
-  const place = state.topics.findIndex((topic) => topic.key === key);
+  const place = knownTopics().findIndex((topic) => topic.key === key);
   if (place < 0) return key === UNREAD ? "var(--unread)" : "var(--no-topic)";
   const lightness = [0.64, 0.8, 0.48][Math.floor(place / HUES.length) % 3];
   return `oklch(${lightness} 0.14 ${HUES[place % HUES.length]})`;
@@ -32,4 +32,9 @@ export function topicLabel(key) {
     { "--colour": topicColour(key) },
     el("bdi", { title: topicName(key) }, topicName(key)),
   );
+}
+
+/** Until new topics are learnt, the model still answers with the former ones. */
+function knownTopics() {
+  return [...state.topics, ...state.former_topics];
 }

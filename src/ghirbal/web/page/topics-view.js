@@ -1,12 +1,12 @@
 // The topics, what the model has learnt of each, and ways to change them.
 
-import { button, el, fill, latestOnly } from "./dom.js";
+import { button, el, fill, latestOnly, withoutDoubleClicks } from "./dom.js";
 import { askForKeywords } from "./keywords.js";
-import { number, words } from "./language.js";
+import { number, say, words } from "./language.js";
 import { qualityPanel, retrain } from "./quality.js";
 import { get } from "./requests.js";
 import { change, state } from "./state.js";
-import { stepView, undo } from "./steps.js";
+import { redo, stepView, undo } from "./steps.js";
 import * as ask from "./topic-dialogs.js";
 import { topicColour, topicLabel } from "./topic.js";
 
@@ -22,14 +22,15 @@ export function topicsView() {
     const tool = (text, onclick, kind = "") => button(kind, { onclick, "data-id": text }, text);
     fill(
       tools,
-      state.file && tool(words.discoverMany, ask.askHowManyToDiscover, ".primary"),
-      tool(words.fromKeywords, askForKeywords),
-      state.file?.labels > 0 && tool(words.importLabels(number(state.file.labels)), ask.askToTakeFileLabels),
-      tool(words.addTopic, ask.askToAdd),
-      state.basis !== "model" && tool(words.backToStart, () => change("keywords", { topics: [] }), ".link"),
+      state.file && tool(words.discover_many, ask.askToDiscover, ".primary"),
+      tool(words.from_keywords, askForKeywords),
+      state.file?.labels > 0 &&
+        tool(say("import_labels", { count: state.file.labels }), ask.askToTakeFileLabels),
+      tool(words.add_topic, ask.askToAdd),
+      state.basis !== "model" && tool(words.back_to_start, () => change("starting-model"), ".link"),
     );
     const restore = tool(words.restore, () => change("restore"), ".link");
-    fill(aside, state.set_aside > 0 && [el("p", {}, words.setAside(number(state.set_aside))), restore]);
+    fill(aside, state.set_aside > 0 && [el("p", {}, say("set_aside", { count: state.set_aside })), restore]);
     fill(
       cards,
       state.topics.map((topic) => topicCard(topic, tellingWords.get(topic.key), sizes.get(topic.key))),
@@ -41,7 +42,7 @@ export function topicsView() {
   const shortcuts = { N: ask.askToAdd, "Shift+R": retrain };
   const columns = [el("div.stack", {}, tools, aside, cards), el("aside.stack", {}, panel, history)];
   return {
-    element: el("div.with-panel", {}, columns),
+    element: withoutDoubleClicks(el("div.with-panel", {}, columns)),
     update: latestOnly(() => get("topics"), draw),
     actionFor: (shortcut) => shortcuts[shortcut],
   };
@@ -62,7 +63,7 @@ function topicCard({ key, words: keywords }, tellingWords, size) {
     ),
     chips
       ? el("div.row.telling", { dir: "rtl", lang: "ar" }, chips)
-      : el("p.quiet", {}, state.training === "running" ? words.retraining : words.notLearntYet),
+      : el("p.quiet", {}, state.training === "running" ? words.retraining : words.not_learnt_yet),
     keywords && el("p.quiet", {}, `${words.keywords}: `, el("bdi", {}, keywords)),
     el(
       "div.row.card-actions",
@@ -70,16 +71,13 @@ function topicCard({ key, words: keywords }, tellingWords, size) {
       action("rename", ask.askToRename),
       state.topics.length > 1 && action("merge", ask.askToMerge),
       size > 0 && action("split", ask.askToSplit),
-      state.topics.length > 1 && action("remove", ask.remove),
+      state.topics.length > 1 && action("remove", ask.askToRemove),
     ),
   );
 }
 
 function stepRow(step) {
-  const takeBack = button(
-    ".link",
-    { onclick: () => undo(step.id), "data-id": `undo ${step.id}` },
-    words.undo,
-  );
-  return el("li", {}, stepView(step), takeBack);
+  const [reverse, text] = step.is_undone ? [redo, words.redo] : [undo, words.undo];
+  const action = button(".link", { onclick: () => reverse(step.id), "data-id": `step ${step.id}` }, text);
+  return el(step.is_undone ? "li.undone" : "li", {}, stepView(step), action);
 }

@@ -12,10 +12,16 @@ export function tryView() {
     () => box.value.trim() !== "" && post("why", { text: box.value }),
     (why) => fill(answer, why && whyView(why)),
   );
-  const box = el("textarea", { rows: 3, oninput: afterPause(update) });
-  box.addEventListener("input", () => (box.dir = box.value.trim() ? directionOf(box.value) : ""));
+  const box = el("textarea", { rows: 3, value: sessionStorage.tried ?? "", oninput: afterPause(update) });
+  // The text outlasts a reload, which a change of language is.
+  const follow = () => {
+    box.dir = box.value.trim() ? directionOf(box.value) : "";
+    sessionStorage.tried = box.value;
+  };
+  box.addEventListener("input", follow);
+  follow();
   return {
-    element: el("div.stack.narrow", {}, el("label.field", {}, words.tryHint, box), answer),
+    element: el("div.stack.narrow", {}, el("label.field", {}, words.try_hint, box), answer),
     update,
     actionFor: (shortcut) => (shortcut === "/" ? () => box.focus() : undefined),
   };

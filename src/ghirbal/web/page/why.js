@@ -1,19 +1,19 @@
 // A text with the reasons for its topic.
 
 import { el } from "./dom.js";
-import { isolated, probability, words } from "./language.js";
+import { probability, say, words } from "./language.js";
 import { postText } from "./text.js";
 import { NO_TOPIC, topicColour, topicLabel, topicName } from "./topic.js";
 
 const MOST_RELATED_WORDS = 6;
 
 export function statusBadge(status) {
-  return el(`span.badge.${status}`, {}, words.statuses[status]);
+  return el(`span.badge.${status}`, {}, words[`status_${status}`]);
 }
 
 export function whyView(why) {
   if (why.explained === null)
-    return el("div.why", {}, postText(why.text), el("p.quiet", {}, words.nothingKnown));
+    return el("div.why", {}, postText(why.text), el("p.quiet", {}, words.nothing_known));
   const related = strongestRelated(why.related);
   const largest = why.words.reduce((most, { share }) => Math.max(most, Math.abs(share)), 1e-9);
   const shade = (text, { share }) =>
@@ -26,14 +26,16 @@ export function whyView(why) {
       text,
     );
   const relatedWords = related.map(({ word, source }) =>
-    el("bdi.related", { title: words.broughtInBy(source) }, word),
+    el("bdi.related", { title: say("brought_in_by", { word: source }) }, word),
   );
   const legend = [
     shade(
-      words.speaksFor(why.predicted === why.explained ? words.theTopic : isolated(topicName(why.explained))),
+      say("speaks_for", {
+        topic: why.predicted === why.explained ? words.the_topic : topicName(why.explained),
+      }),
       { share: largest / 2 },
     ),
-    shade(words.speaksAgainst, { share: -largest / 2 }),
+    shade(words.speaks_against, { share: -largest / 2 }),
   ];
   legend.forEach((sample) => sample.removeAttribute("title"));
   return el(
@@ -43,7 +45,7 @@ export function whyView(why) {
     el(
       "dl",
       {},
-      fact(words.modelSays, answer(why)),
+      fact(words.model_says, answer(why)),
       runnerUp(why),
       el(
         "div.detail",
@@ -70,8 +72,8 @@ function answer({ no_topic, no_topic_probability, predicted, confidence, certain
 
 function runnerUp({ no_topic, no_topic_probability, runner_up, runner_up_confidence }) {
   if (!no_topic && no_topic_probability > runner_up_confidence)
-    return fact(words.runnerUp, likelihood([NO_TOPIC], no_topic_probability));
-  const term = no_topic ? words.nearest : words.runnerUp;
+    return fact(words.runner_up, likelihood([NO_TOPIC], no_topic_probability));
+  const term = no_topic ? words.nearest : words.runner_up;
   return runner_up !== null && fact(term, likelihood([runner_up], runner_up_confidence));
 }
 

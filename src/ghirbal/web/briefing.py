@@ -1,0 +1,41 @@
+"""The open file's stories, in the terminal's own words."""
+
+from typing import Any
+
+from ghirbal.analysis.stories.sections import details, sections
+from ghirbal.analysis.stories.story import Story
+from ghirbal.web.timeline import Timeline
+from ghirbal.web.wording import worded
+
+WORDS_SHOWN = 6
+
+
+def briefing(timeline: Timeline, limit: int) -> dict[str, Any]:
+    """The first `limit` stories of each section."""
+    found = timeline.posts.stories
+    periods = {key: place for place, key in enumerate(found.calendar.keys() if found.calendar else ())}
+
+    def told(story: Story) -> dict[str, Any]:
+        return {
+            "id": story.id,
+            "headline": story.headline,
+            "posts": story.posts,
+            "details": [worded(detail) for detail in details(story, found)],
+            "topic": timeline.usual_topic(story.rows),
+            "words": story.words[:WORDS_SHOWN],
+            "counts": [(periods[key], count) for key, count in story.counts.items()],
+        }
+
+    return {
+        "notes": [worded(note) for note in (found.summary, *found.notes)],
+        "periods": len(periods),
+        "sections": [
+            {
+                "heading": worded(section.heading),
+                "about": worded(section.about),
+                "stories": [told(story) for story in section.stories[:limit]],
+                "more": len(section.stories[limit:]),
+            }
+            for section in sections(found)
+        ],
+    }
