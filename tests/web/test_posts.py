@@ -1,4 +1,5 @@
 import io
+import subprocess
 import tempfile
 from datetime import datetime, timedelta
 
@@ -139,6 +140,19 @@ def test_downloads_hold_no_formulas(start, download):
     assert not any(cell.startswith("=") for cell in row)
     sheet = openpyxl.load_workbook(io.BytesIO(tab.download(f"{download}.xlsx"))).active
     assert [(cell.value, cell.data_type) for cell in sheet[2][:2]] == [("=1+1 هدف", "s"), ("=2+2", "s")]
+
+
+def test_a_spreadsheet_program_reads_the_excel_download_as_it_was_meant(start, program, tmp_path):
+    texts = ["=1+1 هدف", "سطر أول\nسطر ثان 😀", '+966 "عاجل"', "007"]
+    (tab := start()).upload("posts.csv", pl.DataFrame({"text": texts}).write_csv().encode())
+    tab.post("add", name="=2+2")
+    tab.label(texts[0], "=2+2")
+    (tmp_path / "sorted.xlsx").write_bytes(tab.download("sorted.xlsx"))
+    as_utf8_csv = ["--convert-to", "csv:Text - txt - csv (StarCalc):44,34,76"]
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    subprocess.run([program("soffice"), profile, *as_utf8_csv, "sorted.xlsx"], cwd=tmp_path, check=True)
+    shown = pl.read_csv(tmp_path / "sorted.csv", infer_schema=False)
+    assert (shown["text"].to_list(), shown["predicted"][0]) == (texts, "=2+2")
 
 
 def test_the_filtered_posts_download_as_listed(tab):
