@@ -86,7 +86,9 @@ class Page:
         return self.http.post(f"/api/{path}", json=body).raise_for_status()
 
     def open(self, content: bytes) -> None:
-        self.http.post("/api/file", content=b'[["posts.csv", %d]]\n' % len(content) + content).raise_for_status()
+        self.http.post(
+            "/api/file", content=b'[["posts.csv", %d]]\n' % len(content) + content
+        ).raise_for_status()
 
     def review_one(self) -> None:
         first = self.get("post", row=self.get("queue").json()["posts"][0]["row"]).json()
