@@ -1,11 +1,13 @@
 """A query's plain words, as the lexicon sees them."""
 
+import re
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ghirbal.analysis.find.word_search import ways_to_write
+from ghirbal.analysis.find.word_search import name_at, ways_to_write
 from ghirbal.arabic.negation import Negators
 from ghirbal.arabic.negation_rules import negation_rules
 from ghirbal.arabic.stemming import Stemmer
@@ -21,6 +23,7 @@ KNOWN_WORDS = 60_000
 # A longer query goes by its vector alone.
 MOST_KEYWORDS = 30
 COMMON_WORDS, NEAREST_WORDS = 20_000, 50
+_TWO_VERBS = re.compile(r"و?ب?ي\S+ وب?ي")
 
 
 class Keywords:
@@ -32,6 +35,11 @@ class Keywords:
         words, spelt = occurrences.words.take(places), occurrences.words.tolist()
         self.phrases = [ways_to_write(spelt, place) for place in places]
         self.are_negated = np.isin(places, negators().scopes(occurrences).governed[:, 0])
+        self.are_names = np.array([len(name_at(spelt, place)) > 1 for place in places], np.bool_)
+        self.joined_verbs = [
+            first for first, pair in enumerate(pairwise(words.tolist())) if _TWO_VERBS.match(" ".join(pair))
+        ]
+        """Each keyword that is an alternative to the next, as in يعلق ويطفي."""
         self.roots = roots_of(words)
         self.likenesses = np.zeros((len(places), KNOWN_WORDS + 1), np.float32)
         """Of each keyword to each of the known words, and last to any other word. All are under 1."""

@@ -50,6 +50,7 @@ class PostIndex:
                 keywords.likenesses[keyword].take(known),
                 np.float32(SAME_ROOT) * (self._roots == keywords.roots[keyword]),
             )
+            likeness *= not keywords.are_names[keyword]
             like = np.flatnonzero((likeness > 0).take(word_ids))
             like = like[self._agree(like, keywords.are_negated[keyword])]
             np.maximum.at(said, rows[like], likeness[word_ids[like]])
@@ -59,6 +60,8 @@ class PostIndex:
             said[rows[own[agree]]] = 1
             opposed = rows[own[~agree]]
             are_opposite[opposed[said[opposed] < SAME_ROOT]] = True
+        for first in (*keywords.joined_verbs, *keywords.joined_verbs[::-1]):
+            shares[first : first + 2] = shares[first : first + 2].max(axis=0)
         return Coverage(shares, are_opposite)
 
     def cosines(self, direction: NDArray[np.float32]) -> NDArray[np.float32]:

@@ -23,7 +23,7 @@ Frames = Callable[[], Iterable[pl.DataFrame]]
 
 SAMPLE_SIZE = 12_000
 # A score this far above the cut-off has odds of e to 1.
-SCORE_SCALE = 0.1
+SCORE_SCALE = 0.15
 
 
 class Search:

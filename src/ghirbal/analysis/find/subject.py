@@ -18,60 +18,68 @@ from ghirbal.features.vectors import unit
 
 # The first posts to learn from. If none has this score, the subject is absent.
 SEEDS, LEAST_SEED_SCORE = 8, 0.45
-# A query is broad if its vocabulary, less this much of the seeds' cosine, passes the second figure.
-SAID_AS_ASKED, BROAD = 0.3, 0.28
+# A broad subject has many words of its own, and even its best posts do not say just what the query says.
+# The weights are of the vocabulary near it, of those posts' cosine, and of the IDF of the keywords in them.
+BREADTH_WEIGHTS, LEAST_BREADTH = (1.0, -0.25, -0.01), 0.255
 # A broad subject is told from the posts under this score, and a specific one from the whole file.
 UNRELATED = 0.15
 # A post on a specific subject has this share of the mean score of such posts.
-SPECIFIC_CUT = 0.65
+SPECIFIC_CUT = 2 / 3
 CANDIDATES = 1_000
 
 
 class Recipe(NamedTuple):
-    words: float
+    by_words: float
     """The share of a score that goes by words. The rest goes by vectors."""
     rounds: int
 
 
-FOR_SPECIFIC, FOR_BROAD = Recipe(words=0.5, rounds=2), Recipe(words=0.1, rounds=4)
+FOR_SPECIFIC, FOR_BROAD = Recipe(by_words=0.5, rounds=2), Recipe(by_words=0.1, rounds=4)
 
 
 class Subject:
     def __init__(self, keywords: Keywords, sample: PostIndex) -> None:
         """Unless `fit` finds posts to learn from, only a post with every keyword matches."""
-        asked = keywords.vector
-        self._keywords, self._asked, self._sample = keywords, asked, sample
-        self._in_sample = sample.coverage(keywords)
-        frequencies = np.square(self._in_sample.shares).sum(axis=1)
-        self._rarities = np.log((len(sample) + 1) / (frequencies + 0.5)) ** 2
-        self._weights, self._direction, self._background = self._rarities, asked, 0.0
-        self._cut = 1.0
+        self._keywords, self._sample, self._in_sample = keywords, sample, sample.coverage(keywords)
+        shares = self._in_sample.shares
+        together = shares @ shares.T
+        frequencies = together.diagonal()
+        idf = np.log((len(sample) + 1) / (frequencies + 0.5))
+        # Words that come together, as خادم الحرمين, share one weight.
+        self._rarities = idf**2 * (frequencies + 1) / (together.sum(axis=1) + 1)
+        self._weights, self._direction = self._rarities, keywords.vector
+        self._background, self._cut = 0.0, 1.0
 
-        cosines = sample.vectors @ asked
-        said_as_asked = np.sort(cosines)[-3:].mean()
-        self.is_broad = not len(keywords) or vocabulary_near(asked) - SAID_AS_ASKED * said_as_asked > BROAD
+        best = [
+            np.sort(values)[-SEEDS:].mean() for values in (sample.vectors @ keywords.vector, idf @ shares)
+        ]
+        self.signs_of_breadth = (vocabulary_near(keywords.vector), *best)
+        self.is_broad = not len(keywords) or np.dot(BREADTH_WEIGHTS, self.signs_of_breadth) > LEAST_BREADTH
         self._recipe = FOR_BROAD if self.is_broad else FOR_SPECIFIC
 
     def fit(self, parts: Iterable[PostIndex], index: Callable[[pl.Series], PostIndex]) -> None:
         """A sample shows a broad subject. A specific one may be in a few posts, anywhere in the `parts`."""
-        posts = self._sample if self.is_broad else index(self._candidates(parts))
+        asked, sample = self._keywords.vector, self._sample
+        posts = sample if self.is_broad else index(self._candidates(parts))
         coverage = self._in_sample if self.is_broad else posts.coverage(self._keywords)
-        scores = self._scores(coverage, posts.vectors @ self._asked)
+        scores = self._scores(coverage, posts.vectors @ asked)
         matches = np.argsort(-scores, kind="stable")[:SEEDS]
         matches = matches[scores[matches] >= LEAST_SEED_SCORE]
-        others = scores < UNRELATED if self.is_broad else np.ones(len(self._sample), np.bool_)
-        usual = others.astype(np.float32) @ self._sample.vectors / len(self._sample)
+        others = scores < UNRELATED if self.is_broad else np.ones(len(sample), np.bool_)
+        usual = others.astype(np.float32) @ sample.vectors / len(sample)
 
         for _ in range(self._recipe.rounds):
             if not len(matches):
                 break
-            self._direction = unit(self._asked + unit(posts.vectors[matches].mean(axis=0) - usual))
+            self._direction = unit(asked + unit(posts.vectors[matches].mean(axis=0) - usual))
             self._background = float(usual @ self._direction)
-            self._weights = self._rarities * coverage.shares[:, matches].mean(axis=1)
+            # A keyword counts as far as the matches use it, but a few matches say little.
+            self._weights = self._rarities * (coverage.shares[:, matches].sum(axis=1) + SEEDS)
             scores = self._scores(coverage, posts.vectors @ self._direction)
-            typical = float(scores[matches].mean())
             self._cut = (
-                _bayes_cut(scores, typical, len(matches), others) if self.is_broad else SPECIFIC_CUT * typical
+                _bayes_cut(scores, matches, others)
+                if self.is_broad
+                else SPECIFIC_CUT * scores[matches].mean()
             )
             matches = np.flatnonzero(scores >= self._cut)
 
@@ -84,7 +92,7 @@ class Subject:
         return margins
 
     def _scores(self, coverage: Coverage, cosines: NDArray[np.float32]) -> NDArray[np.float32]:
-        by_words = self._recipe.words
+        by_words = self._recipe.by_words
         scores = by_words * self._said(coverage) + (1 - by_words) * (cosines - self._background)
         return np.where(coverage.are_opposite, np.minimum(scores, 0), scores)
 
@@ -93,18 +101,17 @@ class Subject:
 
     def _candidates(self, parts: Iterable[PostIndex]) -> pl.Series:
         """The distinct posts that say most of the query."""
-        kept = []
+        kept: list[pl.DataFrame] = []
         for posts in parts:
             said = self._said(posts.coverage(self._keywords))
-            rows = np.flatnonzero(said > 0)
-            new = pl.DataFrame({"said": said[rows], "fingerprint": posts.fingerprints[rows]})
-            both = pl.concat([*kept, new.with_columns(posts.corpus.texts.gather(rows).alias("text"))])
-            best = both.unique("fingerprint").top_k(CANDIDATES, by=["said", "fingerprint"])
+            new = pl.DataFrame({"said": said, "fingerprint": posts.fingerprints, "text": posts.corpus.texts})
+            both = pl.concat([*kept, new.filter(said > 0)])
+            best = both.unique("fingerprint", keep="first").top_k(CANDIDATES, by=["said", "fingerprint"])
             kept = [detached(best.sort("fingerprint"))]
         return kept[0]["text"]
 
 
-def _bayes_cut(scores: NDArray[np.float32], typical: float, matches: int, others: NDArray[np.bool_]) -> float:
+def _bayes_cut(scores: NDArray[np.float32], matches: NDArray[np.int64], others: NDArray[np.bool_]) -> float:
     """Where a score is as likely to be a match's as not, if both kinds spread as the `others` do about 0."""
-    variance = np.square(scores[others]).sum() / max(others.sum(), 1)
-    return float(typical / 2 + variance / typical * np.log((len(scores) - matches + 1) / matches))
+    typical, variance = scores[matches].mean(), np.square(scores[others]).sum() / max(others.sum(), 1)
+    return float(typical / 2 + variance / typical * np.log((len(scores) - len(matches) + 1) / len(matches)))

@@ -24,12 +24,37 @@ _SHORTEST_HALF = 3
 
 
 def ways_to_write(words: Sequence[str], place: int) -> list[Phrase]:
-    """One of a query's words. A name may be written as one word or as two, whichever way it was typed."""
-    word = words[place]
+    """One of a query's words, or the name that it is part of, written as one word or as two."""
+    name = name_at(words, place)
+    if len(name) > 1:
+        apart = [forms_of(word) for word in name]
+        joined = [
+            [*apart[:at], forms_of(word + name[at + 1]), *apart[at + 2 :]]
+            for at, word in enumerate(name[:-1])
+            if word in _FIRST_HALVES
+        ]
+        return [apart, *joined]
     pairs = [pair for pair in pairwise(words[max(place - 1, 0) : place + 2]) if _are_halves(*pair)]
-    joined = [[forms_of(first + second)] for first, second in pairs]
-    names = [[forms_of(first), forms_of(second)] for first, second in pairs if first in _FIRST_HALVES]
-    return joined + (names or [[forms_of(word)], *_written_apart(word)])
+    return [[forms_of(*name)], *_written_apart(*name), *([forms_of("".join(pair))] for pair in pairs)]
+
+
+def name_at(words: Sequence[str], place: int) -> Sequence[str]:
+    """The word with those that it is bound to.
+
+    >>> name_at(["زار", "محمد", "بن", "عبد", "الله", "جده"], 1)
+    ['محمد', 'بن', 'عبد', 'الله']
+    """
+
+    def are_bound(first: int) -> bool:
+        pair = words[max(first, 0) : first + 2]
+        return len(pair) == 2 and (pair[1] == "بن" or (pair[0] in _FIRST_HALVES and _are_halves(*pair)))
+
+    start = end = place
+    while are_bound(start - 1):
+        start -= 1
+    while are_bound(end):
+        end += 1
+    return words[start : end + 1]
 
 
 class WordSearch:
