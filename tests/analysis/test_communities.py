@@ -7,8 +7,8 @@ from ghirbal.analysis.discover.communities import communities, consensus
 from ghirbal.analysis.discover.neighbours import neighbour_graph
 from ghirbal.arabic.texts import read_words
 from ghirbal.corpus.columns import as_column
-from ghirbal.corpus.meanings import word_contents
 from ghirbal.corpus.sampling import draw_sample
+from ghirbal.corpus.word_contents import word_contents
 from ghirbal.features.vectors import unit
 
 

@@ -26,6 +26,13 @@ def test_discover_shows_topics_and_looks_inside_one(command):
     assert "(no topic)" in shown.out
 
 
+def test_by_splits_the_topics_shares(command):
+    found = json.loads(command("discover export.csv --by city --json").out)
+    assert {row["topic"] for row in found["shares"]} == {None, *(topic["name"] for topic in found["topics"])}
+    assert {row["group"] for row in found["shares"]} == set(pl.read_csv("export.csv")["city"])
+    assert "By month" in command("discover export.csv --by month").out
+
+
 def test_a_topic_s_number_is_the_one_that_was_shown(command):
     shown = json.loads(command("discover export.csv -o topics --json").out)["topics"]
     for number, topic in enumerate(shown[:3], 1):

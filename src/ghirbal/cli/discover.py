@@ -1,7 +1,7 @@
 """`ghirbal discover`: find a file's topics, show them, and save them as a model."""
 
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rich.padding import Padding
 from rich.text import Text
@@ -18,8 +18,9 @@ from ghirbal.cli import terminal
 from ghirbal.cli.options.reading import Reading
 from ghirbal.cli.outputs import check_outputs
 from ghirbal.cli.rereading import Frames, rereadable
+from ghirbal.cli.splitting import Split, split_by
 from ghirbal.cli.terminal import bar, print_json, printable, progress, quoted, stdout
-from ghirbal.files import open_table, read_text
+from ghirbal.files import Source, open_table, read_text
 from ghirbal.messages import say
 from ghirbal.model.model import Model
 from ghirbal.model.storage import load
@@ -33,6 +34,7 @@ class Request(NamedTuple):
     inside: str | None
     model: str | None
     stop_words: Path | None
+    by: list[str]
 
 
 class Outputs(NamedTuple):
@@ -49,31 +51,25 @@ def run(files: list[str], reading: Reading, request: Request, outputs: Outputs) 
     old = None if request.model is None else load(model_path)
     stop_words = read_text(request.stop_words).split() if request.stop_words else []
     source = open_table(files, **reading.given())
-    text, date = source.text_column, source.date_column if outputs.report else None
-    columns = [text] if date is None else [text, date]
+    split, text = split_by(source, request.by), source.text_column
+    dates = source.date_column if split.period or outputs.report else None
+    columns = [name for name in source.columns if name in (text, dates, split.column)]
 
     with rereadable((frame.select(columns) for frame in source.batches()), source.name) as frames:
         with progress("Finding topics"):
             if request.inside is not None:
                 frames, old = _rows_inside(frames, text, request.inside, old, stop_words), None
-            discovery = discover_in(
-                lambda: (frame[text] for frame in frames()), request.topics, old, stop_words
-            )
+            found = discover_in(lambda: (frame[text] for frame in frames()), request.topics, old, stop_words)
         if outputs.model is not None:
-            discovery.model.save(outputs.model)
-        if outputs.as_json:
-            print_json(discovery.to_dict())
-        else:
-            _show(discovery, marks_new=old is not None)
-        for note in discovery.notes:
+            found.model.save(outputs.model)
+        if not outputs.as_json:
+            _show(found, marks_new=old is not None)
+        for note in found.notes:
             terminal.say(note, "yellow")
-        if outputs.report is not None:
-            from ghirbal.cli.shares import ShareCounter, count_shares, trend_split, write_report
+        groups = _tell_shares(found, source, frames, split, outputs) if request.by or outputs.report else {}
 
-            split = trend_split(source)
-            shares = count_shares(ShareCounter(discovery.model, split.period), source, frames(), split)
-            write_report(shares, outputs.report, source.name, outputs.language, discovery)
-
+    if outputs.as_json:
+        print_json(found.to_dict() | groups)
     if outputs.model is not None:
         terminal.say(say("discover.saved", path=outputs.model, quoted=quoted(outputs.model)), "green")
     elif not outputs.as_json:
@@ -87,6 +83,24 @@ def _rows_inside(frames: Frames, text: str, topic: str, model: Model | None, sto
     place = place_of(topic, model)
     terminal.say(say("discover.inside", topic=str(model.topics[place])), "dim")
     return lambda: (frame.filter(model.predict(frame[text]).chosen[:, place]) for frame in frames())
+
+
+def _tell_shares(
+    found: Discovery, source: Source, frames: Frames, split: Split, outputs: Outputs
+) -> dict[str, Any]:
+    """Show what --by and --report ask for, and give what JSON has of it."""
+    from ghirbal.analysis.shares.counter import ShareCounter
+    from ghirbal.cli import shares
+
+    counted_by = split if any(split) else shares.trend_split(source)
+    result = shares.count_shares(ShareCounter(found.model, counted_by.period), source, frames(), counted_by)
+    if any(split):
+        if not outputs.as_json:
+            shares.show_split(result)
+        shares.say_notes(result)
+    if outputs.report is not None:
+        shares.write_report(result, outputs.report, source.name, outputs.language, found)
+    return {"shares": result.records()} if any(split) else {}
 
 
 def _show(discovery: Discovery, marks_new: bool) -> None:

@@ -132,7 +132,7 @@ def _joined(one: list[int], other: list[int], stem_ids: NDArray[np.int32]) -> li
 def _typical_rows(corpus: Corpus, rows: NDArray, owners: NDArray, stems: pl.DataFrame) -> NDArray[np.int64]:
     """Each group's best post, then each one's second, and so on: those densest in the telling stems.
 
-    A stem counts half as much each time that it is shown, so the posts differ (Nenkova's SumBasic).
+    A stem counts half as much each time that it is shown, so the posts differ, as in SumBasic.
     """
     uses = corpus.stems.presence[rows].tocoo()
     matched = pl.DataFrame({"post": uses.row, "group": owners[uses.row], "term": uses.col}).join(
@@ -153,6 +153,6 @@ def _typical_rows(corpus: Corpus, rows: NDArray, owners: NDArray, stems: pl.Data
 
 
 def pivoted_lengths(corpus: Corpus, rows: NDArray) -> NDArray[np.float64]:
-    """What to divide a post's score by, so that one of two words does not win (Singhal et al., 1996)."""
+    """What to divide a post's score by, so that one of two words does not win."""
     lengths = corpus.bodies.lengths()[rows]
     return np.sqrt(lengths + lengths.mean() + 1)

@@ -8,9 +8,9 @@ from ghirbal.analysis.discover.communities import communities, consensus, merged
 from ghirbal.analysis.discover.neighbours import neighbour_graph, post_vectors
 from ghirbal.corpus.adverts import are_adverts
 from ghirbal.corpus.corpus import Corpus
-from ghirbal.corpus.meanings import word_contents
 from ghirbal.corpus.sampling import Sample
 from ghirbal.corpus.telling import are_spelt, stem_contents
+from ghirbal.corpus.word_contents import word_contents
 from ghirbal.features.enrichment import one_hot
 from ghirbal.features.vectors import unit, unit_rows
 

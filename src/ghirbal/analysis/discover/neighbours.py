@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from ghirbal.arabic.words import WordBatch, WordList
-from ghirbal.corpus.meanings import common_words, word_contents
+from ghirbal.corpus.word_contents import common_words, word_contents
 from ghirbal.features.lexicon import packaged_lexicon
 from ghirbal.features.vectors import unit
 from ghirbal.model.storage import load

@@ -3,6 +3,7 @@ from typing import Annotated
 
 from typer import Option
 
+from ghirbal.cli.commands.shares import By
 from ghirbal.cli.options.common import AsJson, Files, Report
 from ghirbal.cli.options.reading import Reading
 from ghirbal.cli.options.report import Language
@@ -34,6 +35,7 @@ def discover(
     inside: Inside = None,
     model: KnownTopics = None,
     stop_words: StopWords = None,
+    by: By = None,
     as_json: AsJson = False,
     report: Report = None,
     language: Language = "en",
@@ -43,5 +45,8 @@ def discover(
     from ghirbal.cli.discover import Outputs, Request, run
 
     run(
-        files, reading, Request(topics, inside, model, stop_words), Outputs(output, as_json, report, language)
+        files,
+        reading,
+        Request(topics, inside, model, stop_words, by or []),
+        Outputs(output, as_json, report, language),
     )
