@@ -36,7 +36,7 @@ def list_unread(places: NDArray, letters: NDArray, starts: NDArray, unread: NDAr
     count = 0
     for word in range(len(places)):
         if places[word] < 0 and SHORTEST <= starts[word + 1] - starts[word] <= LONGEST:
-            highest = np.uint32(0)
+            highest = 0
             for place in range(starts[word], starts[word + 1]):
                 highest = letters[place] if letters[place] > highest else highest
             unread[count] = word
@@ -92,6 +92,7 @@ def _search(length: int, candidates: tuple, rules: tuple, work: tuple) -> int:
         prefetch(slots, first_slot(state, len(slots)) * np.uint64(at == length))
         for match in range(numbers[FIRST_MATCHES, np.uint64(at)], numbers[FIRST_MATCHES, np.uint64(at + 1)]):
             rule = np.uint64(numbers[MATCHES, np.uint64(match)])
+            # No letter, or one, is as unpredictable.
             longer = state + (mix(state, read[rule, 1]) - state) * np.uint64(read[rule, 0] > 0)
             for added in range(1, read[rule, 0]):
                 longer = mix(longer, read[rule, added + 1])
@@ -116,6 +117,7 @@ def _match_rules(letters: NDArray, start: int, end: int, rules: tuple, numbers: 
                 size += 1
             numbers[MATCHES, count] = rule
             count += size == typed[rule, 0]
+        # The place after the end has no rules.
         numbers[FIRST_MATCHES, at - start + 2] = numbers[FIRST_MATCHES, at - start + 3] = count
 
 

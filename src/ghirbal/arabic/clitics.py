@@ -62,19 +62,17 @@ def _find_core(
     prefixes = suffixes = 1
     front = back = SEED
     for size in range(1, min(LONGEST_CLITIC, spare) + 1):
-        front, back = (
-            mix(front, letters[np.uint64(start + size - 1)]),
-            mix(back, letters[np.uint64(end - size)]),
-        )
+        front = mix(front, letters[np.uint64(start + size - 1)])
+        back = mix(back, letters[np.uint64(end - size)])
         prefixes |= (clitics[0, first_slot(front, clitics.shape[1])] == front) << size
         suffixes |= (clitics[1, first_slot(back, clitics.shape[1])] == back) << size
     cut = 1
+    # Their product has a bit as high as the longest cut that they allow.
     while cut <= spare and prefixes * suffixes >> cut:
         for before in range(cut, -1, -1):
             if prefixes >> before & suffixes >> (cut - before) & 1:
-                place = slots[
-                    slot_of(hash_span(letters, start + before, end - (cut - before)), slots, hashes)
-                ]
+                core = hash_span(letters, start + before, end - (cut - before))
+                place = slots[slot_of(core, slots, hashes)]
                 if place >= 0:
                     return place
         cut += 1

@@ -1,5 +1,7 @@
 """Packed words: hash them, find them, copy them."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -12,8 +14,8 @@ MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
 @subroutine
-def mix(state: np.uint64, letter: int) -> np.uint64:
-    """The hash of a word one letter longer."""
+def mix(state: np.uint64, letter: Any) -> Any:
+    """The hash of a word one letter longer. Outside kernels, this and `first_slot` also take arrays."""
     return (state ^ np.uint64(letter)) * MULTIPLIER
 
 
@@ -26,7 +28,7 @@ def hash_span(letters: NDArray, start: int, end: int) -> np.uint64:
 
 
 @subroutine
-def first_slot(state: np.uint64, size: int) -> np.uint64:
+def first_slot(state: Any, size: int) -> Any:
     """Where a hash belongs in a table. The high bits are the well-mixed ones."""
     return ((state >> np.uint64(32)) * np.uint64(size)) >> np.uint64(32)
 

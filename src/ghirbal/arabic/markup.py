@@ -1,6 +1,5 @@
 """Kernels that recognise what stands in a post without being its words: links, mentions, escapes, HTML."""
 
-import numpy as np
 from numpy.typing import NDArray
 
 from ghirbal.compiling import subroutine
@@ -15,12 +14,12 @@ LOWER_CASE_BIT = 0x20
 
 @subroutine
 def _is_letter(code: int) -> bool:
-    return np.uint32((code | LOWER_CASE_BIT) - 97) < 26
+    return (code | LOWER_CASE_BIT >= 97) & (code | LOWER_CASE_BIT <= 122)
 
 
 @subroutine
 def _is_alphanumeric(code: int) -> bool:
-    return _is_letter(code) | (np.uint32(code - 48) < 10)
+    return _is_letter(code) | (code >= 48) & (code <= 57)
 
 
 @subroutine

@@ -43,7 +43,7 @@ def _unstretch(letters: NDArray, start: int, end: int) -> int:
 @subroutine
 def _read_plain(
     buffer: NDArray, at: int, end: int, plain: NDArray, row: int, words: tuple, word: tuple
-) -> tuple:
+) -> tuple[int, tuple]:
     """Read on while characters are `plain` and no letter is stretched, which most of a text is.
 
     Where words end cannot be predicted, so nothing here branches on it: each character writes the word
@@ -52,19 +52,16 @@ def _read_plain(
     (letters, starts, hashes), (count, length, state, last, before_last) = words, word
     while at < end:
         code = buffer[np.uint64(at)]
-        letter = np.int64(plain[np.uint64(row), np.uint64(min(code, COMMON_CODE_POINTS))])
+        letter = plain[np.uint64(row), np.uint64(min(code, COMMON_CODE_POINTS))]
         if letter < 0 or (letter ^ last) | (letter ^ before_last) == 0:
             break
-        letters[np.uint64(length)], hashes[np.uint64(count)], starts[np.uint64(count + 1)] = (
-            letter,
-            state,
-            length,
-        )
+        letters[np.uint64(length)] = letter
+        hashes[np.uint64(count)], starts[np.uint64(count + 1)] = state, length
         count += (last != 0) & (letter == 0)
         length += letter != 0
         state = mix(state, letter) if letter else SEED
         at, last, before_last = at + 1, letter, last
-    return at, count, length, state, last, before_last
+    return at, (count, length, state, last, before_last)
 
 
 @kernel
@@ -87,36 +84,31 @@ def scan(
     Writes the `letters`, `starts` and `hashes` of every occurrence of a word, as many `spans` as fit, and
     each text's first occurrence. Returns -1 if ligatures add more letters than there is `spare` room for.
     """
-    length = count = before_ligature = starts[0] = text_starts[0] = np.int64(0)
+    # `&` and `|` compile quicker than `and` and `or`, each of which makes a branch.
+    length = count = before_ligature = starts[0] = text_starts[0] = 0
+    words = letters, starts, hashes
     for text in range(len(offsets) - 1):
         at, end = offsets[text], offsets[text + 1]
         here = word_at = at
         word_kind, pending, after_tatweel = SEPARATOR, 0, -1
-        state, last, before_last, rehash = SEED, np.int64(0), np.int64(0), False
+        state, last, before_last, rehash = SEED, 0, 0, False
         while at <= end:
-            if ((word_kind <= ALPHANUMERIC) | (word_kind == SEPARATOR)) & (
-                pending + rehash + len(spans) == 0
-            ):
+            if (word_kind <= ALPHANUMERIC) | (word_kind == SEPARATOR) and not pending | rehash | len(spans):
                 row = ALPHANUMERIC if word_kind == ALPHANUMERIC else ARABIC
-                at, count, length, state, last, before_last = _read_plain(
-                    buffer,
-                    at,
-                    end,
-                    plain,
-                    row,
-                    (letters, starts, hashes),
-                    (count, length, state, last, before_last),
-                )
+                word = count, length, state, last, before_last
+                at, word = _read_plain(buffer, at, end, plain, row, words, word)
+                count, length, state, last, before_last = word
                 word_kind = row if last else SEPARATOR
 
             in_ligature = pending > 0
             if in_ligature:
-                code = np.int64(ligatures[pending])
+                code = ligatures[pending]
                 pending = pending + 1 if ligatures[pending + 1] else 0
             else:
-                here, code, at = at, np.int64(buffer[at]) if at < end else SPACE, at + 1
+                here, code, at = at, buffer[at] if at < end else SPACE, at + 1
             entry = entries[np.uint64(code)]
             kind, letter = entry & KIND_MASK, code + (entry >> KIND_BITS)
+            ends_flag = (kind == FLAG_HALF) & (length - starts[count] == 1)
 
             if kind == LIGATURE:
                 pending = place = entry >> KIND_BITS
@@ -139,9 +131,7 @@ def scan(
                     continue
                 # The Quran writes on a tatweel the hamza that others write on a yeh.
                 letter = YEH_WITH_HAMZA
-            elif (kind != word_kind) | (kind > ALPHANUMERIC) & (
-                (kind != FLAG_HALF) | (length - starts[count] != 1)
-            ):
+            elif (kind != word_kind) | (kind > ALPHANUMERIC) & (not ends_flag):
                 if word_kind != SEPARATOR:
                     if rehash:
                         length = _unstretch(letters, starts[count], length)

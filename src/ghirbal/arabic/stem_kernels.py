@@ -63,12 +63,12 @@ def _code(letter_codes: np.ndarray, letter: int) -> int:
 @subroutine
 def _read_new_stem(tables: Tables, key: int, kind: int, length: int) -> tuple[int, int]:
     """The cost and root of the cheapest pattern that fits, or of having no root."""
-    best_cost, best_root = np.int64(tables.rootless_costs[kind, length]), NO_ROOT
+    best_cost, best_root = tables.rootless_costs[kind, length], NO_ROOT
     group = kind * (MAX_STEM_LETTERS + 1) + length
     for pattern in range(tables.pattern_starts[group], tables.pattern_starts[group + 1]):
         if key & tables.pattern_masks[pattern] != tables.pattern_keys[pattern]:
             continue
-        root = np.int64(0)
+        root = 0
         for radical in range(MAX_RADICALS):
             place = tables.pattern_radicals[pattern, radical]
             code = (
@@ -92,7 +92,7 @@ def _best_reading(tables: Tables, letters: np.ndarray, start: int, end: int) -> 
         suffix = 0
         for last in range(end, first + 1, -1):
             length = last - first
-            stem = np.int64(0)
+            stem = 0
             for frame in range(len(tables.frame_kinds) if length <= MAX_STEM_LETTERS else 0):
                 before, after = tables.prefix_costs[prefix, frame], tables.suffix_costs[suffix, frame]
                 if before == IMPOSSIBLE or after == IMPOSSIBLE or before + after >= best_cost:

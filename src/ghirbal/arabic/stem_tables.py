@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
+from typing import Any
 
 import numpy as np
 
@@ -64,7 +65,9 @@ def lay_out(arrays: Mapping[str, np.ndarray]) -> Tables:
     roots = arrays["roots"].astype(np.int64)
     prefix_trie, prefix_costs = _trie(arrays["prefixes"], arrays["prefix_costs"])
     suffix_trie, suffix_costs = _trie(arrays["suffixes"], arrays["suffix_costs"])
-    unchanged = {name: np.array(arrays[name], order="C") for name in Tables._fields if name in LAYOUT}
+    unchanged: dict[str, Any] = {
+        name: np.array(arrays[name], order="C") for name in Tables._fields if name in LAYOUT
+    }
     return Tables(
         **unchanged
         | {
