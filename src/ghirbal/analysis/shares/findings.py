@@ -142,29 +142,13 @@ class Findings:
             Jump(
                 topics[answers[at]],
                 names[groups[at]],
-                self.label(groups[[at]], whole=True),
+                self._grouping.label(groups[[at]], whole=True),
                 self._counted.kept["text"][int(places[at])],
                 int(rows[at]),
                 float(parts[at]),
             )
             for at in found[np.argsort(groups[found], kind="stable")]
         ]
-
-    def label(self, groups: NDArray[np.int64], whole: bool = False) -> str:
-        """A run of periods, a column's value, or the rest. If `whole`, periods come with their value."""
-        grouping, first = self._grouping, groups[0]
-        if grouping.names[first] is None:
-            return say("shares.undated" if grouping.values is None else "shares.no_value")
-        if grouping.calendar is None:
-            return say("shares.rest") if len(groups) > 1 else str(grouping.names[first])
-        if grouping.places[first] < 0:
-            return grouping.names[first]
-        span = grouping.calendar.label(*grouping.places[groups[[0, -1]]].tolist())
-        return (
-            say("shares.within", value=str(grouping.values[first]), what=span)
-            if whole and grouping.values
-            else span
-        )
 
     @cached_property
     def _evidence(self) -> Evidence:
@@ -186,7 +170,9 @@ class Findings:
         is_rest = self._grouping.calendar is None and len(groups) > 1
         first, last = (None if is_rest else self._grouping.names[group] for group in groups[[0, -1]])
         share, low, high = self._estimate(tuple(groups.tolist()))[:, topic].tolist()
-        return Level(first, last, share, low, high, int(self._counted.rows[groups].sum()), self.label(groups))
+        return Level(
+            first, last, share, low, high, int(self._counted.rows[groups].sum()), self._grouping.label(groups)
+        )
 
 
 def _stands(lower: Level, higher: Level) -> bool:

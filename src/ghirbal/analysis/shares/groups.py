@@ -35,6 +35,30 @@ class Grouping:
     """Each group's period in the calendar, or -1."""
     notes: list[Message]
 
+    def label(self, groups: NDArray[np.int64], whole: bool = False) -> str:
+        """A run of periods, a column's value, or the rest. If `whole`, periods come with their value."""
+        first = groups[0]
+        if self.names[first] is None:
+            return say("shares.undated" if self.values is None else "shares.no_value")
+        if self.calendar is None:
+            return say("shares.rest") if len(groups) > 1 else str(self.names[first])
+        if self.places[first] < 0:
+            return self.names[first]
+        span = self.calendar.label(*self.places[groups[[0, -1]]].tolist())
+        return (
+            say("shares.within", value=str(self.values[first]), what=span) if whole and self.values else span
+        )
+
+    def fields(self) -> list[dict[str, Any]]:
+        """What names each group in a table of results."""
+        if self.calendar is None or self.values is None:
+            return [{"group": name} for name in self.names]
+        key = PERIODS[self.calendar.period].key
+        return [
+            {"group": name, "value": value, "period": start and start.strftime(key)}
+            for name, value, start in zip(self.names, self.values, self.starts, strict=True)
+        ]
+
     def series(self) -> dict[Any, NDArray[np.int64]]:
         """The groups that are followed over time, for each value of the column, or else for None."""
         followed: dict[Any, list[int]] = {}

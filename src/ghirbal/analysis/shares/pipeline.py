@@ -61,7 +61,7 @@ def shares_of_posteriors(
     """`shares` for texts that `model.posteriors` may have scored already."""
     if model is not None and not isinstance(model, Model):
         raise InputError(say("shares.not_a_model", kind=type(model).__name__))
-    texts, (period, values) = as_column(texts), _split(by, dates)
+    texts, (period, values) = as_column(texts), read_split(by, dates)
     named = {"dates": dates, "groups": values, "weights": weights}
     dates, values, weights = (
         None if one is None else column_beside(len(texts), one, name) for name, one in named.items()
@@ -103,7 +103,7 @@ def under_own_mix(model: Model, batches: Iterable[Texts], always: bool = False) 
     return replace(adapted, decider=never_sure, promise=None)
 
 
-def _split(by: Any, dates: Column | None) -> tuple[str | None, Column | None]:
+def read_split(by: Any, dates: Column | None) -> tuple[str | None, Column | None]:
     """The period and the column that were asked for."""
     period, column = (by, None) if isinstance(by, str) else (None, by)
     if isinstance(by, tuple | list) and len(by) == 2:

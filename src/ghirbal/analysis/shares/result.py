@@ -14,7 +14,6 @@ from ghirbal.analysis.shares.estimator import ShareEstimator
 from ghirbal.analysis.shares.findings import Change, Findings, Jump
 from ghirbal.analysis.shares.groups import WHOLE
 from ghirbal.corpus.descriptions import Description
-from ghirbal.corpus.periods import PERIODS
 from ghirbal.errors import InputError
 from ghirbal.labels import NO_TOPIC, Topic, of_one_type
 from ghirbal.messages import Message, say
@@ -56,7 +55,7 @@ class Shares:
 
     def label(self, group: int) -> str:
         """The group at this place, for a reader."""
-        return self._findings.label(np.array([group]), whole=True)
+        return self.grouping.label(np.array([group]), whole=True)
 
     def describe(self, topic: Topic) -> Description:
         """A topic's `words`, `hashtags` and typical posts (`examples`) in the whole file."""
@@ -78,7 +77,9 @@ class Shares:
 
     def records(self, whole: bool = False) -> list[dict[str, Any]]:
         """A row for each group and topic; or, if `whole`, for each topic in all the posts."""
-        groups = zip(self._group_fields(), self.posts.tolist(), self.share, self.low, self.high, strict=True)
+        groups = zip(
+            self.grouping.fields(), self.posts.tolist(), self.share, self.low, self.high, strict=True
+        )
         return [
             group | {"topic": topic, "share": share, "low": low, "high": high, "posts": posts}
             for group, posts, *bounds in (
@@ -116,16 +117,6 @@ class Shares:
 
     def _name(self, place: int) -> str:
         return str([*self.model.topics, NO_TOPIC][place])
-
-    def _group_fields(self) -> list[dict[str, Any]]:
-        if self.period is None or self.grouping.values is None:
-            return [{"group": name} for name in self.groups]
-        return [
-            {"group": name, "value": value, "period": start and start.strftime(PERIODS[self.period].key)}
-            for name, value, start in zip(
-                self.groups, self.grouping.values, self.grouping.starts, strict=True
-            )
-        ]
 
 
 def check_margin(margin: float) -> None:

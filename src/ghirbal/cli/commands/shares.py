@@ -4,16 +4,8 @@ from typer import Option
 
 from ghirbal.cli.options.common import Always, AsJson, Files, ModelPath, Report, TableOutput
 from ghirbal.cli.options.reading import Reading
-from ghirbal.cli.options.report import Language
+from ghirbal.cli.options.report import By, Language
 
-By = Annotated[
-    list[str] | None,
-    Option(
-        "--by",
-        metavar="PERIOD|COLUMN",
-        help="hour, day, week, month, year, time (to have one chosen) or a column. Give it twice for both.",
-    ),
-]
 Sample = Annotated[
     str | None,
     Option(
