@@ -17,6 +17,8 @@ from ghirbal.notebook import html_table
 if TYPE_CHECKING:
     import pandas as pd
 
+    from ghirbal.analysis.find.counts import MatchCounts
+
 POSTS_FOR_WORDS = 3_000
 # So few matches can be passing mentions in posts on other subjects.
 RARE_SHARE, FEW_MATCHES = 0.015, 50
@@ -37,8 +39,16 @@ class Found:
     """How many of the file's posts pass the cut-off. That is these rows, unless a number was asked for."""
     searched: int
     by_meaning: bool
+    is_said: bool
+    """Whether some post has all of the query's plain words."""
     sample: Callable[[], pl.Series]
     """Gives posts of the whole file, to tell these from."""
+    by_group: "MatchCounts | None" = None
+
+    @property
+    def counts(self) -> pl.DataFrame | None:
+        """If groups were asked for: each one's `matches`, `posts` and `share`."""
+        return None if self.by_group is None else self.by_group.to_polars()
 
     @cached_property
     def texts(self) -> list[str]:
@@ -68,7 +78,7 @@ class Found:
             return [say(f"find.{kind}", **counts), *[say("find.only_nearest")] * bool(len(self))]
         if self.matches < len(self):
             return [say("find.rest_are_nearest", **counts)]
-        if self.by_meaning and self.matches < min(RARE_SHARE * self.searched, FEW_MATCHES):
+        if not self.is_said and self.matches < min(RARE_SHARE * self.searched, FEW_MATCHES):
             return [say("find.rare", **counts)]
         return []
 

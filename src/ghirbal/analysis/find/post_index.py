@@ -27,6 +27,11 @@ class Coverage(NamedTuple):
     are_opposite: NDArray[np.bool_]
     """The posts that only negate a keyword which the query affirms, or the reverse."""
 
+    @property
+    def are_whole(self) -> NDArray[np.bool_]:
+        """The posts that have every keyword, if there are any."""
+        return (self.shares == 1).all(axis=0) & bool(len(self.shares))
+
 
 class PostIndex:
     """A keyword counts wherever it stands, but boilerplate is no part of a post's vector."""

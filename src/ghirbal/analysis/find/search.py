@@ -61,6 +61,7 @@ class Search:
             matches,
             searched,
             by_meaning=bool(subjects),
+            is_said=all(subject.is_said for subject in subjects.values()),
             sample=lambda: whole.sample.corpus.texts,
         )
 
@@ -100,7 +101,9 @@ class CorpusSearch(Search):
         yield self._part
 
 
-def check_top(top: int | None) -> None:
+def check_top(top: int | None, counting: bool = False) -> None:
+    if top is not None and counting:
+        raise InputError(say("find.top_and_counts", count=top))
     if top is not None and top < 1:
         raise InputError(say("find.top_count", count=top))
 

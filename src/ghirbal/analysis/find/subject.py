@@ -49,6 +49,8 @@ class Subject:
         self._rarities = idf**2 * (frequencies + 1) / (together.sum(axis=1) + 1)
         self._weights, self._direction = self._rarities, keywords.vector
         self._background, self._cut = 0.0, 1.0
+        self.is_said = False
+        """Whether some post has every keyword."""
 
         best = [
             np.sort(values)[-SEEDS:].mean() for values in (sample.vectors @ keywords.vector, idf @ shares)
@@ -62,6 +64,7 @@ class Subject:
         asked, sample = self._keywords.vector, self._sample
         posts = sample if self.is_broad else index(self._candidates(parts))
         coverage = self._in_sample if self.is_broad else posts.coverage(self._keywords)
+        self.is_said = bool(coverage.are_whole.any())
         scores = self._scores(coverage, posts.vectors @ asked)
         matches = np.argsort(-scores, kind="stable")[:SEEDS]
         matches = matches[scores[matches] >= LEAST_SEED_SCORE]
@@ -87,9 +90,7 @@ class Subject:
         """How far each post's score is above the cut-off. One with every keyword is never below it."""
         coverage = posts.coverage(self._keywords)
         margins = self._scores(coverage, posts.cosines(self._direction)) - np.float32(self._cut)
-        if len(self._keywords):
-            np.maximum(margins, 0, out=margins, where=coverage.shares.min(axis=0) == 1)
-        return margins
+        return np.maximum(margins, 0, out=margins, where=coverage.are_whole)
 
     def _scores(self, coverage: Coverage, cosines: NDArray[np.float32]) -> NDArray[np.float32]:
         by_words = self._recipe.by_words
