@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
-from typing import Any
 
 import numpy as np
 
@@ -65,22 +64,16 @@ def lay_out(arrays: Mapping[str, np.ndarray]) -> Tables:
     roots = arrays["roots"].astype(np.int64)
     prefix_trie, prefix_costs = _trie(arrays["prefixes"], arrays["prefix_costs"])
     suffix_trie, suffix_costs = _trie(arrays["suffixes"], arrays["suffix_costs"])
-    unchanged: dict[str, Any] = {
-        name: np.array(arrays[name], order="C") for name in Tables._fields if name in LAYOUT
-    }
+    unchanged = {name: np.array(arrays[name], order="C") for name in Tables._fields if name in LAYOUT}
     return Tables(
-        **unchanged
-        | {
-            "prefix_trie": prefix_trie,
-            "prefix_costs": prefix_costs,
-            "suffix_trie": suffix_trie,
-            "suffix_costs": suffix_costs,
-            "known_stems": _hash_table(
-                np.cumsum(arrays["stem_steps"]), roots[arrays["stem_roots"]], arrays["stem_costs"]
-            ),
-            "known_roots": _hash_table(roots[1:], arrays["root_shapes"][1:], arrays["root_costs"][1:]),
-            "pattern_starts": np.searchsorted(arrays["pattern_groups"], np.arange(PATTERN_GROUPS + 1)),
-        }
+        prefix_trie=prefix_trie,
+        suffix_trie=suffix_trie,
+        known_stems=_hash_table(
+            np.cumsum(arrays["stem_steps"]), roots[arrays["stem_roots"]], arrays["stem_costs"]
+        ),
+        known_roots=_hash_table(roots[1:], arrays["root_shapes"][1:], arrays["root_costs"][1:]),
+        pattern_starts=np.searchsorted(arrays["pattern_groups"], np.arange(PATTERN_GROUPS + 1)),
+        **unchanged | {"prefix_costs": prefix_costs, "suffix_costs": suffix_costs},
     )
 
 
