@@ -1,6 +1,7 @@
 """The report on a file's stories."""
 
 import os
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from ghirbal.analysis.stories.story import Stories, Story
 from ghirbal.corpus.periods import Calendar
 from ghirbal.messages import say
 from ghirbal.report.bilingual import render_page, write_page
+from ghirbal.report.quoting import masked
 from ghirbal.report.time_charts import TimeAxis
 from ghirbal.report.trend_data import overall_bars
 
@@ -37,7 +39,7 @@ def render_briefing(found: Stories, shares: Shares, title: str = "", language: s
         language,
         found=found,
         sections=sections(found),
-        details=partial(details, found=found),
+        details=lambda story: details(_with_masked_sources(story), found),
         whole=calendar and Chart(TimeAxis(calendar), calendar.posts),
         chart=partial(_chart, calendar),
         shares=shares,
@@ -52,6 +54,12 @@ def write_briefing(
 ) -> None:
     """Save a report on what `stories` and `shares` returned."""
     write_page(render_briefing(found, shares, title, language), path)
+
+
+def _with_masked_sources(story: Story) -> Story:
+    """In a chat, a source may be a phone number."""
+    sources = [source._replace(name=masked(source.name)) for source in story.sources]
+    return replace(story, sources=sources, first_source=story.first_source and masked(story.first_source))
 
 
 def _chart(calendar: Calendar | None, story: Story) -> Chart | None:
