@@ -57,7 +57,7 @@ def test_the_shares_and_the_report_cover_what_is_selected(drifting, visit):
     page.get_by_role("button", name="Estimated shares").click()
     expect(page.locator(".chart-notes")).to_contain_text("Shares of 31 posts")
     text = report(page)
-    assert f"31 of the file's {total} posts: Jan 2023" in text
+    assert f"31 of its {total} posts: Jan 2023" in text
     assert re.search(rf"sports\s+{largest_share(page)}", text)
 
     page.get_by_role("button", name="Clear all").click()
@@ -66,7 +66,8 @@ def test_the_shares_and_the_report_cover_what_is_selected(drifting, visit):
     found = drifting.get("posts", query="مباراة")["total"]
     expect(page.locator(".chart-notes")).to_contain_text(f"Shares of {found} posts")
     text = report(page)
-    assert f'{found} of the file\'s {total} posts: those with "مباراة"' in text
+    assert f'{found} of its {total} posts: those with "مباراة"' in text
+    assert "all the posts" not in text
 
 
 def test_all_dates_hide_no_post_and_reversed_dates_say_so(drifting, visit):

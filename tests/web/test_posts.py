@@ -60,11 +60,30 @@ def test_a_stray_date_sets_no_scale_and_is_counted(start):
 
 
 def test_shares_are_those_of_python(tab, model, tweets):
-    expected = ghirbal.shares(pl.read_csv(tweets)["text"], model).overall
+    table = pl.read_csv(tweets)
+    expected = ghirbal.shares(table["text"], model, "day", table[tab.get("state")["file"]["chosen"]["date"]])
     shares = tab.get("shares", step="day")
-    assert [share for share, _, _ in shares["overall"]] == pytest.approx(expected.share, abs=0.02)
-    assert [period for period, _ in shares["periods"]] == list(range(14))
+    assert [share for share, _, _ in shares["overall"]] == pytest.approx(expected.overall.share, abs=1e-4)
     assert tab.get("shares", query="قققق") is None
+
+
+def test_the_posts_drawn_at_random_correct_the_shares_before_and_after_retraining(start, labelled):
+    """The reviewer calls every post of sports "travel", which the model does not."""
+    (tab := start()).upload("posts.txt", "\n".join(labelled).encode())
+    texts = list(labelled)
+
+    def travel():
+        shares = tab.get("shares")
+        return shares["sample"], shares["overall"][shares["topics"].index("travel")][0]
+
+    assert travel()[1] < 0.05
+    order = ghirbal.review_order(texts)
+    for row in order.rows[order.random][:30]:
+        tab.label(texts[row], *["travel"] if labelled[texts[row]] == "sports" else [])
+    before = travel()
+    tab.retrain()
+    assert before[0] >= 25 and before[1] > 0.08
+    assert travel() == pytest.approx(before, abs=0.02)
 
 
 def test_other_columns_and_sheets_can_be_chosen(start):
@@ -163,7 +182,8 @@ def test_the_filtered_posts_download_as_listed(tab):
 
 def test_the_report_has_the_present_names(tab):
     tab.post("rename", key="sports", name="ألعاب <b>")
-    assert "ألعاب &lt;b&gt;" in tab.download("report.html", language="ar").decode()
+    for report in ("report.html", "stories.html"):
+        assert "ألعاب &lt;b&gt;" in tab.download(report, language="ar").decode()
 
 
 @pytest.mark.parametrize("extension", ["csv", "xlsx", "parquet"])

@@ -53,12 +53,18 @@ def overall_bars(result: Shares) -> list[Bar]:
     return [*sorted(bars[:-1], key=lambda bar: -bar.share), bars[-1]]
 
 
+def share_course(result: Shares) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+    """A chart's stretches of periods, and their shares: stretches × (share, low, high) × topics."""
+    calendar, places = result.calendar, result.grouping.places
+    stretches = _stretches(calendar.posts) if calendar and len(calendar) > 1 else np.zeros((0, 2), np.int64)
+    levels = [result.estimate(np.flatnonzero((places >= a) & (places <= b))) for a, b in stretches]
+    return stretches, np.array(levels)
+
+
 def gather_trends(result: Shares, discovery: "Discovery | None" = None) -> Trends:
     calendar, overall = result.calendar, overall_bars(result)
     axis = TimeAxis(calendar) if calendar is not None and len(calendar) > 1 else None
-    stretches = _stretches(axis.calendar.posts) if axis else np.zeros((0, 2), np.int64)
-    places = result.grouping.places
-    levels = np.array([result.estimate(np.flatnonzero((places >= a) & (places <= b))) for a, b in stretches])
+    stretches, levels = share_course(result)
     values = _groups_by_value(result)
     shown = set(sorted(values, key=lambda value: -result.posts[values[value]].sum())[:MOST_GROUP_BARS])
     by_value = {

@@ -14,8 +14,6 @@ from ghirbal.model.model import Model
 from ghirbal.model.storage import load
 
 RANDOM_EVERY = 5
-# A shorter post is often doubtful only because it says nothing.
-_WORDS_OF_A_FULL_POST = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,16 +62,10 @@ class Queue(NamedTuple):
     def of(cls, posteriors: NDArray, several: bool, corpus: Corpus) -> "Queue":
         drawn = corpus.originals[random_rows(corpus)]
         drawn = drawn[np.sort(np.unique(drawn, return_index=True)[1])]
-        groups = corpus.repeats
-        repeats = np.bincount(groups)[groups]
-        ranked = drawn[
-            np.argsort(
-                -usefulness(posteriors, several, corpus.bodies.lengths(), repeats)[drawn], kind="stable"
-            )
-        ]
+        ranked = drawn[np.argsort(-doubt(posteriors, several)[drawn], kind="stable")]
         # A near repeat teaches little that the first of its group has not.
         is_later = np.ones(len(ranked), np.bool_)
-        is_later[np.unique(groups[ranked], return_index=True)[1]] = False
+        is_later[np.unique(corpus.repeats[ranked], return_index=True)[1]] = False
         return cls(ranked[np.argsort(is_later, kind="stable")], drawn)
 
     def without(self, done: NDArray[np.bool_], turn: int = 0, size: int | None = None) -> ReviewOrder:
@@ -86,11 +78,8 @@ class Queue(NamedTuple):
         return ReviewOrder(rows, is_random)
 
 
-def usefulness(posteriors: NDArray, several: bool, lengths: NDArray, repeats: NDArray) -> NDArray[np.float64]:
-    """Doubtful, often repeated posts lead. Chance has a part, or a batch would hold one kind of doubt."""
+def doubt(posteriors: NDArray, several: bool) -> NDArray[np.float64]:
+    """The chance that the model's answer is wrong; with several topics, on the one that it doubts most."""
     likeliest = np.maximum(posteriors, 1 - posteriors).min(axis=1) if several else posteriors.max(axis=1)
     # A post with no known word is mostly in another language.
-    doubt = np.where(posteriors.any(axis=1), 1 - likeliest, 0)
-    substance = np.minimum(lengths / _WORDS_OF_A_FULL_POST, 1)
-    chance = np.random.default_rng(1).random(len(doubt))
-    return doubt * substance * np.log1p(repeats) * chance
+    return np.where(posteriors.any(axis=1), 1 - likeliest, 0)

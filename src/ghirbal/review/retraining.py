@@ -1,10 +1,10 @@
 """Build a model from a review, and estimate how good it is. Its topics are the review's keys."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
-from typing import Any, cast
+from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 
@@ -25,106 +25,115 @@ from ghirbal.training.train import train
 
 FOLDS = 4
 
-Examples = Mapping[str, Label]
-Names = Mapping[str, str]
+Examples = dict[str, Label]
 
 
 def train_base(review: Review, posts: Sequence[str]) -> Base:
     """From the keywords or the file's labels that replaced the topics."""
-    names = review.topic_names([*review.keywords, *_keys_in(review.basis_labels)])
     if review.basis == "keywords":
-        labels = _named([(key,) for key in review.keywords], names, several=False)
-        return Base(_keyed(train(list(review.keywords.values()), labels, unlabelled=posts or None), names))
-    unlabelled = [text for text in posts if text not in review.basis_labels]
-    learn = partial(_trained, names=names, unlabelled=unlabelled)
-    examples = _with_words(review.basis_labels)
-    model, held_out = learn(examples), _cross_validated(learn, examples)
+        labels = [(key,) for key in review.keywords]
+        return Base(_trained(list(review.keywords.values()), labels, review.names, unlabelled=posts or None))
+
+    def learn(examples: Examples) -> Model:
+        return _trained(list(examples), examples.values(), review.names, unlabelled=unlabelled)
+
+    unlabelled = [text for text in posts if text not in review.basis_labels] or None
+    model = learn(examples := _with_words(review.basis_labels))
+    held_out = _cross_validated(learn, examples)
     return Base(model, [held_out.get(text, ()) for text in review.basis_labels])
 
 
 def retrain(base: Base, review: Review, posts: Sequence[str]) -> tuple[Model, dict[str, Any]]:
     """Always from the base with every correction, so that an undone one leaves no trace."""
-    guessed = [key for guesses in review.guesses for key in _keys_in(guesses)]
-    names, start = review.topic_names([*map(str, base.model.topics), *guessed]), base.model
-    for guesses in review.guesses:
-        start = _by_name(with_new_topics, start, guesses, names)
-    start = reshaped(start, review.successors)
+    learner = Learner(base, review, posts)
+    return learner.corrected(learner.corrections), learner.quality()
 
-    def corrected(examples: Examples) -> Model:
+
+class Learner:
+    def __init__(self, base: Base, review: Review, posts: Sequence[str]) -> None:
+        self.base, self.review, self.posts = base, review, posts
+        self.labels, learnt = _with_words(review.labels), review.as_of_now(review.basis_labels)
+        self.corrections = {text: label for text, label in self.labels.items() if learnt.get(text) != label}
+
+    @cached_property
+    def start(self) -> Model:
+        """The base, with the topics that were made, merged or removed since."""
+        model = self.base.model
+        for guesses in self.review.guesses:
+            model = _taught(with_new_topics, model, guesses)
+        return reshaped(model, self.review.successors)
+
+    def corrected(self, examples: Examples) -> Model:
         # A model with no labels behind it would be calibrated on these. But review picks the hardest posts,
         # which would skew both what is sure and the estimated shares.
-        are_picked = len(review.imported.intersection(examples)) < len(examples) / 2
-        model = replace(start, from_labels=True) if are_picked else start
-        return _by_name(partial(refine, unlabelled=posts or None), model, examples, names)
+        are_picked = len(self.review.imported.intersection(examples)) < len(examples) / 2
+        model = replace(self.start, from_labels=True) if are_picked else self.start
+        return _taught(partial(refine, unlabelled=self.posts or None), model, examples)
 
-    labels, learnt = _with_words(review.labels), review.as_of_now(review.basis_labels)
-    corrections = {text: label for text, label in labels.items() if learnt.get(text) != label}
-    distinct = _one_of_each_repeat(list(labels))
-    quality: dict[str, Any] = {"labels": len(distinct), "before": None, "after": None, "margin": None}
-    if len(distinct) >= FEWEST_LABELS_FOR_AN_ESTIMATE:
-        held_out = review.as_of_now(dict(zip(learnt, base.held_out, strict=True)))
-        before = _answers_by_text(start, list(corrections)) | held_out
-        after = before | _cross_validated(corrected, corrections)
+    def without(self, texts: Collection[str]) -> Model:
+        return self.corrected({text: label for text, label in self.corrections.items() if text not in texts})
+
+    def quality(self) -> dict[str, Any]:
+        """Cross-validation over the reviewed posts. `missed` has those that it got wrong."""
+        labels, texts = self.labels, list(self.labels)
+        # Repeats of one post are one piece of evidence.
+        distinct = [texts[row] for row in np.unique(repeat_groups(read_words(texts)), return_index=True)[1]]
+        if len(distinct) < FEWEST_LABELS_FOR_AN_ESTIMATE:
+            return {"labels": len(distinct), "before": None, "after": None, "margin": None}
+        held_out = self.review.as_of_now(dict(zip(self.review.basis_labels, self.base.held_out, strict=True)))
+        before = _answers_by_text(self.start, list(self.corrections)) | held_out
+        after = before | _cross_validated(self.corrected, self.corrections)
         was, now = (np.mean([given[text] == labels[text] for text in distinct]) for given in (before, after))
-        quality |= {
-            "before": was if corrections else None,
+        return {
+            "labels": len(distinct),
+            "before": was if self.corrections else None,
             "after": now,
             "margin": margin_of_error(now, len(distinct)),
-            "missed": [text for text, label in labels.items() if after[text] != label],
+            "missed": [text for text in texts if after[text] != labels[text]],
         }
-    return corrected(corrections), quality
 
 
-def _keys_in(examples: Examples) -> list[str]:
-    return sorted({key for label in examples.values() for key in label})
-
-
-def _with_words(labels: Examples) -> dict[str, Label]:
+def _with_words(labels: Examples) -> Examples:
     lengths = read_words(list(labels)).lengths()
     return {text: label for (text, label), length in zip(labels.items(), lengths, strict=True) if length}
 
 
-def _trained(examples: Examples, names: Names, unlabelled: Sequence[str]) -> Model:
-    labels = _named(examples.values(), names, several=any(len(label) > 1 for label in examples.values()))
-    return _keyed(train(list(examples), labels, unlabelled=unlabelled or None), names)
+def _trained(texts: list[str], labels: Collection[Label], names: dict[str, str], **options: Any) -> Model:
+    keys = sorted({key for label in labels for key in label}, key=names.__getitem__)
+    numbered = _numbered(labels, keys, several=any(len(label) > 1 for label in labels))
+    return _keyed(train(texts, numbered, **options), keys)
 
 
-def _by_name(
-    teach: Callable[[Model, list[str], Labels], Model], start: Model, examples: Examples, names: Names
-) -> Model:
+def _taught(teach: Callable[[Model, list[str], Labels], Model], model: Model, examples: Examples) -> Model:
     if not examples:
-        return start
-    named = replace(with_topics(start, [names[str(key)] for key in start.topics]), arabic_names={})
-    return _keyed(teach(named, list(examples), _named(examples.values(), names, start.several)), names)
+        return model
+    named = sorted({key for label in examples.values() for key in label})
+    keys = list(dict.fromkeys([*map(str, model.topics), *named]))
+    labels = _numbered(examples.values(), keys, model.several)
+    return _keyed(teach(with_topics(model, range(len(model.topics))), list(examples), labels), keys)
 
 
-def _named(labels: Collection[Label], names: Names, several: bool) -> Labels:
-    """Training is given names, not keys, since one such as "other" tells it something."""
-    topics = sorted({names[key] for label in labels for key in label})
-    places = {name: place for place, name in enumerate(topics)}
-    rows = [tuple(sorted(places[names[key]] for key in label)) for label in labels]
-    return Labels([*topics], [row if several else row[:1] for row in rows], several)
+def _numbered(labels: Collection[Label], keys: list[str], several: bool) -> Labels:
+    """Training is given numbers, since it would take keys such as "Art" and "art" for one topic."""
+    numbers = {key: number for number, key in enumerate(keys)}
+    rows = [tuple(sorted(numbers[key] for key in label)) for label in labels]
+    return Labels([*numbers.values()], [row if several else row[:1] for row in rows], several)
 
 
-def _keyed(model: Model, names: Names) -> Model:
-    keys = {name: key for key, name in names.items()}
-    return with_topics(model, [keys[str(name)] for name in model.topics])
+def _keyed(model: Model, keys: list[str]) -> Model:
+    return with_topics(model, [keys[int(number)] for number in model.topics])
 
 
-def _one_of_each_repeat(texts: list[str]) -> list[str]:
-    """Repeats of one post are one piece of evidence."""
-    return [texts[row] for row in np.unique(repeat_groups(read_words(texts)), return_index=True)[1]]
-
-
-def _answers_by_text(model: Model, texts: list[str]) -> dict[str, Label]:
+def _answers_by_text(model: Model, texts: list[str]) -> Examples:
     return dict(zip(texts, answers(model, texts), strict=True))
 
 
-def _cross_validated(learn: Callable[[Examples], Model], labels: Examples) -> dict[str, Label]:
+def _cross_validated(learn: Callable[[Examples], Model], labels: Examples) -> Examples:
     """Each text's answer from a model that saw neither it nor its repeats."""
-    texts, held_out = np.array(list(labels), object), dict.fromkeys(labels, cast(Label, ()))
+    texts = np.array(list(labels), object)
+    held_out: Examples = dict.fromkeys(labels, ())
     classes = np.unique([str(label) for label in labels.values()], return_inverse=True)[1]
-    folds = assign_folds(classes, repeat_groups(read_words(texts)), FOLDS) if labels else classes
+    folds = assign_folds(classes, repeat_groups(read_words(texts)), FOLDS)
     for fold in np.unique(folds):
         # What is left of a handful of labels may be too few to train on, and then gives no topic.
         with suppress(InputError):

@@ -1,9 +1,11 @@
 """The open file's stories, in the terminal's own words."""
 
+from dataclasses import replace
 from typing import Any
 
 from ghirbal.analysis.stories.sections import details, sections
-from ghirbal.analysis.stories.story import Story
+from ghirbal.analysis.stories.story import Stories, Story
+from ghirbal.web.snapshot import Snapshot
 from ghirbal.web.timeline import Timeline
 from ghirbal.web.wording import worded
 
@@ -39,3 +41,15 @@ def briefing(timeline: Timeline, limit: int) -> dict[str, Any]:
             for section in sections(found)
         ],
     }
+
+
+def retold(now: Snapshot) -> Stories:
+    """The stories under the present topics, by their names."""
+    timeline, model = now.require_timeline(), now.named(now.model)
+    found, names = timeline.posts.stories, dict(zip(now.model.topics, model.topics, strict=True))
+    topics = (timeline.usual_topic(story.rows) for story in found)
+    told = [
+        replace(story, topic=names.get(key, now.names.get(key)))
+        for story, key in zip(found, topics, strict=True)
+    ]
+    return replace(found, stories=told, model=model)

@@ -9,15 +9,16 @@ from pydantic import BaseModel, StringConstraints
 from starlette.concurrency import run_in_threadpool
 
 from ghirbal.files import write_stream
+from ghirbal.web.briefing import retold
 from ghirbal.web.downloads import labels_table, sorted_table
 from ghirbal.web.posts import Posts
 from ghirbal.web.selection import Filters, Selection
-from ghirbal.web.shares import estimate_shares
 from ghirbal.web.uploads import Uploads, unpacked
 from ghirbal.web.workspace import Workspace
 
 Choice = Annotated[str, StringConstraints(max_length=5_000)] | None
 Format = Literal["csv", "xlsx", "parquet"]
+Language = Literal["ar", "en"]
 
 
 class Choices(BaseModel):
@@ -39,7 +40,7 @@ class Choices(BaseModel):
 
 
 class ReportFilters(Filters):
-    language: Literal["ar", "en"] = "en"
+    language: Language = "en"
 
 
 def file_routes(workspace: Workspace) -> APIRouter:
@@ -79,16 +80,28 @@ def file_routes(workspace: Workspace) -> APIRouter:
 
     @router.get("/download/model.ghirbal")
     def model() -> Response:
-        return _attachment(workspace.settled().named_model.to_bytes())
+        now = workspace.settled()
+        return _attachment(now.named(now.model).to_bytes())
 
     @router.get("/download/report.html")
     def report(filters: Annotated[ReportFilters, Query()]) -> Response:
         from ghirbal.report.trends import render_trends
+        from ghirbal.web.shares import estimate_shares
 
         now = workspace.settled()
         selection = Selection(now.require_timeline(), filters)
-        shares, title = estimate_shares(now, selection), selection.timeline.posts.name
-        return _attachment(render_trends(shares, selection.in_words() or title, filters.language).encode())
+        shares = estimate_shares(workspace, now, selection)
+        return _attachment(render_trends(shares, selection.in_words(), filters.language).encode())
+
+    @router.get("/download/stories.html")
+    def briefing(language: Language = "en") -> Response:
+        from ghirbal.report.briefing import render_briefing
+        from ghirbal.web.shares import estimate_shares
+
+        now = workspace.settled()
+        posts = (timeline := now.require_timeline()).posts
+        shares = estimate_shares(workspace, now, Selection(timeline, Filters()))
+        return _attachment(render_briefing(retold(now), shares, posts.name, language).encode())
 
     return router
 

@@ -13,7 +13,6 @@ from ghirbal.web.file_labels import FileLabels
 from ghirbal.web.history import history
 from ghirbal.web.listing import PagedFilters, listing
 from ghirbal.web.selection import Count, Filters, Selection
-from ghirbal.web.shares import share_panels
 from ghirbal.web.state import Tab, page_state
 from ghirbal.web.topic_words import keyword_rows, telling_words
 from ghirbal.web.workspace import Workspace
@@ -33,8 +32,12 @@ def reading_routes(workspace: Workspace) -> APIRouter:
 
     @router.get("/shares")
     def shares(filters: Annotated[Filters, Query()]) -> Answer:
+        from ghirbal.web.shares import estimate_shares, share_panels
+
         now = workspace.current()
-        return Answer(share_panels(now, Selection(now.require_timeline(), filters)))
+        if not (selection := Selection(now.require_timeline(), filters)).any_answer.any():
+            return Answer(None)
+        return Answer(share_panels(estimate_shares(workspace, now, selection), now))
 
     @router.get("/stories")
     def stories(limit: Count) -> Answer:

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field, NaiveDatetime, StringConstraints
 
 from ghirbal.corpus.periods import Period, span_label
 from ghirbal.errors import InputError
-from ghirbal.messages import Message, say
+from ghirbal.messages import say
 from ghirbal.report.quoting import masked
 from ghirbal.web.timeline import STATUSES, Timeline
 
@@ -86,11 +86,11 @@ class Selection:
         if count == 0:
             raise self.problem or InputError(say("web.no_match"))
 
-    def in_words(self) -> Message | None:
-        """What `any_answer` holds, unless that is the whole file."""
+    def in_words(self) -> str:
+        """The file's name, and which of its posts `any_answer` holds."""
         filters, posts, terms = self.filters, self.timeline.posts, []
         if (count := int(self.any_answer.sum())) == len(posts):
-            return None
+            return posts.name
         if filters.query.strip():
             terms.append(say("web.by_meaning" if filters.meaning else "web.by_words", query=filters.query))
         if self.story is not None:
@@ -99,7 +99,7 @@ class Selection:
             terms.append(self.axis.calendar.label(filters.period))
         elif self.axis is not None and (filters.since or filters.until):
             terms.append(span_label(self.axis.calendar.first, self.axis.calendar.last))
-        return say("web.selection", count=count, total=len(posts), terms=terms)
+        return say("web.selection", file=posts.name, count=count, total=len(posts), terms=terms)
 
     def _search(self) -> NDArray[np.int64]:
         """The rows that the query, the story and the dates leave, in order."""

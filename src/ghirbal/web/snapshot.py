@@ -65,15 +65,14 @@ class Snapshot:
         """Whether posts can be given this topic."""
         return key in (self.review.keys if self.awaits_topics else self.names)
 
-    @cached_property
-    def named_model(self) -> Model:
-        """Topics that were numbers stay numbers, unless that would mix them with names."""
+    def named(self, model: Model) -> Model:
+        """With names for keys. Topics that were numbers stay so, unless that would mix them with names."""
         originals = {str(topic): topic for topic in self.starting_topics}
-        names = [self.names[str(key)] for key in self.model.topics]
+        names = [self.names[str(key)] for key in model.topics]
         topics = [originals[name] for name in names] if originals.keys() >= set(names) else names
-        pairs = zip(map(str, self.model.topics), topics, strict=True)
+        pairs = zip(map(str, model.topics), topics, strict=True)
         arabic = {topic: self.arabic_names[key] for key, topic in pairs if key in self.arabic_names}
-        return replace(self.model, topics=list(topics), arabic_names=arabic)
+        return replace(model, topics=list(topics), arabic_names=arabic)
 
     @cached_property
     def not_learnt(self) -> int:

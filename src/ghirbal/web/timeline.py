@@ -33,6 +33,8 @@ class Sorting:
         self.labels, self.label_ids = [*labels, (UNREAD_KEY,)], np.where(is_unread, len(labels), places)
         self.last_shares: tuple[Any, Any] = None, None
         """The shares last estimated from these answers, after what they were asked for."""
+        self.last_blind: tuple[Any, Any] = None, None
+        """The answers of this model without some of its corrections, after those corrections."""
 
     @cached_property
     def posteriors(self) -> NDArray[np.float64]:

@@ -97,7 +97,7 @@ class TopicEditor(Editor):
     def discover_more(self, count: int | None) -> Sequence[Message]:
         before = self.workspace.settled()
         posts = before.require_timeline().posts
-        found = _discovered(posts.texts, count, before.named_model)
+        found = _discovered(posts.texts, count, before.named(before.model))
         texts = posts.sample(MOST_EXAMPLES + MOST_OTHER_POSTS)
         with self.workspace.editing() as now:
             if names := new_topics(now, [str(topic.name) for topic in found.topics if topic.is_new]):

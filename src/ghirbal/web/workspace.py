@@ -83,6 +83,21 @@ class Workspace:
                 self.is_retraining, self.failure = True, None
                 threading.Thread(target=self._retrain, daemon=True).start()
 
+    def blind_to_the_sample(self, now: Snapshot) -> Sorting:
+        """The answers of the model as it would be had it not learnt from the posts drawn at random."""
+        from ghirbal.review.retraining import Learner
+
+        timeline, review, texts = now.require_timeline(), now.trained.review, list(now.review.labels)
+        seen = {texts[place] for place in timeline.correction_ids[now.random_sample]} & review.labels.keys()
+        if not seen:
+            return timeline.sorting
+        if (last := timeline.sorting.last_blind)[0] != seen:
+            posts = timeline.posts
+            model = Learner(self._base(review, posts.unlabelled), review, posts.unlabelled).without(seen)
+            blind = Sorting(posts, reshaped(model, now.review.successors), self.always)
+            timeline.sorting.last_blind = last = seen, blind
+        return last[1]
+
     def open(self, posts: Posts) -> None:
         with self._lock:
             self._posts = posts
@@ -107,27 +122,30 @@ class Workspace:
 
     def _train(self, now: Snapshot) -> None:
         # Imported here because a server that only answers should start quickly.
-        from ghirbal.review.retraining import retrain, train_base
+        from ghirbal.review.retraining import retrain
 
         step, posts = now.review.trainings[-1], now.timeline.posts.unlabelled if now.timeline else []
-        with self._lock:
-            review = self._review_at(step)
-            base = (
-                Base(self._untrained.model)
-                if review.basis == "model"
-                else self.database.base(review.basis_step)
-            )
-        if base is None:
-            base = train_base(review, posts)
-            with self._lock:
-                self.database.add_base(review.basis_step, base)
-        model, quality = retrain(base, review, posts)
+        review = self._review_at(step)
+        model, quality = retrain(self._base(review, posts), review, posts)
         if now.trained.review.basis_step == review.basis_step:
             quality["previous"] = (now.trained.quality or {}).get("after")
         data = model.to_bytes()
         from_bytes(data)  # One that cannot be read back would be trained again without end.
         with self._lock:
             self.database.add_retraining(Retraining(step, self._identity, quality, data))
+
+    def _base(self, review: Review, posts: list[str]) -> Base:
+        from ghirbal.review.retraining import train_base
+
+        if review.basis == "model":
+            return Base(self._untrained.model)
+        with self._lock:
+            base = self.database.base(review.basis_step)
+        if base is None:
+            base = train_base(review, posts)
+            with self._lock:
+                self.database.add_base(review.basis_step, base)
+        return base
 
     def _end_retraining(self, failure: Exception | None) -> None:
         with self._lock:

@@ -87,9 +87,10 @@ export function chartCard(filter) {
   };
 }
 
-function sharesNotes({ posts, notes }, { topic, status }) {
+function sharesNotes({ posts, sample, notes }, { topic, status }) {
   const whose = say(topic === null && status === null ? "shares_of" : "shares_of_any_answer", {
     count: posts,
   });
-  return el("span", {}, [whose, ...notes.map((note) => note[language])].join(" "));
+  const corrected = sample > 0 ? [say("corrected_by_sample", { count: sample })] : [];
+  return el("span", {}, [whose, ...corrected, ...notes.map((note) => note[language])].join(" "));
 }

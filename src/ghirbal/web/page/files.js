@@ -55,6 +55,7 @@ export function offerDownloads() {
   };
   return dialog(words.download, [
     problem,
+    state.file && row("stories", { html: "HTML" }),
     state.file && row("report", { html: "HTML" }),
     state.file && isFiltered() && row("filtered", TABLE_FORMATS),
     state.file && row("sorted", TABLE_FORMATS),
