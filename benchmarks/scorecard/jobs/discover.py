@@ -2,7 +2,6 @@
 
 import numpy as np
 from figures import Figure
-from jobs.boilerplate import FRAMES
 from shared_sets import read
 from sklearn.metrics import adjusted_mutual_info_score, adjusted_rand_score
 
@@ -11,6 +10,12 @@ from ghirbal.arabic import light_stem, tokenize
 
 SETS, OTHER_SETS = ("sanad", "asnd", "ant"), ("sib200-arb", "sib200-ary", "arbanking77")
 NEW_SUBJECTS = (("sanad", "Medical"), ("sanad", "Religion"), ("ant", "sport"), ("sib200-arb", "health"))
+# Model-written.
+FOOTERS = (
+    "\n\nانضموا إلى قناة الملاعب على تيليجرام t.me/malaeb",
+    " | موقع المال والأعمال، أخبار البورصة أولا بأول",
+    " لمزيد من أخبار السياسة والعالم حمّل تطبيقنا",
+)
 PRAYER_WORDS = {"اللهم", "يارب", "ربنا", "ربي"}
 SEEDS = (0, 1)
 
@@ -82,7 +87,7 @@ def footers(sets, whole):
     costs = []
     for name in SETS:
         texts, labels = sets[name]
-        found = ghirbal.discover([FRAMES[row % 3].format(text) for row, text in enumerate(texts)])
+        found = ghirbal.discover([text + FOOTERS[row % 3] for row, text in enumerate(texts)])
         costs.append(ami(labels, whole[name]) - ami(labels, found))
     yield Figure("AMI lost to three footers", costs, "< 2")
 
