@@ -61,7 +61,7 @@ def _buffers(texts: Texts) -> Iterator[Run]:
         if _library(texts) == "polars" and str(getattr(texts, "dtype", None)) == "String":
             yield from _from_polars(texts)
             return
-        if (chunks := _arrow_strings(texts)) is not None:
+        if (chunks := arrow_strings(texts)) is not None:
             yield from map(_from_arrow, chunks)
             return
         texts = texts.tolist() if hasattr(texts, "tolist") else list(texts)
@@ -117,7 +117,7 @@ def _parts(offsets: NDArray[np.int64], length: int) -> Iterator[tuple[int, int]]
     return pairwise(np.unique([0, *cuts, len(offsets) - 1]).tolist())
 
 
-def _arrow_strings(texts: Any) -> list[Any] | None:
+def arrow_strings(texts: Any) -> list[Any] | None:
     """The chunks of a column that already holds its strings as Arrow does."""
     library = _library(texts)
     if library == "pandas" and hasattr(texts.dtype, "storage") and texts.dtype.storage == "pyarrow":

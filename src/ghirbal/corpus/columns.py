@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from ghirbal.arabic.buffers import Texts, require_column, text_runs
+from ghirbal.arabic.buffers import Texts, arrow_strings, require_column, text_runs
 
 
 def as_column(texts: Texts) -> pl.Series:
@@ -10,10 +10,13 @@ def as_column(texts: Texts) -> pl.Series:
     require_column(texts, "texts")
     if isinstance(texts, pl.Series) and texts.dtype == pl.String:
         return texts
+    if chunks := arrow_strings(texts):
+        return pl.concat(map(pl.Series, chunks))
     texts = texts if hasattr(texts, "__len__") else list(texts)
-    if isinstance(texts, list):
+    cells = texts.tolist() if hasattr(texts, "tolist") else texts
+    if isinstance(cells, list | tuple):
         try:
-            return pl.Series(texts, dtype=pl.String)
+            return pl.Series(cells, dtype=pl.String)
         except (TypeError, UnicodeError):
             pass
     strings: list[str] = []

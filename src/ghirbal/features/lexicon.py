@@ -39,6 +39,10 @@ class Lexicon:
         return WordIndex(self.words)
 
     @cached_property
+    def _clitics(self) -> Clitics:
+        return Clitics()
+
+    @cached_property
     def arabizi(self) -> Arabizi:
         return Arabizi(RULES, self.foreign)
 
@@ -58,7 +62,7 @@ class Lexicon:
 
     def find(self, words: WordList) -> NDArray[np.int32]:
         """The place of each word or of its core, or -1."""
-        return Clitics().find(words, self.index)
+        return self._clitics.find(words, self.index)
 
     def vectors(self, places: NDArray[np.int32]) -> NDArray[np.float32]:
         """Zeros for a place of -1."""
@@ -112,6 +116,13 @@ def _add_pieces(places: NDArray, codes: NDArray, products: NDArray, norms: NDArr
     pieces, _, columns = products.shape
     sums = np.zeros((len(places), columns), np.float32)
     for row, word in enumerate(places):
+        if columns == 1 and word >= 0:
+            # In a register, the sum is several times as quick.
+            total = np.float32(0)
+            for piece in range(pieces):
+                total += norms[word] * products[piece, codes[word, piece], 0]
+            sums[row, 0] = total
+            continue
         for piece in range(pieces if word >= 0 else 0):
             code = codes[word, piece]
             for column in range(columns):

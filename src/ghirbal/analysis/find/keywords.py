@@ -1,15 +1,15 @@
-"""A query's plain words, as the lexicon sees them."""
+"""A query's plain words, and the other words of a file that can stand for them."""
 
 import re
 from functools import cache
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ghirbal.analysis.find.word_search import name_at, ways_to_write
-from ghirbal.arabic.negation import Negators
-from ghirbal.arabic.negation_rules import negation_rules
+from ghirbal.analysis.find.negated import negated_places
+from ghirbal.analysis.find.word_search import Phrase, name_at, ways_to_write
 from ghirbal.arabic.stemming import Stemmer
 from ghirbal.arabic.words import WordList
 from ghirbal.corpus.corpus import Corpus
@@ -18,54 +18,62 @@ from ghirbal.features.vectors import unit
 
 # Another word stands for a keyword not at all at this cosine, and wholly at 1.
 UNLIKE = 0.4
-# Such words are looked for among this many of the lexicon's commonest.
-KNOWN_WORDS = 60_000
+# How far a word of the same root stands for it.
+SAME_ROOT = 0.7
 # A longer query goes by its vector alone.
 MOST_KEYWORDS = 30
 COMMON_WORDS, NEAREST_WORDS = 20_000, 50
 _TWO_VERBS = re.compile(r"و?ب?ي\S+ وب?ي")
 
 
-class Keywords:
-    """Those of the texts' words that most of them have: of a typed query, all but its stop words."""
+class Keyword(NamedTuple):
+    phrases: list[Phrase]
+    is_negated: bool
+    like_words: NDArray[np.uint64]
+    """Their hashes."""
+    likenesses: NDArray[np.float32]
+    """Under 1, which is for the keyword itself."""
 
-    def __init__(self, texts: Corpus) -> None:
-        self.vector = unit(texts.plain_vectors(texts.distinct).sum(axis=0))
-        occurrences, places = texts.bodies.occurrences(), _shared_places(texts)
-        words, spelt = occurrences.words.take(places), occurrences.words.tolist()
-        self.phrases = [ways_to_write(spelt, place) for place in places]
-        self.are_negated = np.isin(places, negators().scopes(occurrences).governed[:, 0])
-        self.are_names = np.array([len(name_at(spelt, place)) > 1 for place in places], np.bool_)
-        self.joined_verbs = [
-            first for first, pair in enumerate(pairwise(words.tolist())) if _TWO_VERBS.match(" ".join(pair))
-        ]
-        """Each keyword that is an alternative to the next, as in يعلق ويطفي."""
-        self.roots = roots_of(words)
-        self.likenesses = np.zeros((len(places), KNOWN_WORDS + 1), np.float32)
-        """Of each keyword to each of the known words, and last to any other word. All are under 1."""
-        if len(places):
-            cosines = _cosines(KNOWN_WORDS, unit(packaged_lexicon().embed(words)))
-            self.likenesses[:, :-1] = ((cosines - UNLIKE) / (1 - UNLIKE)).clip(
-                0, np.nextafter(1, 0, dtype="f4")
-            )
 
-    def __len__(self) -> int:
-        return len(self.phrases)
+class Wording(NamedTuple):
+    """What a query by meaning asks for."""
+
+    vector: NDArray[np.float32]
+    keywords: list[Keyword]
+    joined_verbs: list[int]
+    """The keywords to which the next is an alternative, as in يعلق ويطفي."""
+
+
+class Thesaurus:
+    """The words of some posts, stop words apart."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        words = corpus.words.words.take(corpus.stems.ids >= 0)
+        self._hashes, self._roots, self._vectors = words.hashes, _roots(words), _unit_vectors(words)
+
+    def wording(self, query: Corpus) -> Wording:
+        """The keywords are the words that most of the query's texts have, stop words apart."""
+        posts, places = query.bodies, _shared_places(query)
+        words, spelt = posts.words.take(posts.word_ids[places]), posts.words.take(posts.word_ids).tolist()
+        are_negated = negated_places(posts).first
+        by_vector = (_unit_vectors(words) @ self._vectors.T - UNLIKE) / (1 - UNLIKE)
+        likenesses = np.maximum(by_vector, np.float32(SAME_ROOT) * (_roots(words)[:, None] == self._roots))
+        keywords = []
+        for place, likeness in zip(places, likenesses.clip(max=np.nextafter(1, 0, dtype="f4")), strict=True):
+            # سلمان is like نايف, and is someone else.
+            like = np.flatnonzero(likeness > 0) if len(name_at(spelt, place)) == 1 else places[:0]
+            ways = ways_to_write(spelt, place)
+            keywords.append(Keyword(ways, are_negated[place], self._hashes[like], likeness[like]))
+        pairs = map(" ".join, pairwise(words.tolist()))
+        joined_verbs = [first for first, pair in enumerate(pairs) if _TWO_VERBS.match(pair)]
+        return Wording(unit(query.plain_vectors(query.distinct).sum(axis=0)), keywords, joined_verbs)
 
 
 def vocabulary_near(direction: NDArray[np.float32]) -> float:
     """The mean cosine of the nearest common words. Sport has many words of its own, and Messi few."""
-    cosines = _cosines(COMMON_WORDS, direction[None])[0, _are_arabic()]
+    lexicon, places = packaged_lexicon(), _common_words()
+    cosines = lexicon.project(places, direction)[:, 0] / np.maximum(lexicon.norms[places], np.float32(1e-9))
     return float(np.partition(cosines, -NEAREST_WORDS)[-NEAREST_WORDS:].mean())
-
-
-def roots_of(words: WordList) -> NDArray[np.uint64]:
-    return Stemmer.named("khoja").stem(words).hashes
-
-
-@cache
-def negators() -> Negators:
-    return Negators(negation_rules())
 
 
 def _shared_places(texts: Corpus) -> NDArray[np.int64]:
@@ -75,12 +83,14 @@ def _shared_places(texts: Corpus) -> NDArray[np.int64]:
     return np.sort(firsts[is_shared]) if is_shared.sum() <= MOST_KEYWORDS else firsts[:0]
 
 
-def _cosines(count: int, directions: NDArray[np.float32]) -> NDArray[np.float32]:
-    """Directions × the lexicon's commonest words."""
-    lexicon, places = packaged_lexicon(), np.arange(count, dtype=np.int32)
-    return lexicon.project(places, directions.T).T / np.maximum(lexicon.norms[:count], np.float32(1e-9))
+def _roots(words: WordList) -> NDArray[np.uint64]:
+    return Stemmer.named("khoja").stem(words).hashes
+
+
+def _unit_vectors(words: WordList) -> NDArray[np.float32]:
+    return unit(packaged_lexicon().embed(words))
 
 
 @cache
-def _are_arabic() -> NDArray[np.bool_]:
-    return packaged_lexicon().words.take(np.arange(COMMON_WORDS)).is_arabic()
+def _common_words() -> NDArray[np.int32]:
+    return np.flatnonzero(packaged_lexicon().words.take(np.arange(COMMON_WORDS)).is_arabic()).astype(np.int32)

@@ -1,4 +1,4 @@
-"""What any query by meaning needs to know of some posts. It is worked out once."""
+"""What any query by meaning needs to know of some posts. Each thing is worked out once, if it is needed."""
 
 from functools import cached_property
 from typing import NamedTuple
@@ -7,18 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from ghirbal.analysis.find.keywords import KNOWN_WORDS, Keywords, negators, roots_of
+from ghirbal.analysis.find.keywords import SAME_ROOT, Wording
+from ghirbal.analysis.find.negated import Negated, negated_places
 from ghirbal.analysis.find.word_search import WordSearch
-from ghirbal.arabic.words import WordBatch, WordList
-from ghirbal.corpus.copies import fingerprints
+from ghirbal.arabic.words import WordIndex
 from ghirbal.corpus.corpus import Corpus
 from ghirbal.features.lexicon import packaged_lexicon
 
-# How far a word of the same root stands for a keyword.
-SAME_ROOT = 0.7
 POSTS_AT_ONCE = 4_096
-# A post that says "without Messi" is still about him.
-_NEGATE_NOUNS = ("بدون", "وبدون", "بلا", "وبلا", "عدم", "وعدم")
 
 
 class Coverage(NamedTuple):
@@ -34,84 +30,90 @@ class Coverage(NamedTuple):
 
 
 class PostIndex:
-    """A keyword counts wherever it stands, but boilerplate is no part of a post's vector."""
+    """A keyword counts wherever it stands. Stop words and boilerplate are no part of a post's vector."""
 
-    def __init__(self, corpus: Corpus) -> None:
-        posts, counts = corpus.words, corpus.stems.ids >= 0
-        self.corpus, self._search = corpus, WordSearch(corpus.texts, posts)
-        self._roots = roots_of(posts.words) * counts
-        self._in_lexicon = np.where(counts, packaged_lexicon().find(posts.words), np.int32(-1))
-        self._are_governed, self._are_denied = _negated(posts)
+    def __init__(self, written: WordSearch, sample: Corpus) -> None:
+        """`sample` shows the stop words and the boilerplate of the file that these posts are from."""
+        self.written, self._sample = written, sample
+        self._last: tuple[Wording, Coverage] | None = None
 
     def __len__(self) -> int:
-        return len(self.corpus)
+        return len(self.written.posts)
 
-    def coverage(self, keywords: Keywords) -> Coverage:
-        word_ids, rows = self.corpus.words.word_ids, self._search.rows
-        shares, are_opposite = np.zeros((len(keywords), len(self)), np.float32), np.zeros(len(self), np.bool_)
-        known = np.minimum(self._in_lexicon, KNOWN_WORDS)
-        for keyword, said in enumerate(shares):
-            likeness = np.maximum(
-                keywords.likenesses[keyword].take(known),
-                np.float32(SAME_ROOT) * (self._roots == keywords.roots[keyword]),
-            )
-            likeness *= not keywords.are_names[keyword]
+    def coverage(self, wording: Wording) -> Coverage:
+        """A query asks twice: to learn from the posts, and then to score them."""
+        if (last := self._last) is None or last[0] is not wording:
+            last = self._last = wording, self._coverage(wording)
+        return last[1]
+
+    def _coverage(self, wording: Wording) -> Coverage:
+        written, word_ids = self.written, self.written.posts.word_ids
+        shares = np.zeros((len(wording.keywords), len(self)), np.float32)
+        are_opposite = np.zeros(len(self), np.bool_)
+        for keyword, said in zip(wording.keywords, shares, strict=True):
+            # The extra place takes the words that these posts lack.
+            likeness = np.zeros(len(written.posts.words) + 1, np.float32)
+            likeness[written.index.find(keyword.like_words)] = keyword.likenesses
             like = np.flatnonzero((likeness > 0).take(word_ids))
-            like = like[self._agree(like, keywords.are_negated[keyword])]
-            np.maximum.at(said, rows[like], likeness[word_ids[like]])
+            like = like[self._agree(like, keyword.is_negated)]
+            np.maximum.at(said, written.rows[like], likeness[word_ids[like]])
 
-            own = self._search.places(keywords.phrases[keyword])
-            agree = self._agree(own, keywords.are_negated[keyword])
-            said[rows[own[agree]]] = 1
-            opposed = rows[own[~agree]]
+            own = written.places(keyword.phrases)
+            agree = self._agree(own, keyword.is_negated)
+            said[written.rows[own[agree]]] = 1
+            opposed = written.rows[own[~agree]]
             are_opposite[opposed[said[opposed] < SAME_ROOT]] = True
-        for first in (*keywords.joined_verbs, *keywords.joined_verbs[::-1]):
+        for first in (*wording.joined_verbs, *wording.joined_verbs[::-1]):
             shares[first : first + 2] = shares[first : first + 2].max(axis=0)
         return Coverage(shares, are_opposite)
 
-    def cosines(self, direction: NDArray[np.float32]) -> NDArray[np.float32]:
-        """`vectors @ direction`, without holding the vectors."""
-        places, weights = self._sums
-        return weights @ packaged_lexicon().project(places, direction)[:, 0]
-
     @cached_property
     def vectors(self) -> NDArray[np.float32]:
-        """The sum of each post's lexicon vectors, at length 1."""
-        places, weights = self._sums
-        return weights @ packaged_lexicon().vectors(places)
+        places, counts = self._counts
+        return counts @ packaged_lexicon().vectors(places) / self.lengths(np.arange(len(self)))[:, None]
+
+    def products(self, direction: NDArray[np.float32]) -> NDArray[np.float32]:
+        """Of the sum of each post's word vectors. Divided by `lengths`, they are cosines."""
+        places, counts = self._counts
+        return counts @ packaged_lexicon().project(places, direction)[:, 0]
 
     @cached_property
-    def fingerprints(self) -> NDArray[np.uint64]:
-        return fingerprints(self.corpus.words)
+    def least_lengths(self) -> NDArray[np.float32]:
+        """The length of each sum if its words were at right angles. None is taken to be shorter."""
+        places, counts = self._counts
+        return np.maximum(np.sqrt(counts @ packaged_lexicon().norms[places] ** 2), np.float32(1e-9))
+
+    def lengths(self, rows: NDArray[np.int64]) -> NDArray[np.float32]:
+        """They cost more than all else, so a stream asks only for those of the posts that may match."""
+        places, counts = self._counts
+        new = rows[np.isnan(self._lengths[rows])]
+        if len(new):
+            counts = counts[new]
+            used = np.flatnonzero(np.bincount(counts.indices, minlength=len(places)))
+            counts, vectors = counts[:, used], packaged_lexicon().vectors(places[used])
+            for start in range(0, len(new), POSTS_AT_ONCE):
+                sums = counts[start : start + POSTS_AT_ONCE] @ vectors
+                self._lengths[new[start:][: len(sums)]] = np.sqrt(np.einsum("ij,ij->i", sums, sums))
+        return np.maximum(self._lengths[rows], self.least_lengths[rows])
 
     @cached_property
-    def _sums(self) -> tuple[NDArray[np.int32], csr_array]:
-        """Places in the lexicon, and posts × these: the weights that sum their vectors to length 1."""
-        lexicon, posts = packaged_lexicon(), self.corpus.bodies
-        posts = posts.keep(self._in_lexicon[posts.word_ids] >= 0)
-        places, ids = np.unique(self._in_lexicon, return_inverse=True)
-        weights = WordBatch(
-            lexicon.words.take(places), np.int32(ids)[posts.word_ids], posts.text_starts
-        ).presence()
-        vectors = lexicon.vectors(places)
-        blocks = (
-            weights[start : start + POSTS_AT_ONCE] @ vectors
-            for start in range(0, len(self) + 1, POSTS_AT_ONCE)
-        )
-        lengths = np.sqrt(np.concatenate([np.einsum("ij,ij->i", block, block) for block in blocks]))
-        weights.data /= np.repeat(np.maximum(lengths, np.float32(1e-9)), np.diff(weights.indptr))
-        return places, weights
+    def _lengths(self) -> NDArray[np.float32]:
+        return np.full(len(self), np.nan, np.float32)
+
+    @cached_property
+    def _counts(self) -> tuple[NDArray[np.int32], csr_array]:
+        """Places in the lexicon, and posts × these."""
+        posts, sample = self._sample.boilerplate.strip(self.written.posts), self._sample
+        stop_words = WordIndex(sample.words.words.hashes[sample.stems.ids < 0])
+        in_lexicon = np.where(stop_words.find(posts.words) < 0, packaged_lexicon().find(posts.words), -1)
+        places, ids = np.unique(in_lexicon.astype(np.int32), return_inverse=True)
+        posts = posts.keep((in_lexicon >= 0).take(posts.word_ids))
+        entries = np.ones(len(posts.word_ids), np.float32), np.int32(ids)[posts.word_ids], posts.text_starts
+        return places, csr_array(entries, (len(self), len(places)))
+
+    @cached_property
+    def _negated(self) -> Negated:
+        return negated_places(self.written.posts)
 
     def _agree(self, places: NDArray[np.int64], is_negated: bool) -> NDArray[np.bool_]:
-        return self._are_governed[places] if is_negated else ~self._are_denied[places]
-
-
-def _negated(posts: WordBatch) -> NDArray[np.bool_]:
-    """For each place: whether a negator governs it, and whether it is the very verb that is negated."""
-    occurrences = posts.occurrences()
-    _, negator, governed = negators().scopes(occurrences)
-    of_nouns = np.isin(occurrences.words.hashes[negator], WordList.of(_NEGATE_NOUNS).hashes)
-    marks = np.zeros((2, len(posts.word_ids)), np.bool_)
-    marks[0, governed[governed >= 0]] = True
-    marks[1, governed[(governed[:, 0] <= negator + 1) & ~of_nouns, 0]] = True
-    return marks
+        return self._negated.governed[places] if is_negated else ~self._negated.denied[places]

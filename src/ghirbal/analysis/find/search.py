@@ -1,25 +1,29 @@
 """Put queries to a table of posts."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from ghirbal.analysis.find.found import Found
-from ghirbal.analysis.find.keywords import Keywords
+from ghirbal.analysis.find.keywords import Thesaurus
 from ghirbal.analysis.find.post_index import PostIndex
 from ghirbal.analysis.find.query import AllOf, AnyOf, ExamplePosts, Query, Words, parse, wanted_parts
-from ghirbal.analysis.find.subject import Subject
+from ghirbal.analysis.find.subject import Subject, best_candidates
 from ghirbal.analysis.find.word_search import WordSearch, spans
+from ghirbal.arabic.words import starts_from
 from ghirbal.corpus.columns import detached
 from ghirbal.corpus.corpus import Corpus
 from ghirbal.corpus.sampling import draw_sample
 from ghirbal.errors import InputError
 from ghirbal.messages import say
+from ghirbal.threads import map_in_threads
 
 Frames = Callable[[], Iterable[pl.DataFrame]]
+Result = TypeVar("Result")
 
 SAMPLE_SIZE = 12_000
 # A score this far above the cut-off has odds of e to 1.
@@ -27,42 +31,33 @@ SCORE_SCALE = 0.15
 
 
 class Search:
-    """Goes over a table that can be read again and again, a part at a time, and keeps only the matches."""
+    """Goes over a table that can be read again and again, a batch at a time, and keeps only the matches."""
 
     def __init__(self, frames: Frames, column: str, stop_words: Sequence[str] = ()) -> None:
-        self._frames, self._column, self._whole = frames, column, _Whole(frames, column, stop_words)
+        self._frames, self._column, self._sample = frames, column, _FileSample(frames, column, stop_words)
 
     def find(self, query: str | Query, *, words: bool = False, top: int | None = None) -> Found:
         """Best first, and equals in the table's order. With `words`, plain words do not go by meaning."""
         check_top(top)
-        query = parse(query) if isinstance(query, str) else query
+        query, sample = parse(query) if isinstance(query, str) else query, self._sample
         subjects = {} if words else self._subjects(query)
-        tables, rows, margins, searched = [], [], [], 0
-        matches, floor = 0, np.finfo(np.float32).min if top else 0
-        for part in self._parts():
-            own = part.margins(query, subjects)
-            if top and len(own) > top:
-                floor = max(floor, np.partition(own, -top)[-top])
-            kept = np.flatnonzero(own >= floor)
-            tables.append(detached(part.table[kept]))
-            rows.append(searched + kept)
-            margins.append(own[kept])
-            searched, matches = searched + len(own), matches + int((own >= 0).sum())
-        if not searched:
+        picks = self._map(lambda batch: batch.pick(query, subjects, top))
+        starts = starts_from([pick.searched for pick in picks])
+        if not starts[-1]:
             raise InputError(say("find.no_posts"))
-
-        margin = np.concatenate(margins)
-        best, whole = np.argsort(-margin, kind="stable")[:top], self._whole
+        rows = np.concatenate([start + pick.rows for start, pick in zip(starts, picks, strict=False)])
+        margins = np.concatenate([pick.margins for pick in picks])
+        best = np.argsort(-margins, kind="stable")[:top]
         return Found(
-            pl.concat(tables)[best],
+            pl.concat(pick.table for pick in picks)[best],
             self._column,
-            np.concatenate(rows)[best],
-            _confidence(margin[best]),
-            matches,
-            searched,
+            rows[best],
+            _confidence(margins[best]),
+            matches=sum(pick.matches for pick in picks),
+            searched=int(starts[-1]),
             by_meaning=bool(subjects),
             is_said=all(subject.is_said for subject in subjects.values()),
-            sample=lambda: whole.sample.corpus.texts,
+            sample=lambda: sample.corpus.texts,
         )
 
     @staticmethod
@@ -70,22 +65,31 @@ class Search:
         """Where a text has the query's words, to mark them."""
         return spans(text, parse(query)) if query.strip() else []
 
-    def _parts(self) -> Iterator["_Part"]:
-        return (_Part(frame, Corpus(frame[self._column]), self._whole) for frame in self._frames())
+    def _map(self, work: Callable[["_Batch"], Result]) -> list[Result]:
+        return map_in_threads(
+            lambda frame: work(_Batch(frame, Corpus(frame[self._column]), self._sample)), self._frames()
+        )
 
     def _subjects(self, query: Query) -> dict[Query, Subject]:
         """For each part that goes by meaning. Stop words beside a phrase have none, and count as words."""
-        subjects, whole = {}, self._whole
+        subjects, sample = {}, self._sample
         for part in dict.fromkeys(wanted_parts(query)):
-            if not isinstance(part, Words | ExamplePosts):
-                continue
-            texts = [" ".join(part.words)] if isinstance(part, Words) else list(part.texts)
-            asked = Corpus(texts, stop_words=whole.stop_words)
-            if len(asked.stems):
-                subjects[part] = subject = Subject(Keywords(asked), whole.sample)
-                subject.fit((one.index for one in self._parts()), lambda some: whole.index(Corpus(some)))
-            elif part is query:
-                raise InputError(say("find.no_subject"))
+            if isinstance(part, Words | ExamplePosts):
+                texts = [" ".join(part.words)] if isinstance(part, Words) else list(part.texts)
+                asked = Corpus(texts, stop_words=sample.stop_words)
+                if len(asked.stems):
+                    subjects[part] = Subject(sample.thesaurus.wording(asked), sample.index)
+                elif part is query:
+                    raise InputError(say("find.no_subject"))
+
+        # A sample shows a broad subject. A specific one may be in a few posts, anywhere in the file.
+        specific = [subject for subject in subjects.values() if not subject.is_broad]
+        pools = self._map(lambda batch: [one.candidates(batch.index) for one in specific]) if specific else []
+        for subject, pool in zip(specific, zip(*pools, strict=True), strict=True):
+            subject.fit(sample.index_of(Corpus(best_candidates(pl.concat(pool))["text"])))
+        for subject in subjects.values():
+            if subject.is_broad:
+                subject.fit(sample.index)
         return subjects
 
 
@@ -95,10 +99,10 @@ class CorpusSearch(Search):
     def __init__(self, corpus: Corpus) -> None:
         table = corpus.texts.to_frame("text")
         super().__init__(lambda: [table], "text", corpus.stop_words)
-        self.corpus, self._part = corpus, _Part(table, corpus, self._whole)
+        self.corpus, self._batch = corpus, _Batch(table, corpus, self._sample, is_kept=True)
 
-    def _parts(self) -> Iterator["_Part"]:
-        yield self._part
+    def _map(self, work: Callable[["_Batch"], Result]) -> list[Result]:
+        return [work(self._batch)]
 
 
 def check_top(top: int | None, counting: bool = False) -> None:
@@ -108,45 +112,74 @@ def check_top(top: int | None, counting: bool = False) -> None:
         raise InputError(say("find.top_count", count=top))
 
 
-class _Whole:
-    """What every part is judged against: a sample of the table, and its boilerplate."""
+class _FileSample:
+    """What every batch is judged against. A search by words alone never draws it."""
 
     def __init__(self, frames: Frames, column: str, stop_words: Sequence[str]) -> None:
         self._frames, self._column, self.stop_words = frames, column, stop_words
 
     @cached_property
-    def sample(self) -> PostIndex:
-        sample = draw_sample((frame[self._column] for frame in self._frames()), SAMPLE_SIZE, self.stop_words)
-        if not len(sample.corpus):
+    def corpus(self) -> Corpus:
+        texts = (frame[self._column] for frame in self._frames())
+        return draw_sample(texts, SAMPLE_SIZE, self.stop_words).corpus
+
+    @cached_property
+    def thesaurus(self) -> Thesaurus:
+        if not len(self.corpus):
             raise InputError(say("find.no_posts"))
-        return PostIndex(sample.corpus)
-
-    def index(self, posts: Corpus) -> PostIndex:
-        corpus = Corpus(posts.texts, stop_words=self.stop_words)
-        corpus.words, corpus.boilerplate = posts.words, self.sample.corpus.boilerplate
-        return PostIndex(corpus)
-
-
-class _Part:
-    def __init__(self, table: pl.DataFrame, corpus: Corpus, whole: _Whole) -> None:
-        self.table, self._corpus, self._whole = table, corpus, whole
-
-    def margins(self, query: Query, subjects: dict[Query, Subject]) -> NDArray[np.float32]:
-        """How far each post is above the cut-off. What is obeyed exactly is infinitely far from it."""
-        if query in subjects:
-            return np.where(self._corpus.words.lengths() > 0, subjects[query].margins(self.index), -np.inf)
-        if isinstance(query, AllOf | AnyOf):
-            each = [self.margins(part, subjects) for part in query.parts]
-            return np.min(each, axis=0) if isinstance(query, AllOf) else np.max(each, axis=0)
-        return np.where(self._words.matches(query), np.float32(np.inf), np.float32(-np.inf))
+        return Thesaurus(self.corpus)
 
     @cached_property
     def index(self) -> PostIndex:
-        return self._whole.index(self._corpus)
+        return self.index_of(self.corpus)
+
+    def index_of(self, posts: Corpus) -> PostIndex:
+        return PostIndex(WordSearch(posts.texts, posts.words), self.corpus)
+
+
+class _Pick(NamedTuple):
+    """The rows of a batch that may be returned."""
+
+    table: pl.DataFrame
+    rows: NDArray[np.int64]
+    margins: NDArray[np.float32]
+    matches: int
+    searched: int
+
+
+class _Batch:
+    def __init__(
+        self, table: pl.DataFrame, posts: Corpus, sample: _FileSample, is_kept: bool = False
+    ) -> None:
+        self._table, self._sample, self._is_kept = table, sample, is_kept
+        self._written = WordSearch(posts.texts, posts.words)
 
     @cached_property
-    def _words(self) -> WordSearch:
-        return WordSearch(self._corpus.texts, self._corpus.words)
+    def index(self) -> PostIndex:
+        index = PostIndex(self._written, self._sample.corpus)
+        if self._is_kept:
+            index.lengths(np.arange(len(index)))
+        return index
+
+    def pick(self, query: Query, subjects: dict[Query, Subject], top: int | None) -> _Pick:
+        margins = self._margins(query, subjects, only_matches=top is None)
+        rows = np.flatnonzero(margins >= 0 if top is None else margins > -np.inf)
+        rows = rows if top is None else rows[np.argsort(-margins[rows], kind="stable")[:top]]
+        return _Pick(
+            detached(self._table[rows]), rows, margins[rows], int((margins >= 0).sum()), len(margins)
+        )
+
+    def _margins(
+        self, query: Query, subjects: dict[Query, Subject], only_matches: bool
+    ) -> NDArray[np.float32]:
+        """How far each post is above the cut-off. What is obeyed exactly is infinitely far from it."""
+        if query in subjects:
+            margins = subjects[query].margins(self.index, only_matches)
+            return np.where(self._written.posts.lengths() > 0, margins, -np.inf)
+        if isinstance(query, AllOf | AnyOf):
+            each = [self._margins(part, subjects, only_matches) for part in query.parts]
+            return np.min(each, axis=0) if isinstance(query, AllOf) else np.max(each, axis=0)
+        return np.where(self._written.matches(query), np.float32(np.inf), np.float32(-np.inf))
 
 
 def _confidence(margins: NDArray[np.float32]) -> NDArray[np.float64]:

@@ -4,16 +4,16 @@ A post's score blends how much of the query it says, rare words counting most, w
 The best posts show what the subject is like in this file (Rocchio's feedback), and how high a match scores.
 """
 
-from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from ghirbal.analysis.find.keywords import Keywords, vocabulary_near
+from ghirbal.analysis.find.keywords import Wording, vocabulary_near
 from ghirbal.analysis.find.post_index import Coverage, PostIndex
 from ghirbal.corpus.columns import detached
+from ghirbal.corpus.copies import fingerprints
 from ghirbal.features.vectors import unit
 
 # The first posts to learn from. If none has this score, the subject is absent.
@@ -38,32 +38,29 @@ FOR_SPECIFIC, FOR_BROAD = Recipe(by_words=0.5, rounds=2), Recipe(by_words=0.1, r
 
 
 class Subject:
-    def __init__(self, keywords: Keywords, sample: PostIndex) -> None:
+    def __init__(self, wording: Wording, sample: PostIndex) -> None:
         """Unless `fit` finds posts to learn from, only a post with every keyword matches."""
-        self._keywords, self._sample, self._in_sample = keywords, sample, sample.coverage(keywords)
-        shares = self._in_sample.shares
+        self._wording, self._sample = wording, sample
+        shares = sample.coverage(wording).shares
         together = shares @ shares.T
         frequencies = together.diagonal()
         idf = np.log((len(sample) + 1) / (frequencies + 0.5))
         # Words that come together, as خادم الحرمين, share one weight.
         self._rarities = idf**2 * (frequencies + 1) / (together.sum(axis=1) + 1)
-        self._weights, self._direction = self._rarities, keywords.vector
+        self._weights, self._direction = self._rarities, wording.vector
         self._background, self._cut = 0.0, 1.0
         self.is_said = False
         """Whether some post has every keyword."""
 
-        best = [
-            np.sort(values)[-SEEDS:].mean() for values in (sample.vectors @ keywords.vector, idf @ shares)
-        ]
-        self.signs_of_breadth = (vocabulary_near(keywords.vector), *best)
-        self.is_broad = not len(keywords) or np.dot(BREADTH_WEIGHTS, self.signs_of_breadth) > LEAST_BREADTH
+        best = [np.sort(values)[-SEEDS:].mean() for values in (sample.vectors @ wording.vector, idf @ shares)]
+        self.signs_of_breadth = (vocabulary_near(wording.vector), *best)
+        self.is_broad = not wording.keywords or np.dot(BREADTH_WEIGHTS, self.signs_of_breadth) > LEAST_BREADTH
         self._recipe = FOR_BROAD if self.is_broad else FOR_SPECIFIC
 
-    def fit(self, parts: Iterable[PostIndex], index: Callable[[pl.Series], PostIndex]) -> None:
-        """A sample shows a broad subject. A specific one may be in a few posts, anywhere in the `parts`."""
-        asked, sample = self._keywords.vector, self._sample
-        posts = sample if self.is_broad else index(self._candidates(parts))
-        coverage = self._in_sample if self.is_broad else posts.coverage(self._keywords)
+    def fit(self, posts: PostIndex) -> None:
+        """Learn from the sample if the subject is broad, and else from the file's `candidates`."""
+        asked, sample = self._wording.vector, self._sample
+        coverage = posts.coverage(self._wording)
         self.is_said = bool(coverage.are_whole.any())
         scores = self._scores(coverage, posts.vectors @ asked)
         matches = np.argsort(-scores, kind="stable")[:SEEDS]
@@ -86,11 +83,28 @@ class Subject:
             )
             matches = np.flatnonzero(scores >= self._cut)
 
-    def margins(self, posts: PostIndex) -> NDArray[np.float32]:
-        """How far each post's score is above the cut-off. One with every keyword is never below it."""
-        coverage = posts.coverage(self._keywords)
-        margins = self._scores(coverage, posts.cosines(self._direction)) - np.float32(self._cut)
-        return np.maximum(margins, 0, out=margins, where=coverage.are_whole)
+    def margins(self, posts: PostIndex, only_matches: bool) -> NDArray[np.float32]:
+        """How far each post's score is above the cut-off. One with every keyword is never below it.
+
+        With `only_matches`, the margins under 0 may be too high.
+        """
+        coverage, products = posts.coverage(self._wording), posts.products(self._direction)
+        cosines, are_whole = products / posts.least_lengths, coverage.are_whole
+        rows = np.flatnonzero(
+            (self._scores(coverage, cosines.clip(0)) >= self._cut) | are_whole | (not only_matches)
+        )
+        cosines[rows] = products[rows] / posts.lengths(rows)
+        margins = self._scores(coverage, cosines) - np.float32(self._cut)
+        return np.maximum(margins, 0, out=margins, where=are_whole)
+
+    def candidates(self, posts: PostIndex) -> pl.DataFrame:
+        """The posts that say most of the query, for `best_candidates` to pool."""
+        said = self._said(posts.coverage(self._wording))
+        rows = np.flatnonzero(said > 0)
+        prints = fingerprints(posts.written.posts.take(rows))
+        return best_candidates(
+            pl.DataFrame({"said": said[rows], "fingerprint": prints, "text": posts.written.texts[rows]})
+        )
 
     def _scores(self, coverage: Coverage, cosines: NDArray[np.float32]) -> NDArray[np.float32]:
         by_words = self._recipe.by_words
@@ -100,16 +114,11 @@ class Subject:
     def _said(self, coverage: Coverage) -> NDArray[np.float32]:
         return self._weights @ coverage.shares / max(float(self._weights.sum()), 1e-9)
 
-    def _candidates(self, parts: Iterable[PostIndex]) -> pl.Series:
-        """The distinct posts that say most of the query."""
-        kept: list[pl.DataFrame] = []
-        for posts in parts:
-            said = self._said(posts.coverage(self._keywords))
-            new = pl.DataFrame({"said": said, "fingerprint": posts.fingerprints, "text": posts.corpus.texts})
-            both = pl.concat([*kept, new.filter(said > 0)])
-            best = both.unique("fingerprint", keep="first").top_k(CANDIDATES, by=["said", "fingerprint"])
-            kept = [detached(best.sort("fingerprint"))]
-        return kept[0]["text"]
+
+def best_candidates(posts: pl.DataFrame) -> pl.DataFrame:
+    """No copies, and the same posts whatever their order."""
+    best = posts.unique("fingerprint").top_k(CANDIDATES, by=["said", "fingerprint"])
+    return detached(best.sort("fingerprint"))
 
 
 def _bayes_cut(scores: NDArray[np.float32], matches: NDArray[np.int64], others: NDArray[np.bool_]) -> float:

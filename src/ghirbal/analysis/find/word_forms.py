@@ -29,11 +29,14 @@ _HAMZA_SEATS = (("ؤ", "ئ"), ("ئو", "ؤو"), ("ؤو", "ءو"), ("يء", "ئ")
 _LONG_VOWELS = "اوي"
 _LETTERS_FOR_G = "جغكق"
 _SHORTEST_LOANWORD = 4
+_GIVEN_NAMES = ["محمد", "خالد", "سلمان", "عمر", "يوسف"]
 
 # Cosines in the lexicon. حر and بحر have 0.01, and دبي and بدبي 0.43.
 SAME_WORD_WITH_CLITICS = 0.33
 # سلمان and سليمان have 0.55, and اوروبا and اوربا 0.75.
 SAME_WORD_RESPELT = 0.63
+# نايف has 0.27 with one of the given names, and زيارة 0.04.
+LIKE_A_NAME = 0.25
 
 
 @lru_cache(256)
@@ -63,6 +66,11 @@ def with_proclitics(body: str) -> list[str]:
     # The ال of إلغاء is no article, and does not fuse.
     with_prepositions = [body, f"ب{body}", f"ل{fused}", f"ك{body}", f"ل{body}"]
     return ["".join(parts) for parts in product(_CONJUNCTIONS, with_prepositions)]
+
+
+def is_given_name(word: str) -> bool:
+    """A title, such as الأمير, is near the names too, but has the article."""
+    return not word.startswith("ال") and bool(_cosines(_GIVEN_NAMES, [word])[0] >= LIKE_A_NAME)
 
 
 def _cores(word: str) -> list[str]:

@@ -10,7 +10,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from ghirbal.analysis.find.query import AllOf, AnyOf, Query, Quoted, Verbatim, Without, Words, wanted_parts
-from ghirbal.analysis.find.word_forms import forms_of, with_proclitics
+from ghirbal.analysis.find.word_forms import forms_of, is_given_name, with_proclitics
 from ghirbal.arabic.texts import locate_words
 from ghirbal.arabic.words import WordBatch, WordIndex, WordList
 from ghirbal.features.lexicon import packaged_lexicon
@@ -35,19 +35,21 @@ def ways_to_write(words: Sequence[str], place: int) -> list[Phrase]:
         ]
         return [apart, *joined]
     pairs = [pair for pair in pairwise(words[max(place - 1, 0) : place + 2]) if _are_halves(*pair)]
-    return [[forms_of(*name)], *_written_apart(*name), *([forms_of("".join(pair))] for pair in pairs)]
+    return [[forms_of(*name)], *_written_apart(*name), *(_as_typed(["".join(pair)]) for pair in pairs)]
 
 
 def name_at(words: Sequence[str], place: int) -> Sequence[str]:
     """The word with those that it is bound to.
 
-    >>> name_at(["زار", "محمد", "بن", "عبد", "الله", "جده"], 1)
-    ['محمد', 'بن', 'عبد', 'الله']
+    >>> name_at(["زار", "فهد", "بن", "عبد", "الله", "جده"], 1), name_at(["مقتل", "بن", "لادن"], 1)
+    (['فهد', 'بن', 'عبد', 'الله'], ['بن', 'لادن'])
     """
 
     def are_bound(first: int) -> bool:
         pair = words[max(first, 0) : first + 2]
-        return len(pair) == 2 and (pair[1] == "بن" or (pair[0] in _FIRST_HALVES and _are_halves(*pair)))
+        if len(pair) < 2:
+            return False
+        return is_given_name(pair[0]) if pair[1] == "بن" else pair[0] in _FIRST_HALVES and _are_halves(*pair)
 
     start = end = place
     while are_bound(start - 1):
@@ -59,7 +61,7 @@ def name_at(words: Sequence[str], place: int) -> Sequence[str]:
 
 class WordSearch:
     def __init__(self, texts: pl.Series, posts: WordBatch) -> None:
-        self._texts, self.posts, self._index = texts, posts, WordIndex(posts.words)
+        self.texts, self.posts, self.index = texts, posts, WordIndex(posts.words)
 
     def matches(self, query: Query) -> NDArray[np.bool_]:
         """A post must have every plain word, in any order and any of its forms."""
@@ -71,7 +73,7 @@ class WordSearch:
             case Without(part):
                 return ~self.matches(part)
             case Verbatim(text):
-                return self._texts.str.contains(_pattern(text)).fill_null(False).to_numpy()
+                return self.texts.str.contains(_pattern(text)).fill_null(False).to_numpy()
         found = np.ones(len(self.posts), np.bool_)
         for phrases in _needed(query):
             found &= np.bincount(self.rows[self.places(phrases)], minlength=len(found)) > 0
@@ -97,7 +99,7 @@ class WordSearch:
         return np.repeat(np.arange(len(self.posts), dtype=np.int32), self.posts.lengths())
 
     def _marked(self, forms: WordList) -> NDArray[np.bool_]:
-        marks, places = np.zeros(len(self.posts.words), np.bool_), self._index.find(forms)
+        marks, places = np.zeros(len(self.posts.words), np.bool_), self.index.find(forms)
         marks[places[places >= 0]] = True
         return marks
 
@@ -118,13 +120,16 @@ def spans(text: str, query: Query) -> list[tuple[int, int]]:
 
 
 def _needed(query: Query) -> list[list[Phrase]]:
-    """A post needs one phrase of each list. A quotation of several words may follow و, ب and the like."""
+    """A post needs one phrase of each list. One word in quotation marks has no other form."""
     if isinstance(query, Words):
         return [ways_to_write(query.words, place) for place in range(len(query.words))]
     assert isinstance(query, Quoted)
-    first, *others = query.words
-    opening = with_proclitics(first) if others else [first]
-    return [[[WordList.of(opening), *(WordList.of([word]) for word in others)]]]
+    return [[_as_typed(query.words) if len(query.words) > 1 else [WordList.of(query.words)]]]
+
+
+def _as_typed(words: Sequence[str]) -> Phrase:
+    """Just these words, though they may follow و, ب and the like."""
+    return [WordList.of(with_proclitics(words[0])), *(WordList.of([word]) for word in words[1:])]
 
 
 def _pattern(text: str) -> str:
@@ -140,4 +145,4 @@ def _written_apart(word: str) -> list[Phrase]:
     splits = [(word[:place], word[place:]) for place in range(len(word))]
     places = packaged_lexicon().index.find(WordList.of(half for split in splits for half in split))
     known = compress(splits, (places.reshape(-1, 2) >= 0).all(axis=1))
-    return [[forms_of(first), forms_of(second)] for first, second in known if _are_halves(first, second)]
+    return [_as_typed(halves) for halves in known if _are_halves(*halves)]

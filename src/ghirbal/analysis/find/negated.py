@@ -1,0 +1,49 @@
+"""Which of the posts' words are negated, so that لا يعمل is not taken for يعمل."""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ghirbal.arabic.negation import SHEEN, Negators
+from ghirbal.arabic.negation_rules import negation_rules
+from ghirbal.arabic.words import WordBatch, WordIndex, WordList
+
+# A post that says "without Messi" is still about him.
+_OF_NOUNS = ("بدون", "وبدون", "بلا", "وبلا", "عدم", "وعدم")
+
+
+class Negated(NamedTuple):
+    """For each place among the words of all the posts. Each mark implies the one before it."""
+
+    governed: NDArray[np.bool_]
+    """Both words of لا أستطيع الدخول."""
+    first: NDArray[np.bool_]
+    denied: NDArray[np.bool_]
+    """Right after the negator of a verb or an adjective."""
+
+
+def negated_places(posts: WordBatch) -> Negated:
+    negators, openers = _negators()
+    words = posts.words
+    may_negate = (openers.find(words) >= 0) | (words.letters[words.starts[1:] - 1] == SHEEN)
+    places = np.flatnonzero(may_negate.take(posts.word_ids))
+    # Few posts have a negator, and only those are spelt out.
+    rows = np.unique(np.searchsorted(posts.text_starts, places, side="right") - 1)
+    occurrences = posts.take(rows).occurrences()
+    texts, negator, governed = negators.scopes(occurrences)
+    of_nouns = np.isin(occurrences.words.hashes[negator], WordList.of(_OF_NOUNS).hashes)
+    is_direct = (governed[:, 0] <= negator + 1) & ~of_nouns
+
+    moved = governed + (posts.text_starts[rows] - occurrences.text_starts[:-1])[texts, None]
+    marks = Negated(*np.zeros((3, len(posts.word_ids)), np.bool_))
+    marks.governed[moved[governed >= 0]] = marks.first[moved[:, 0]] = marks.denied[moved[is_direct, 0]] = True
+    return marks
+
+
+@cache
+def _negators() -> tuple[Negators, WordIndex]:
+    rules = negation_rules()
+    openers = " ".join(rules[role] for role in ("negator", "before_verb", "also_relative"))
+    return Negators(rules), WordIndex(WordList.of(openers.split()))
