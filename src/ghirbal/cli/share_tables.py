@@ -31,8 +31,8 @@ def show_groups(result: Shares) -> None:
     rank = -result.grouping.places if result.period else -result.posts
     shown = np.sort(np.argsort(rank, kind="stable")[:MOST_GROUPS])
     names = [printable(result.label(group)) for group in shown]
-    longest_word = max(map(cell_len, " ".join(names).split()), default=0)
-    name_width = min(max(longest_word, LEAST_NAME_WIDTH), stdout.width // 2)
+    unbroken = names if result.period else " ".join(names).split()
+    name_width = min(max(*map(cell_len, unbroken), LEAST_NAME_WIDTH), stdout.width // 2)
     room = stdout.width - name_width - POSTS_WIDTH
     order = np.argsort(-result.share.max(axis=0)[:-1], kind="stable")
     topics = [*order[: max(room // COLUMN_WIDTH - 1, 1)].tolist(), -1]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import polars as pl
 
@@ -50,7 +50,7 @@ class Outputs(NamedTuple):
 def run(files: list[str], reading: Reading, question: Question, outputs: Outputs) -> None:
     to_stdout = str(outputs.table) == "-"
     _check(files, question, outputs, to_stdout)
-    model, options = question.model and load(question.model), reading.given()
+    model, options = None if question.model is None else load(question.model), reading.given()
     # With a sample, --label is about that.
     source = open_table(files, **(options | {"label": ""} if question.sample else options))
     split, weight = split_by(source, question.by), _weight_column(source, question.weight)
@@ -150,7 +150,7 @@ def _weight_column(source: Source, name: str | None) -> str | None:
 
 
 def _read_sample(path: str, reading: Reading) -> LabelledSample:
-    options = {"label": reading.label, "label_separator": reading.label_separator, "date": ""}
+    options: dict[str, Any] = {"label": reading.label, "label_separator": reading.label_separator, "date": ""}
     try:
         return read_sample(open_table(path, reading.text, need_label=True, **options))
     except InputError:

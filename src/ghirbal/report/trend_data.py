@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ghirbal.analysis.shares.findings import Change, Jump, largest
+from ghirbal.analysis.shares.findings import Change, largest
+from ghirbal.analysis.shares.jumps import Jump
 from ghirbal.analysis.shares.result import Shares
 from ghirbal.corpus.periods import FEWEST_POSTS, span_label
 from ghirbal.messages import Message, say
@@ -96,15 +97,21 @@ def gather_trends(result: Shares, discovery: "Discovery | None" = None) -> Trend
 
 
 def _stretches(posts: NDArray[np.int64]) -> NDArray[np.int64]:
-    """Rows of a first and a last period with enough posts: a full period alone, or thin ones together."""
-    found, first, gathered = [], 0, 0
-    for place in np.flatnonzero(posts).tolist():
-        if gathered == 0 or posts[place] >= FEWEST_POSTS:
-            first, gathered = place, 0
-        gathered += posts[place]
-        if gathered >= FEWEST_POSTS:
-            found.append((first, place))
-            gathered = 0
+    """Rows of a first and a last period with enough posts: a full period alone, or thin ones together.
+
+    Thin periods that are left over go with the stretch just before them, if there is one.
+    """
+    found: list[list[int]] = []
+    thin: list[int] = []
+    for place in [*np.flatnonzero(posts).tolist(), None]:
+        if place is None or posts[place] >= FEWEST_POSTS:
+            if thin and found and found[-1][1] + 1 == thin[0]:
+                found[-1][1] = thin[-1]
+            thin = []
+        thin += [] if place is None else [place]
+        if posts[thin].sum() >= FEWEST_POSTS:
+            found.append([thin[0], thin[-1]])
+            thin = []
     return np.array(found, np.int64).reshape(-1, 2)
 
 

@@ -47,13 +47,13 @@ def test_a_rise_comes_with_its_own_words_and_hashtags(auto_model, labelled_posts
     assert "جائحة" in rise.examples[0]
 
 
-def test_changes_come_in_order_of_time_each_dated_by_its_first_step(world):
+def test_changes_come_in_order_of_time_each_with_the_days_that_it_took(world):
     calm = [0.05, 0.05, 0.9]
     mixes = [calm] * 3 + [[0.05, 0.25, 0.7]] * 2 + [[0.3, 0.25, 0.45], [0.7, 0.25, 0.05]]
     rises = [change for change in world.over_days(mixes, 1500).changes if change.rose]
     assert [(rise.topic, rise.when, rise.after.label) for rise in rises] == [
         ("b", "4 Jan 2025", "4 to 7 Jan 2025"),
-        ("a", "6 Jan 2025", "7 Jan 2025"),
+        ("a", "6 to 7 Jan 2025", "7 Jan 2025"),
     ]
     assert rises[1].after.posts == 1500
 
@@ -78,6 +78,17 @@ def test_a_much_retweeted_post_is_told_as_that_post_and_not_as_a_rise(world, mon
     assert result.changes == []
     assert (jump.topic, jump.group, jump.copies, jump.text) == ("a", "2025-01-03", 300, world.text(500))
     assert result.share[2, 0] > 0.65
+
+
+def test_a_real_rise_is_told_though_a_retweeted_post_blurs_the_shares(world):
+    posteriors = np.vstack([world.draw(mix, 600)[0] for mix in ([0.1, 0.45, 0.45], [0.35, 0.3, 0.35])])
+    copies = np.ones(len(DAYS), int)
+    posteriors[900], copies[900] = [0.2, 0.7, 0.1, 0], 300
+    assert world.shares(posteriors, "day", DAYS, copies).changes[0].topic == "a"
+
+
+def test_posts_with_no_words_are_not_one_post(auto_model, labelled_posts):
+    assert ghirbal.shares([*labelled_posts[0], *["https://t.co/a", None] * 100], auto_model).jumps == []
 
 
 def test_a_heavy_post_is_a_jump_too(world):

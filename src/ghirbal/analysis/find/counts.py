@@ -31,7 +31,7 @@ class MatchCounts(NamedTuple):
         return self.matches / self.posts
 
     def label(self, group: int) -> str:
-        return self.grouping.label(np.array([group]), whole=True)
+        return self.grouping.label(np.array([group]), with_value=True)
 
     def by_period(self) -> NDArray[np.int64]:
         """The matches in each period of the grouping's calendar."""

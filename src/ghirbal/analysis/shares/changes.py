@@ -13,6 +13,9 @@ from ghirbal.corpus.periods import FEWEST_POSTS
 
 FALSE_ALARMS = 0.05
 """The chance of any finding at all in a file whose mix never changes."""
+# However certain, a change smaller than both of these is not worth telling.
+LEAST_POINTS, LEAST_RATIO = 0.02, 1.5
+MOST_FINDINGS = 200
 # The search takes quadratic time, so a longer series is taken in this many stretches.
 MOST_STRETCHES = 400
 # With this many periods, their differences show how much more the shares vary than independent posts would.
@@ -54,7 +57,7 @@ def steps_in_time(evidence: Evidence, groups: NDArray[np.int64], n_series: int) 
             yield Contrast(topic, stretches[first], stretches[last], bool(levels[last] > levels[first]))
 
 
-def unlike_the_rest(estimates: Estimate, weights: NDArray, squares: NDArray, most: int) -> Iterator[Contrast]:
+def unlike_the_rest(estimates: Estimate, weights: NDArray, squares: NDArray) -> Iterator[Contrast]:
     """The clearest differences of one group from all the others. Of two groups, only the higher is told.
 
     A difference must pass chance and the error of the estimates, in which the model's bias is allowed for.
@@ -71,7 +74,9 @@ def unlike_the_rest(estimates: Estimate, weights: NDArray, squares: NDArray, mos
     clearness = gaps**2 / np.maximum(variance, np.finfo(np.float32).tiny)
     found = clearness > chdtri(1, FALSE_ALARMS / share.shape[1] / (n_groups if n_groups > 2 else 1))
     found &= (gaps > 0) | (n_groups > 2)
-    for group, topic in np.argwhere(found)[np.argsort(-clearness[found], kind="stable")[:most]].tolist():
+    for group, topic in np.argwhere(found)[
+        np.argsort(-clearness[found], kind="stable")[:MOST_FINDINGS]
+    ].tolist():
         yield Contrast(
             topic, np.delete(np.arange(n_groups), group), np.array([group]), gaps[group, topic] > 0
         )

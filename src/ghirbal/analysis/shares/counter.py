@@ -1,6 +1,6 @@
 """Take a stream batch by batch, and keep what its shares are estimated from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
@@ -39,6 +39,11 @@ class Counted:
     weighted: bool
     notes: list[Message]
 
+    def distinct(self) -> "Counted":
+        """As if no post had a copy in its group, or a weight."""
+        counts = [replace(one, weights=one.posts, squares=one.posts) for one in self.questions]
+        return replace(self, questions=counts, kept=self.kept.with_columns(weight=1.0))
+
     def kept_cells(self) -> NDArray[np.int32]:
         """Questions × kept posts."""
         return self.kept["cells"].to_numpy().T
@@ -56,7 +61,7 @@ class ShareCounter:
     ) -> None:
         self.model, self._always, self._sample = model, always, sample
         self._grouper, self._rows = Grouper(period), np.zeros(0, np.int64)
-        self._tallies = [CellTally(one.shape[1]) for one in questions(model, model.priors[None])]
+        self._tallies = [CellTally(one[0]) for one in questions(model, model.priors[None], always=True)]
         self._kept = KeptPosts(np.zeros(0, np.uint64) if sample is None else sample.fingerprints)
         self._unread, self._weightless, self._weighted = 0, 0, False
 

@@ -15,9 +15,9 @@ from ghirbal.errors import InputError
 from ghirbal.messages import Message, say
 
 # The correction assumes that a topic's posts read in the file as in the labels, and it magnifies any
-# difference by as much as the topics overlap. So it needs a post's words to make its own topic ten times as
-# likely as another. Sentiment gives about 4 times, and news topics from 30 up.
-LEAST_EVIDENCE = np.log(10)
+# difference by as much as the topics overlap. So it needs this many nats of evidence, in the usual post,
+# for its own topic over another. Sentiment gives about 1, and news topics from 3 to 9.
+LEAST_EVIDENCE = 2.0
 NAMED_TEXTS, NAMED_LENGTH = 3, 60
 
 

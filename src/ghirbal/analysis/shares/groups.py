@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -35,19 +35,17 @@ class Grouping:
     """Each group's period in the calendar, or -1."""
     notes: list[Message]
 
-    def label(self, groups: NDArray[np.int64], whole: bool = False) -> str:
-        """A run of periods, a column's value, or the rest. If `whole`, periods come with their value."""
+    def label(self, groups: NDArray[np.int64], with_value: bool = False) -> str:
+        """For a reader: a run of periods, a column's value, or all the values but one."""
         first = groups[0]
         if self.names[first] is None:
             return say("shares.undated" if self.values is None else "shares.no_value")
-        if self.calendar is None:
+        if self.calendar is None or self.places[first] < 0:
             return say("shares.rest") if len(groups) > 1 else str(self.names[first])
-        if self.places[first] < 0:
-            return self.names[first]
-        span = self.calendar.label(*self.places[groups[[0, -1]]].tolist())
-        return (
-            say("shares.within", value=str(self.values[first]), what=span) if whole and self.values else span
-        )
+        span = self.calendar.label(*self.places[groups[[0, -1]]])
+        if with_value and self.values:
+            return say("shares.within", value=str(self.values[first]), what=span)
+        return span
 
     def fields(self) -> list[dict[str, Any]]:
         """What names each group in a table of results."""
@@ -73,10 +71,8 @@ class Grouper:
     def __init__(self, period: str | None) -> None:
         if period not in (None, *PERIODS, ANY_PERIOD):
             raise InputError(say("shares.no_such_period", period=period, periods=[*PERIODS, ANY_PERIOD]))
-        self._chooses, self._period = (
-            period == ANY_PERIOD,
-            cast(Period, period if period in PERIODS else "hour"),
-        )
+        self._chooses = period == ANY_PERIOD
+        self._period: Period = period if period in PERIODS else "hour"
         self._keys, self._hours, self.dates = pl.DataFrame(), pl.DataFrame(), DateReader()
 
     def number(self, times: pl.DataFrame | None, values: pl.Series | None, n_rows: int) -> NDArray[np.int32]:

@@ -28,14 +28,14 @@ class LabelShift:
 
     def __init__(self, counts: CellCounts, likelihoods: Likelihoods | None, counts_answers: bool) -> None:
         self._counts, self._likelihoods, self._counts_answers = counts, likelihoods, counts_answers
-        self._possible = counts.posteriors.any(axis=0)
+        self._possible = counts.posteriors.max(axis=0) > 0
 
     def estimate(self, groups: NDArray[np.int64], biased: bool = False) -> NDArray[np.float64]:
         """Share, low and high for each answer. `biased` allows for errors that are these groups' own."""
         cells, weights, squares = self._counts.part(groups)
         unread = np.zeros(len(self._possible))
         unread[-1] = weights[cells == 0].sum()
-        cells, weights, squares = (column[cells > 0] for column in (cells, weights, squares))
+        cells, weights, squares = cells[cells > 0], weights[cells > 0], squares[cells > 0]
         if not len(cells):
             return beside_known(np.zeros((3, 1)), 0, unread)
         total, posteriors = weights.sum(), self._counts.posteriors[cells]

@@ -100,6 +100,6 @@ def _cross_fitted(
         held, kept = np.flatnonzero(folds == fold), np.flatnonzero(folds != fold)
         if (others := labels.take(kept)).topics:
             trained = train(texts[kept], others)
-            columns = [*map(model.topics.index, trained.topics), -1]
+            columns = np.array([*map(model.topics.index, trained.topics), -1])
             posteriors[np.ix_(held, columns)] = trained.posteriors(texts[held], always)
     return model, posteriors

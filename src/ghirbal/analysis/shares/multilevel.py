@@ -19,7 +19,7 @@ class Observations(NamedTuple):
     """Rows × answers × predictors."""
     truth: NDArray[np.float64]
     """Rows × answers."""
-    groups: NDArray[np.int32]
+    groups: NDArray[np.integer]
     members: csr_array
     """Groups × rows: how much each row counts."""
     expected: NDArray[np.float64]
@@ -45,7 +45,7 @@ def likely_spread(seen: Observations) -> float:
     used = np.unique(seen.groups)
     seen = seen._replace(groups=np.searchsorted(used, seen.groups), members=seen.members[used])
     # A row's answers add up to 1, so one of them says nothing new.
-    distinct = 1 - 1 / max(np.count_nonzero(seen.truth.any(axis=0)), 2)
+    distinct = 1 - 1 / max(int(np.count_nonzero(seen.truth.any(axis=0))), 2)
     evidence = np.array([fit(seen, spread).log_evidence for spread in SPREADS])
     return float(np.sqrt(softmax(distinct * evidence + np.log(SPREADS / (1 + SPREADS**2))) @ SPREADS**2))
 

@@ -19,7 +19,7 @@ from ghirbal.errors import InputError
 from ghirbal.messages import say
 from ghirbal.model.decider import NEVER_SURE
 from ghirbal.model.model import Model
-from ghirbal.model.storage import load
+from ghirbal.model.storage import given_or_built_in
 
 By = str | Column | tuple[str, Column] | None
 # Without labels, the model's own mix counts as this many posts, or a few would settle their own topic.
@@ -59,8 +59,6 @@ def shares_of_posteriors(
     weights: Column | None = None,
 ) -> Shares:
     """`shares` for texts that `model.posteriors` may have scored already."""
-    if model is not None and not isinstance(model, Model):
-        raise InputError(say("shares.not_a_model", kind=type(model).__name__))
     texts, (period, values) = as_column(texts), read_split(by, dates)
     named = {"dates": dates, "groups": values, "weights": weights}
     dates, values, weights = (
@@ -76,8 +74,8 @@ def start_counting(
 ) -> ShareCounter:
     """With the given model, one that is trained on the sample, or the built-in one."""
     if sample is None:
-        return ShareCounter(model or load(), period, always)
-    scored = score_sample(sample, model, always)
+        return ShareCounter(given_or_built_in(model), period, always)
+    scored = score_sample(sample, None if model is None else given_or_built_in(model), always)
     return ShareCounter(scored.model, period, scored.always, scored)
 
 
@@ -91,7 +89,7 @@ def under_own_mix(model: Model, batches: Iterable[Texts], always: bool = False) 
         # Copies are no further evidence of a topic, and a text with no known word is never decided.
         distinct = as_column(texts).unique(maintain_order=True)
         posteriors = model.posteriors(distinct, always)
-        read = posteriors.any(axis=1)
+        read = posteriors.max(axis=1) > 0
         counter.add(distinct.filter(read), posteriors=posteriors[read])
     if not counter.rows:
         return model

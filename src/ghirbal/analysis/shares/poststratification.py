@@ -39,46 +39,35 @@ class Matches(NamedTuple):
 class Poststratification:
     def __init__(self, counts: CellCounts, matches: Matches) -> None:
         groups, cells, weights, draws, posteriors, truth = matches
-        ones, shape = np.ones(len(groups)), (counts.posts.shape[0], len(groups))
-        in_group = csr_array((ones, (groups, np.arange(len(groups)))), shape)
-        self._known, self._possible = (
-            (in_group * weights) @ truth,
-            truth.any(axis=0) | counts.posteriors.any(axis=0),
-        )
-        # A post with no known word has no topic, unless the labels say that every post has one.
-        blank = np.eye(truth.shape[1])[-1] if truth[:, -1].any() else truth.mean(axis=0)
-        of_cells, posteriors = (
-            np.where(one.any(axis=1)[:, None], one, blank) for one in (counts.posteriors, posteriors)
-        )
+        n_groups, ones = counts.posts.shape[0], np.ones(len(groups))
+        in_group = csr_array((ones, (groups, np.arange(len(groups)))), (n_groups, len(groups)))
+        self._known, self._posts = (in_group * weights) @ truth, counts.posts.sum(axis=1)
+        self._possible = truth.max(axis=0) + counts.posteriors.max(axis=0) > 0
+        of_cells, posteriors = _filled(counts.posteriors, truth), _filled(posteriors, truth)
 
-        others = counts.posts - counts.spread(groups, cells, ones)
-        others.eliminate_zeros()
-        leanings = _leanings(others @ of_cells + in_group @ posteriors)
-        seen = Observations(
-            _predictors(posteriors, leanings[groups]),
-            truth,
-            groups,
-            csr_array(in_group * draws),
-            AS_THE_MODEL_SAYS,
-        )
+        unlabelled = counts.posts - counts.spread(groups, cells, ones)
+        leanings = _leanings(unlabelled @ of_cells + in_group @ posteriors)
+        predictors = _predictors(posteriors, leanings[groups])
+        seen = Observations(predictors, truth, groups, csr_array(in_group * draws), AS_THE_MODEL_SAYS)
         spread = likely_spread(seen)
-        # A model that learnt a group's words from these labels hides their chance error from the regression.
+        # A model that learnt a group's words from these labels hides their chance error from the regression,
+        # so the intervals allow for more than the spread that shows.
         best, self._posterior = fit(seen, spread), fit(seen, float(np.hypot(spread, GROUP_BIAS)))
 
-        rest = (counts.weights - counts.spread(groups, cells, weights)) * (others > 0)
-        squares = counts.squares - counts.spread(groups, cells, weights**2)
-        self._sums, self._noise = np.zeros((2, *self._known.shape))
-        self._gradients, self._posts = np.zeros((*self._known.shape, 3)), counts.posts.sum(axis=1)
-        for group in range(shape[0]):
-            used, weight = (
-                part[slice(*rest.indptr[group : group + 2])] for part in (rest.indices, rest.data)
-            )
+        rest = (counts.weights - counts.spread(groups, cells, weights)) * (unlabelled > 0)
+        squares = (counts.squares - counts.spread(groups, cells, weights**2)) * (unlabelled > 0)
+        totals = []
+        for group in range(n_groups):
+            used, weight, square = CellCounts(of_cells, unlabelled, rest, squares).part(np.array([group]))
             x = _predictors(of_cells[used], leanings[group])
             chances = expit((x * best.coefficients).sum(axis=2) + best.intercepts[group]) * self._possible
             chances /= chances.sum(axis=1, keepdims=True)
-            self._sums[group], doubts = weight @ chances, chances * (1 - chances)
-            self._gradients[group] = np.einsum("c,ca,cai->ai", weight, doubts, x)
-            self._noise[group] = squares[[group]].toarray()[0, used].clip(0) @ doubts
+            doubts = chances * (1 - chances)
+            totals.append(
+                (weight @ chances, np.einsum("c,ca,cai->ai", weight, doubts, x), square.clip(0) @ doubts)
+            )
+        # For each group and answer: the weight that is expected, its gradient, and its variance.
+        self._sums, self._gradients, self._noise = map(np.array, zip(*totals, strict=True))
 
     def estimate(self, groups: NDArray[np.int64], biased: bool = False) -> NDArray[np.float64]:
         """Share, low and high for each answer. The labels show the groups' own bias, so none is added."""
@@ -107,6 +96,12 @@ class Poststratification:
         shared = (gradients - gradients[..., :1] * posterior.couplings[groups]).sum(axis=0)
         own = gradients[..., 0] ** 2 / posterior.precisions[groups] + self._noise[groups]
         return np.einsum("ai,aij,aj->a", shared, posterior.covariance, shared) + own.sum(axis=0)
+
+
+def _filled(posteriors: NDArray, truth: NDArray) -> NDArray[np.float64]:
+    """A post with no known word has no topic, unless the labels say that every post has one."""
+    blank = np.eye(truth.shape[1])[-1] if truth[:, -1].any() else truth.mean(axis=0)
+    return np.where(posteriors.any(axis=1, keepdims=True), posteriors, blank)
 
 
 def _leanings(sums: NDArray) -> NDArray[np.float64]:

@@ -51,6 +51,7 @@ class KeptReader:
         )
         return merged.agg(pl.first("place"), pl.sum("rows", "weight"))
 
+    @cached_property
     def evidence(self) -> Evidence:
         """Of a post's copies and near repeats in a group, one counts."""
         counted, repeated = self._counted, np.ones(len(self._groups))

@@ -11,8 +11,10 @@ from numpy.typing import ArrayLike
 from ghirbal.analysis.shares.counter import Counted
 from ghirbal.analysis.shares.estimate import Estimate
 from ghirbal.analysis.shares.estimator import ShareEstimator
-from ghirbal.analysis.shares.findings import Change, Findings, Jump
+from ghirbal.analysis.shares.findings import Change, find_changes
 from ghirbal.analysis.shares.groups import WHOLE
+from ghirbal.analysis.shares.jumps import Jump, find_jumps
+from ghirbal.analysis.shares.reading import KeptReader
 from ghirbal.corpus.descriptions import Description
 from ghirbal.errors import InputError
 from ghirbal.labels import NO_TOPIC, Topic, of_one_type
@@ -24,6 +26,7 @@ class Shares:
     """`share`, `low` and `high` are `groups` × `topics`. The last topic is None, for posts of no topic."""
 
     def __init__(self, counted: Counted) -> None:
+        self._counted, self._reader = counted, KeptReader(counted)
         self._estimator = estimator = ShareEstimator(counted)
         self.model, self.grouping, self.posts = counted.model, counted.grouping, counted.rows
         self.topics: list[Topic | None] = [*counted.model.topics, None]
@@ -39,7 +42,6 @@ class Shares:
         groups = np.arange(len(self.groups))
         self.overall = self.estimate(groups)
         self.share, self.low, self.high = np.stack([self.estimate([group]) for group in groups], axis=1)
-        self._findings = Findings(counted, estimator, Estimate(self.share, self.low, self.high))
 
     def estimate(self, groups: ArrayLike) -> Estimate:
         """The shares of the groups at these places, taken together."""
@@ -47,19 +49,21 @@ class Shares:
 
     @cached_property
     def changes(self) -> list[Change]:
-        return self._findings.changes()
+        return find_changes(
+            self._counted, self._estimator, Estimate(self.share, self.low, self.high), self._reader
+        )
 
     @cached_property
     def jumps(self) -> list[Jump]:
-        return self._findings.jumps()
+        return find_jumps(self._counted, self.share, self._reader)
 
     def label(self, group: int) -> str:
         """The group at this place, for a reader."""
-        return self.grouping.label(np.array([group]), whole=True)
+        return self.grouping.label(np.array([group]), with_value=True)
 
     def describe(self, topic: Topic) -> Description:
         """A topic's `words`, `hashtags` and typical posts (`examples`) in the whole file."""
-        return self._findings.reader.describe(self.model.topics.index(topic))
+        return self._reader.describe(self.model.topics.index(topic))
 
     def labels_needed(self, margin: float, by_group: bool = False) -> int:
         """About how many more posts to label, at random, for no interval to be wider than ± `margin` points.
