@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 from ghirbal.compiling import kernel
 from ghirbal.features.enrichment import one_hot
 
-RUNS = 20
+RUNS = 40
 
 
 def consensus(graph: csr_array, resolution: float = 1.0) -> NDArray[np.int64]:

@@ -20,7 +20,7 @@ FINER, MOST_STEPS = 1.3, 20
 # A group has a subject if its words have this much content, or one stem with content is in this much of it.
 LEAST_GROUP_CONTENT, SHARED_STEM = 2 / 3, 0.25
 # A post needs a cosine with its group's centre of this much of its share of filler.
-COSINE_PER_FILLER = 0.6
+COSINE_PER_FILLER = 0.8
 
 
 def group_posts(sample: Sample, wanted: int | None) -> NDArray[np.int64]:
