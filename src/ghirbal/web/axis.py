@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from ghirbal.corpus.periods import PERIODS, Calendar, Period
 
-# A bar is then about a pixel wide.
-MOST_BARS = 1_200
+# A bar is then half a pixel wide.
+MOST_BARS = 2_000
 
 
 class Axis(NamedTuple):

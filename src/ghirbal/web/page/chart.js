@@ -7,6 +7,7 @@ import { language, say, words } from "./language.js";
 import { shareLines } from "./share-lines.js";
 import { state } from "./state.js";
 
+const STEPS = ["hour", "day", "week", "month", "year"];
 const KINDS = ["counts", "shares"];
 const [DAY_START, DAY_END] = ["T00:00:00", "T23:59:59.999"];
 
@@ -50,11 +51,13 @@ export function chartCard(filter) {
   function showRange(volume, filters, step) {
     const chosen = volume.steps.includes(filters.step) ? filters.step : "";
     const automatic = chosen ? words.automatic : `${words[`per_${step}`]} (${words.automatic})`;
-    const options = [["", automatic], ...volume.steps.map((one) => [one, words[`per_${one}`]])];
-    fill(
-      steps,
-      options.map(([value, text]) => el("option", { value, selected: value === chosen }, text)),
-    );
+    const option = (value, text, disabled) =>
+      el("option", { value, selected: value === chosen, disabled }, text);
+    const named = (one) =>
+      volume.steps.includes(one)
+        ? option(one, words[`per_${one}`])
+        : option(one, say("too_fine", { step: words[`per_${one}`] }), true);
+    fill(steps, option("", automatic), STEPS.map(named));
     if (!since.matches(":focus")) since.value = (filters.since ?? volume.first).slice(0, 10);
     if (!until.matches(":focus")) until.value = (filters.until ?? volume.last).slice(0, 10);
   }
