@@ -78,7 +78,7 @@ def test_all_dates_hide_no_post_and_reversed_dates_say_so(drifting, visit):
     expect(page.locator(".summary h2")).to_have_text(count)
     page.get_by_label("From", exact=True).fill("2024-01-01")
     page.get_by_label("To", exact=True).fill("2023-01-01")
-    expect(page.locator(".posts")).to_contain_text('"From" is later than "To"')
+    expect(page.get_by_role("alert")).to_contain_text('"From" is later than "To"')
 
 
 def test_the_search_box_takes_the_query_language(start, visit):
@@ -86,7 +86,7 @@ def test_the_search_box_takes_the_query_language(start, visit):
     (tab := start()).upload("posts.txt", "\n".join(texts).encode())
     page = visit(tab)
     page.get_by_role("searchbox").fill('("كرة القدم" -برشلونة')
-    expect(page.locator(".posts .empty")).to_contain_text("bracket")
+    expect(page.get_by_role("alert")).to_contain_text("bracket")
     page.keyboard.type(") OR نفط")
     expect(page.locator(".post .text")).to_have_text([texts[1], texts[3]])
 

@@ -30,6 +30,7 @@ def briefing(timeline: Timeline, limit: int) -> dict[str, Any]:
 
     return {
         "notes": [worded(note) for note in (found.summary, *found.notes)],
+        "step": found.calendar and found.calendar.period,
         "periods": len(periods),
         "sections": [
             {

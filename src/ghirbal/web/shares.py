@@ -62,6 +62,7 @@ def share_panels(shares: Shares, now: Snapshot) -> dict[str, Any]:
             if calendar
         ],
         "rose": [keys[change.topic] for change in shares.changes if change.rose],
+        "fell": [keys[change.topic] for change in shares.changes if not change.rose],
         "notes": [worded(note) for note in shares.notes],
     }
 

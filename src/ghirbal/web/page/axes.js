@@ -3,6 +3,8 @@
 import { el } from "./dom.js";
 import { date, days } from "./language.js";
 
+const FEW_PERIODS = 20;
+
 /** The smallest round number at or above `value` whose half is round too. */
 export function roundUp(value) {
   const unit = 10 ** Math.floor(Math.log10(value));
@@ -20,12 +22,12 @@ export function periodName({ edges, step, first, last }, period) {
   return days([edges[period], first].sort()[1], [lastDay(edges[period + 1]), last].sort()[0]);
 }
 
-/** `marks` between a scale from 0 to `top`, with `ticks` dates under them. */
-export function withAxes(marks, top, format, { edges, step, first }, ticks) {
+/** `marks` between a scale from 0 to `top`, with dates under them. */
+export function withAxes(marks, top, format, { edges, step, first }, withMiddle) {
   const last = edges.length - 2;
-  const periods = new Set(
-    Array.from({ length: ticks }, (_, tick) => Math.round((tick * last) / (ticks - 1))),
-  );
+  // Among a few periods, a date at the centre is true only if one period is there.
+  const hasMiddle = withMiddle && (last % 2 === 0 || last > FEW_PERIODS);
+  const periods = new Set([0, hasMiddle ? Math.round(last / 2) : 0, last]);
   return el(
     "div.axes",
     {},

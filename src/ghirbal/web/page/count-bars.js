@@ -31,7 +31,7 @@ export function countBars(volume, topics, chosen, choose) {
   }
 
   const bars = el("div.bars", { onkeydown: moveFocus, "--periods": counts.length }, counts.map(bar));
-  return withAxes(bars, top, number, volume, 3);
+  return withAxes(bars, top, number, volume, true);
 }
 
 function moveFocus({ key, target }) {

@@ -47,6 +47,7 @@ async function show() {
   keepingFocus(() => fill(document.querySelector("header"), header(name)));
   if (view !== former) {
     former?.leave?.();
+    dismiss("discovery");
     main.replaceChildren(view.element);
     scrollTo(0, 0);
     // Enter on a link in the header would otherwise follow it again.

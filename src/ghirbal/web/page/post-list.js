@@ -16,7 +16,7 @@ export function postList(update) {
   const element = el("ol.card.posts");
   const picker = topicPicker((key) => act(() => pick(key)));
 
-  function draw(found, openPost, problem) {
+  function draw(found, openPost) {
     // The open post keeps its place even if a correction or a retraining takes it out of the filters.
     const place = Math.max(
       0,
@@ -28,7 +28,7 @@ export function postList(update) {
     const cards = posts.map((post) =>
       postCard(post, () => toggle(post.row), post.row === opened?.row && reasons()),
     );
-    fill(element, cards.length > 0 ? cards : el("li.empty", {}, problem ?? words.no_posts));
+    fill(element, cards.length > 0 ? cards : el("li.empty", {}, words.no_posts));
     element.querySelectorAll(".text").forEach(scrollToMatch);
   }
 

@@ -8,7 +8,7 @@ import { isTopic, topicColour, topicLabel } from "./topic.js";
 const MOST_TOPICS = 12;
 
 /** The topics that rose come first and are all shown, and then the largest. */
-export function shareLines({ topics, overall, stretches, axis, rose }, { topic: chosen }) {
+export function shareLines({ topics, overall, stretches, axis, rose, fell }, { topic: chosen }) {
   const rank = (key) => isTopic(key) + rose.includes(key);
   const present = topics
     .map((key, place) => ({ key, place }))
@@ -30,9 +30,15 @@ export function shareLines({ topics, overall, stretches, axis, rose }, { topic: 
         lines && el("span.quiet.when", {}, stretch?.name[language] ?? words.whole_time),
       );
     };
-    const lines = stretches.length > 1 && course(stretches, place, axis, read, alone ? 3 : 2);
+    const lines = stretches.length > 1 && course(stretches, place, axis, read, Boolean(alone));
     read(null);
-    const title = el("h3", {}, topicLabel(key), rose.includes(key) && el("span.badge.rose", {}, words.rose));
+    const title = el(
+      "h3",
+      {},
+      topicLabel(key),
+      rose.includes(key) && el("span.badge.rose", {}, words.rose),
+      fell.includes(key) && el("span.badge.fell", {}, words.fell),
+    );
     return el("li", { "--colour": topicColour(key) }, title, reading, lines);
   }
 
@@ -41,7 +47,7 @@ export function shareLines({ topics, overall, stretches, axis, rose }, { topic: 
 }
 
 /** Each stretch is a period, or several thin ones together, and has one level as in the report. */
-function course(stretches, place, axis, read, ticks) {
+function course(stretches, place, axis, read, isWide) {
   const width = axis.edges.length - 1;
   const top = roundUp(Math.max(0.02, ...stretches.map(({ shares }) => shares[place][2])));
   const points = (run, part) =>
@@ -64,7 +70,7 @@ function course(stretches, place, axis, read, ticks) {
   };
   // A finger leaves as soon as it is lifted, before anything can be read.
   picture.onpointerleave = ({ pointerType }) => pointerType === "mouse" && read(null);
-  return withAxes(picture, top, percent, axis, ticks);
+  return withAxes(picture, top, percent, axis, isWide);
 }
 
 /** No line crosses a gap between stretches. */

@@ -22,13 +22,13 @@ export function storiesView() {
     draw,
   );
 
-  function draw({ notes, periods, sections }) {
+  function draw({ notes, sections, ...axis }) {
     const section = ({ heading, about, stories, more }) => [
       el("div", {}, el("h2", {}, heading[language]), el("p.quiet", {}, about[language])),
       el(
         "ol.card.stories",
         {},
-        stories.map((story) => storyCard(story, periods)),
+        stories.map((story) => storyCard(story, axis)),
       ),
       more > 0 && button("", { onclick: showMore }, say("more_stories", { count: more })),
     ];
@@ -51,8 +51,8 @@ export function storiesView() {
     return update();
   }
 
-  function storyCard({ id, headline, posts, details, topic, words: telling, counts }, periods) {
-    const filters = { ...NO_FILTERS, story: id };
+  function storyCard({ id, headline, posts, details, topic, words: telling, counts }, { step, periods }) {
+    const filters = { ...NO_FILTERS, story: id, step };
     const choose = () => {
       changeFilters(filters);
       [chosen, location.hash] = [id, "timeline"];

@@ -27,6 +27,7 @@ export function timelineView() {
   const summary = el("div.row.summary");
   const drift = el("p.caution", { hidden: true }, words.far_from_training);
   const discovery = button(".primary", { onclick: askToDiscover, hidden: true }, words.discover);
+  const problem = el("p.error", { role: "alert" });
   const heading = el("div.card.chosen-story");
   const pager = el("div.row.pager");
   const search = el("input.grow", {
@@ -83,6 +84,7 @@ export function timelineView() {
     // Once the topics are the user's own, this is left to the Topics view.
     discovery.hidden = state.basis !== "model";
     drift.hidden = !state.is_far_from_training;
+    fill(problem, found.problem?.[language]);
     fill(heading, found.story && postText(found.story));
     topics.draw(found, filters);
     chart.draw(found, shares, filters);
@@ -91,7 +93,7 @@ export function timelineView() {
       el("h2", { role: "status" }, say("post_count", { count: found.total })),
       chips(filters, found),
     );
-    posts.draw(found.posts, opened, found.problem?.[language]);
+    posts.draw(found.posts, opened);
     fill(pager, found.total > PAGE_SIZE && pageButtons(found, filters.offset));
   }
 
@@ -137,6 +139,7 @@ export function timelineView() {
     "div.stack",
     {},
     el("div.row.search", {}, search, modes),
+    problem,
     chart.element,
     summary,
     posts.element,
