@@ -11,10 +11,10 @@ from pathlib import Path
 
 import numpy as np
 import wordfreq
-from build_lexicon import HALF_WEIGHT_FREQUENCY, PIECES, SHORTEST_LATIN_WORD
+from build_lexicon import HALF_WEIGHT_FREQUENCY, SHORTEST_LATIN_WORD
+from build_translations import quantised
 from encoders import encode
 from sklearn.linear_model import Ridge
-from sklearn.metrics import pairwise_distances_argmin
 from sklearn.preprocessing import normalize
 
 from ghirbal.arabic.arabizi import Arabizi
@@ -22,7 +22,7 @@ from ghirbal.arabic.arabizi_kernels import unknown_likelihood
 from ghirbal.arabic.arabizi_rules import RULES
 from ghirbal.arabic.texts import tokenize
 from ghirbal.arabic.words import WordList
-from ghirbal.features.lexicon import PACKAGED, Lexicon, packaged_lexicon
+from ghirbal.features.lexicon import PACKAGED, Lexicon, untranslated_lexicon
 
 FRENCH_WORDS = 20_000
 # The regression is fitted on every third English word, and every fifth of the commonest Arabic ones.
@@ -102,12 +102,6 @@ def french_vectors(lexicon: Lexicon, french: list[tuple[str, float]], cache: Pat
     return mixed * norms * np.linalg.norm(targets, axis=1).mean() / norms.mean()
 
 
-def quantised(vectors: np.ndarray, codebooks: np.ndarray) -> np.ndarray:
-    pieces = np.split(normalize(vectors), PIECES, axis=1)
-    codes = [pairwise_distances_argmin(*pair) for pair in zip(pieces, codebooks, strict=True)]
-    return np.column_stack(codes).astype(np.uint8)
-
-
 def add_french(lexicon: Lexicon, cache: Path) -> dict[str, np.ndarray]:
     french = commonest("fr", f"[a-z]{{{SHORTEST_LATIN_WORD},}}", FRENCH_WORDS)
     vectors = french_vectors(lexicon, list(french.values()), cache)
@@ -127,4 +121,4 @@ def add_french(lexicon: Lexicon, cache: Path) -> dict[str, np.ndarray]:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cache", type=Path, default=Path(".cache/encodings"))
-    np.savez(str(PACKAGED), **add_french(packaged_lexicon(), parser.parse_args().cache))
+    np.savez(str(PACKAGED), **add_french(untranslated_lexicon(), parser.parse_args().cache))

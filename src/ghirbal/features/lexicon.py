@@ -15,6 +15,7 @@ from ghirbal.arabic.words import WordIndex, WordList
 from ghirbal.compiling import kernel
 
 PACKAGED = files("ghirbal") / "data" / "lexicon.npz"
+TRANSLATIONS = files("ghirbal") / "data" / "translations.npz"
 # Past this, the pieces' products outgrow the processor's cache, and a matrix product is quicker.
 MOST_COLUMNS_BY_PIECE = 32
 WORDS_PER_FRENCH_WORD = 15
@@ -41,6 +42,10 @@ class Lexicon:
     @cached_property
     def _clitics(self) -> Clitics:
         return Clitics()
+
+    @cached_property
+    def first_french(self) -> int:
+        return int(np.flatnonzero(~self.words.is_latin())[-1]) + 1
 
     @cached_property
     def arabizi(self) -> Arabizi:
@@ -85,13 +90,22 @@ class Lexicon:
         places = np.flatnonzero(among).astype(np.int32)
         if len(places) <= count:
             return places
-        first_french = np.flatnonzero(~self.words.is_latin())[-1] + 1
+        first_french = self.first_french
         ranks = np.where(places < first_french, places, (places - first_french) * WORDS_PER_FRENCH_WORD)
         return np.sort(places[np.argsort(ranks, kind="stable")[:count]])
 
 
 @cache
 def packaged_lexicon() -> Lexicon:
+    """English and French words have the vectors of their Arabic translations, so language says nothing."""
+    lexicon = untranslated_lexicon()
+    with TRANSLATIONS.open("rb") as file, np.load(file) as arrays:
+        latin = lexicon.words.is_latin()
+        lexicon.codes[latin], lexicon.norms[latin] = arrays["codes"], arrays["norms"]
+    return lexicon
+
+
+def untranslated_lexicon() -> Lexicon:
     """The lexicon that `scripts/build_lexicon.py` and `scripts/add_french.py` make."""
     with PACKAGED.open("rb") as file, np.load(file) as arrays:
         codebooks, norms = (arrays[name].astype(np.float32) for name in ("codebooks", "norms"))
