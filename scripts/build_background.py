@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from ghirbal.arabic.texts import read_words
-from ghirbal.training.default.background import PACKAGED, Background
+from ghirbal.training.background import PACKAGED, Background
 
 SAMPLE = 6_000
 # Streams hold many posts of a word or three, and the corpus few.
@@ -28,8 +28,12 @@ def build(corpus: list[str]) -> Background:
     return Background.of(batch.take(batch.lengths() > 0))
 
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
+def corpus_argument(description: str | None) -> list[str]:
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("corpus", type=Path, help="gzipped short texts, one a line")
     with gzip.open(parser.parse_args().corpus, "rt", encoding="utf-8", newline="\n") as file:
-        np.savez_compressed(str(PACKAGED), **build(list(file)).arrays())
+        return list(file)
+
+
+if __name__ == "__main__":
+    np.savez_compressed(str(PACKAGED), **build(corpus_argument(__doc__)).arrays())

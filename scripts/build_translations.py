@@ -36,7 +36,8 @@ def translated(vectors: np.ndarray, arabic: np.ndarray) -> np.ndarray:
 
 def build(lexicon: Lexicon) -> dict[str, np.ndarray]:
     arabic, latin = (
-        np.flatnonzero(mask).astype(np.int32) for mask in (lexicon.words.is_arabic(), lexicon.words.is_latin())
+        np.flatnonzero(mask).astype(np.int32)
+        for mask in (lexicon.words.is_arabic(), lexicon.words.is_latin())
     )
     targets = lexicon.vectors(arabic[:ARABIC_WORDS])
     english_and_french = np.split(latin, [np.searchsorted(latin, lexicon.first_french)])

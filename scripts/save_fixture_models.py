@@ -49,7 +49,9 @@ def use_a_short_lexicon(folder: Path) -> None:
     whole, kept = lexicon.packaged_lexicon(), np.arange(LEXICON_WORDS)
     arrays = {"codes": whole.codes[kept], "norms": whole.norms[kept], "codebooks": whole.codebooks}
     np.savez(path := folder / "lexicon.npz", **whole.words.take(kept).arrays(), **arrays)
-    lexicon.PACKAGED = path
+    latin = kept[whole.words.take(kept).is_latin()]
+    np.savez(translations := folder / "translations.npz", codes=whole.codes[latin], norms=whole.norms[latin])
+    lexicon.PACKAGED, lexicon.TRANSLATIONS = path, translations
     lexicon.packaged_lexicon.cache_clear()
 
 

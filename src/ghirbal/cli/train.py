@@ -9,9 +9,9 @@ from rich.text import Text
 from ghirbal.cli.inputs import Inputs, warn_if_auto_ignores
 from ghirbal.cli.terminal import facts, printable, progress, quoted, say, stderr, table
 from ghirbal.model.model import Model
-from ghirbal.training.calibration.promise import with_spellings
 from ghirbal.training.examples import Examples, gather_examples
 from ghirbal.training.options import Options
+from ghirbal.training.spellings import with_spellings
 from ghirbal.training.train import fit_model
 
 MOST_TOPICS_SHOWN = 20
@@ -53,7 +53,11 @@ def _describe(model: Model) -> dict[str, str]:
     settings = ", ".join(
         f"{name.replace('_', ' ')} {_short(value)}" for name, value in summary["chosen"].items()
     )
-    described = {"Method": model.method, "Settings": settings}
+    described = {
+        "Task": f"{model.task.described()}. --task overrules this",
+        "Method": model.method,
+        "Settings": settings,
+    }
     if summary["macro_f1"] is not None:
         described["Estimated macro-F1"] = f"{summary['macro_f1']:.1%}, on rows held out of fitting"
     described["No topic"] = _about_no_topic(model)
@@ -63,7 +67,7 @@ def _describe(model: Model) -> dict[str, str]:
             f"about {promise.sure_share:.0%} of {covered}, "
             f"right at least {promise.precision * 100:g}% of the time"
         )
-        if promise.covers != "stream" and model.method == "auto" and model.priors[-1] > 0:
+        if promise.covers != "stream" and model.method == "auto" and model.task.open:
             described["Other texts"] = (
                 "not covered. For a promise about a raw stream, give it as --unlabelled"
             )
@@ -71,12 +75,8 @@ def _describe(model: Model) -> dict[str, str]:
 
 
 def _about_no_topic(model: Model) -> str:
-    if model.priors[-1] == 0:
-        return (
-            "for a text that gets none of the topics"
-            if model.several
-            else "never answered: these labels cover any text"
-        )
+    if not model.task.open:
+        return "for a text that gets none of the topics" if model.several else "never answered"
     if model.method != "auto":
         return "never answered by this method, but an off-topic text is seldom sure"
     if model.promise and model.promise.covers == "stream":

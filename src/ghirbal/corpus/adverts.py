@@ -1,23 +1,49 @@
-"""Tell advertisements from talk about buying and selling."""
+"""Tell adverts from talk about buying and selling. Models fold this same detector into their tables."""
+
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ghirbal.arabic.words import WordBatch, WordIndex, WordList
-from ghirbal.features.privacy import long_numbers
+from ghirbal.features.lexicon import packaged_lexicon
+from ghirbal.features.word_space import by_length
 
-# Model-written, in normalised spelling. A phone number is a cue too.
-_CUES = """
-للتواصل للطلب للحجز للاستفسار للبيع للايجار لاعلانك واتساب واتس الواتس وتساب خاص الرابط اضغط اطلب اطلبي احجز
-اشترك سارع اربح ادخل تابعني ضيفني فولو رتويت ريتويت متابعين لايكات مضمون مضمونه مجانا مجاني مجانيه خصم
-خصومات تخفيضات كوبون كود عرض عروض حصري توصيل بارخص بافضل باقل جوائز الاصليه
-"""
-# Customers use these words too, but seldom so many, and they do not post the same thing over and over.
-CUES_IN_ANY_POST, CUES_IN_A_REPEAT, COPIES_OF_A_REPEAT = 4, 2, 3
+PACKAGED = files("ghirbal") / "data" / "adverts.npz"
 
 
-def are_adverts(posts: WordBatch, copies: NDArray) -> NDArray[np.bool_]:
-    is_cue = (WordIndex(WordList.of(_CUES.split())).find(posts.words) >= 0) | long_numbers(posts.words)
-    return posts.presence() @ is_cue >= np.where(
-        copies >= COPIES_OF_A_REPEAT, CUES_IN_A_REPEAT, CUES_IN_ANY_POST
-    )
+class AdvertDetector(NamedTuple):
+    """A text's log odds are `bias`, plus its words' scores over the root of their summed squares."""
+
+    direction: NDArray[np.float32]
+    cues: WordIndex
+    cue_scores: NDArray[np.float32]
+    """A vector cannot tell "للطلب" from "الطلب", so the words of a sales pitch have scores of their own."""
+    bias: float
+
+    def word_scores(self, words: WordList) -> NDArray[np.float32]:
+        lexicon = packaged_lexicon()
+        by_vector = lexicon.project(lexicon.find(words), self.direction)[:, 0]
+        return by_vector + np.append(self.cue_scores, np.float32(0))[self.cues.find(words)]
+
+
+@cache
+def advert_detector() -> AdvertDetector:
+    """The one that `scripts/build_adverts.py` fits."""
+    with PACKAGED.open("rb") as file, np.load(file) as arrays:
+        return AdvertDetector(
+            arrays["direction"], WordIndex(arrays["cues"]), arrays["cue_scores"], float(arrays["bias"])
+        )
+
+
+def are_adverts(posts: WordBatch) -> NDArray[np.bool_]:
+    """
+    >>> from ghirbal.arabic.texts import read_words
+    >>> are_adverts(read_words(["خصم على العطور، للطلب واتساب", "تعطل تطبيق واتساب اليوم"])).tolist()
+    [True, False]
+    """
+    detector, lexicon = advert_detector(), packaged_lexicon()
+    squares = np.append(lexicon.norms, 0)[lexicon.find(posts.words)] ** 2
+    return by_length(posts, squares) @ detector.word_scores(posts.words) + detector.bias > 0

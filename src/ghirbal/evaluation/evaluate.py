@@ -18,8 +18,8 @@ from ghirbal.evaluation.trials import VERSION, Setup, Trial, try_model, words_of
 from ghirbal.labels import Labels
 from ghirbal.model.model import Model
 from ghirbal.model.prediction import Prediction
-from ghirbal.training.calibration.promise import with_spellings
 from ghirbal.training.options import Options
+from ghirbal.training.spellings import with_spellings
 
 TELLING_WORDS = 8
 

@@ -1,4 +1,4 @@
-"""What the user's own texts say about their words: the graded upper approximation, and its LSA."""
+"""What the user's own texts say about their words: the graded upper approximation."""
 
 from typing import NamedTuple
 
@@ -12,7 +12,6 @@ from ghirbal.roughsets.graded import graded_tolerance_classes
 
 MOST_STEMS = 10_000
 FEWEST_TEXTS = 3
-LSA_RANK = 100
 
 
 class StemClasses(NamedTuple):
@@ -49,23 +48,6 @@ def learn_stem_classes(words: WordList, presence: csr_array, usable: NDArray[np.
     return StemClasses(
         stem_ids, members, by_frequency[np.unique(stem_ids[by_frequency], return_index=True)[1]]
     )
-
-
-def latent_vectors(texts: csr_array, classes: StemClasses) -> tuple[NDArray[np.float32], float]:
-    """Each word in the LSA of the enriched `texts`, and the texts' variance there."""
-    # This needs scikit-learn, which training otherwise spares itself the time to load.
-    from ghirbal.features.stages.decompositions import fit_lsa
-
-    stems = texts @ classes.by_word()
-    idf = np.log1p(
-        stems.shape[0] / (1 + np.bincount(stems.indices, minlength=stems.shape[1])), dtype=np.float32
-    )
-    lengths = np.maximum(np.sqrt((classes.members**2).sum(axis=1)), 1e-6)
-    enriched = diags_array(idf) + diags_array(idf / lengths) @ classes.members
-    if stems.nnz == 0:
-        return np.zeros((texts.shape[1], 0), np.float32), 0.0
-    vectors = enriched @ fit_lsa(stems @ enriched, LSA_RANK).basis.astype(np.float32)
-    return classes.by_word() @ vectors, float((stems @ vectors).var(axis=0).sum())
 
 
 def commonest(counts: NDArray, hashes: NDArray, most: int, fewest: int = 1) -> NDArray[np.int64]:

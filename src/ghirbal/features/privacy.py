@@ -3,12 +3,14 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ghirbal.arabic.words import WordBatch, WordList, starts_from
+from ghirbal.arabic.words import WordBatch, WordIndex, WordList, starts_from
 from ghirbal.features.lexicon import packaged_lexicon
 
 # A year has four.
 DIGITS_IN_LONG_NUMBER = 5
 FEWEST_PUBLIC_TEXTS = 3
+# A longer row may be a real post, whose rare words are private.
+MOST_WORDS_IN_A_ROW_OF_KEYWORDS = 5
 
 
 def long_numbers(words: WordList) -> NDArray[np.bool_]:
@@ -16,8 +18,21 @@ def long_numbers(words: WordList) -> NDArray[np.bool_]:
     >>> long_numbers(WordList.of(["2024", "0501234567", "a1b2c3d4e5"])).tolist()
     [False, True, True]
     """
-    digits = starts_from((words.letters >= ord("0")) & (words.letters <= ord("9")))
-    return np.diff(digits[words.starts]) >= DIGITS_IN_LONG_NUMBER
+    return _digits(words) >= DIGITS_IN_LONG_NUMBER
+
+
+def numbers(words: WordList) -> NDArray[np.bool_]:
+    return _digits(words) == np.diff(words.starts)
+
+
+def _digits(words: WordList) -> NDArray[np.int64]:
+    return np.diff(starts_from((words.letters >= ord("0")) & (words.letters <= ord("9")))[words.starts])
+
+
+def are_typed_keywords(words: WordList, keyword_rows: WordBatch) -> NDArray[np.bool_]:
+    """Keywords were typed to be kept, however rare."""
+    short = keyword_rows.take(keyword_rows.lengths() <= MOST_WORDS_IN_A_ROW_OF_KEYWORDS).compact()
+    return (WordIndex(short.words).find(words) >= 0) & ~long_numbers(words)
 
 
 def private_words(texts: WordBatch, groups: NDArray[np.int64]) -> NDArray[np.bool_]:

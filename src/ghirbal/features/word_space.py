@@ -11,9 +11,10 @@ from scipy.sparse import csr_array, diags_array
 from ghirbal.arabic.hashing import index_words
 from ghirbal.arabic.stop_words import default_stop_words
 from ghirbal.arabic.words import WordBatch, WordIndex, WordList
-from ghirbal.features.enrichment import StemClasses, commonest, latent_vectors, learn_stem_classes
+from ghirbal.features.enrichment import StemClasses, commonest, learn_stem_classes
 from ghirbal.features.lexicon import packaged_lexicon
 from ghirbal.features.ngrams import ngram_hashes
+from ghirbal.features.privacy import numbers
 
 # With many topics there are fewer n-grams, since each has a weight for each topic.
 MOST_NGRAMS, MOST_NGRAM_WEIGHTS = 100_000, 20_000_000
@@ -23,17 +24,6 @@ MOST_POOL_WORDS = 40_000
 HALF_ENRICHMENT_RANK = 20_000
 # A word in Latin letters has half its vector if this share of the texts have it. A few texts cannot tell.
 HALF_WEIGHT_SHARE, SMALL_POOL = 0.04, 1_000
-
-
-class Ingredients(NamedTuple):
-    """What the default method draws on. The accuracy benchmark turns these off one at a time."""
-
-    ngrams: float = 1.0
-    lexicon: float = 1.0
-    lsa: float = 0.15
-    related_words: bool = True
-    topic_names: bool = True
-    self_training: bool = True
 
 
 class Rows(NamedTuple):
@@ -66,7 +56,7 @@ class WordSpace:
     ngrams: NgramBlock
     lexicon_scale: np.float32
     vectors: NDArray[np.float32]
-    """The lexicon's columns with the related words added in, and then any of LSA."""
+    """The lexicon's, with the related words added in."""
     classes: StemClasses
     enrichment_weights: NDArray[np.float32]
     stem_vectors: NDArray[np.float32]
@@ -79,8 +69,8 @@ class WordSpace:
 def build_word_space(
     pool: WordBatch,
     fitted: NDArray[np.int64],
-    ingredients: Ingredients,
     stop_words: WordList,
+    related_words: bool = True,
     weigh: Callable[[WordList], NDArray] | None = None,
     n_topics: int = 1,
 ) -> WordSpace:
@@ -93,7 +83,7 @@ def build_word_space(
     usable = WordIndex(stop_words).find(pool.words) < 0
     # A stop word keeps company with every topic, and so says nothing as a related word.
     relatable = usable & (WordIndex(WordList.of(default_stop_words())).find(pool.words) < 0)
-    relatable &= ingredients.related_words or ingredients.lsa > 0
+    relatable &= related_words
     classes = learn_stem_classes(pool.words, presence, relatable)
 
     texts, kept = pool.take(fitted), np.zeros(len(pool.words), np.bool_)
@@ -109,9 +99,7 @@ def build_word_space(
         usable, per_text = weights > 0, per_text / max(per_text @ weights, 1e-9)
 
     most_ngrams = min(MOST_NGRAMS, MOST_NGRAM_WEIGHTS // n_topics)
-    ngrams = _ngram_block(
-        texts.words, usable, frequencies, len(pool), per_text, ingredients.ngrams, most_ngrams
-    )
+    ngrams = _ngram_block(texts.words, usable, frequencies, len(pool), per_text, most_ngrams)
     lexicon = packaged_lexicon()
     vectors = lexicon.embed(texts.words)
     vectors[~usable] = 0
@@ -119,19 +107,16 @@ def build_word_space(
     latin = texts.words.is_latin()
     vectors[latin] /= 1 + frequencies[latin, None] / (HALF_WEIGHT_SHARE * max(len(pool), SMALL_POOL))
     squares = np.einsum("ij,ij->i", vectors, vectors)
-    scale = _scale(ingredients.lexicon, per_text @ squares)
+    scale = _scale(per_text @ squares)
     vectors *= scale
     if not weigh:
-        weights = word_weights(ngrams.squares + scale**2 * squares)
+        # A number adds to a text's scores, but a text of nothing else has no length, and so no topic.
+        weights = word_weights(ngrams.squares + scale**2 * squares) * ~numbers(texts.words)
 
     ranks = lexicon.index.find(texts.words)
     enrichment_weights = np.where(ranks < 0, 1, ranks / (ranks + HALF_ENRICHMENT_RANK)).astype(np.float32)
-    enrichment_weights *= ingredients.related_words
     stem_vectors = vectors[classes.representatives]
     vectors += (diags_array(enrichment_weights) @ classes.by_word()) @ (classes.members @ stem_vectors)
-    if ingredients.lsa > 0 and classes.members.nnz:
-        latent, spread = latent_vectors(by_length(texts, weights), classes)
-        vectors = np.hstack([vectors, latent * _scale(ingredients.lsa, spread)])
     return WordSpace(
         texts, frequencies, weights, ngrams, scale, vectors, classes, enrichment_weights, stem_vectors
     )
@@ -148,7 +133,6 @@ def _ngram_block(
     frequencies: NDArray,
     n_texts: int,
     per_text: NDArray,
-    share: float,
     most: int,
 ) -> NgramBlock:
     hashes, starts = ngram_hashes(words.letters, words.starts, usable)
@@ -162,7 +146,7 @@ def _ngram_block(
 
     idf = 1 + np.log((1 + n_texts) / (1 + np.append(counts[kept], 0)))
     squares = np.bincount(owners, idf[columns] ** 2, len(words))
-    scale = _scale(share, per_text @ squares)
+    scale = _scale(per_text @ squares)
     values = (idf * scale).astype(np.float32)
     by_word = csr_array((values[columns], columns, starts.astype(np.int32)), (len(words), len(values)))
     return NgramBlock(hashes[firsts[kept]], values, by_word[:, :-1], (squares * scale**2).astype(np.float32))
@@ -175,5 +159,5 @@ def by_length(texts: WordBatch, weights: NDArray) -> csr_array:
     return presence
 
 
-def _scale(wanted: float, square: float) -> np.float32:
-    return np.float32(np.sqrt(wanted / square) if square > 0 else 0)
+def _scale(square: float) -> np.float32:
+    return np.float32(square**-0.5 if square > 0 else 0)

@@ -26,6 +26,12 @@ class Decisions(NamedTuple):
     chosen: NDArray[np.bool_] | None = None
     """Texts × topics, where a text can have several."""
 
+    @property
+    def given(self) -> NDArray[np.bool_]:
+        """Texts × topics: which were given, whether one or several."""
+        topics = np.arange(self.posteriors.shape[1] - 1)
+        return self.topic_ids[:, None] == topics if self.chosen is None else self.chosen
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Decider(ABC):

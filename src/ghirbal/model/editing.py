@@ -48,7 +48,9 @@ def without(model: AnyModel, topics: Iterable[Topic]) -> AnyModel:
     heirs[places_of(model, topics)] = NO_TOPIC_ID
     if (heirs == NO_TOPIC_ID).all():
         raise InputError("That would remove every topic. A model needs at least one.")
-    return _regrouped(model, heirs)
+    return replace(
+        _regrouped(model, heirs), task=replace(model.task, open=model.task.open or NO_TOPIC_ID in heirs)
+    )
 
 
 def listed(topics: Iterable[Topic]) -> str:

@@ -22,7 +22,6 @@ from ghirbal.model.decider import CONFIDENCE_STEPS, Decisions
 from ghirbal.model.explanation import Explanation, explain
 from ghirbal.model.parts import ModelParts
 from ghirbal.model.prediction import Prediction
-from ghirbal.model.several_topics import SeveralTopics
 from ghirbal.model.word_scores import WordScores
 from ghirbal.notebook import html_table
 from ghirbal.threads import map_in_threads
@@ -38,7 +37,7 @@ class Model(ModelParts):
     @property
     def several(self) -> bool:
         """Whether a text can get more than one topic."""
-        return isinstance(self.decider, SeveralTopics)
+        return self.task.several
 
     @property
     def has_held_out_labels(self) -> bool:

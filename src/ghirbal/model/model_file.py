@@ -2,6 +2,7 @@
 
 import zipfile
 import zlib
+from contextlib import suppress
 from dataclasses import asdict
 from importlib import import_module
 from tokenize import TokenError
@@ -14,14 +15,16 @@ from ghirbal.arabic.alphabet import Alphabet
 from ghirbal.errors import LimitError, ModelFileError
 from ghirbal.features.folders import inside, under
 from ghirbal.limits import MAX_TOPICS
+from ghirbal.messages import Message, say
 from ghirbal.model import archive
-from ghirbal.model.migrations import from_format_1
+from ghirbal.model.migrations import upgraded
 from ghirbal.model.one_topic import OneTopic
 from ghirbal.model.parts import HeldOut, ModelParts, Promise
 from ghirbal.model.several_topics import SeveralTopics
+from ghirbal.model.task import Task
 
 FORMAT = "ghirbal-model"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 # Imported on demand, since each needs libraries that the others do not.
 SCORERS = {
@@ -51,10 +54,16 @@ def to_bytes(model: ModelParts) -> bytes:
         "format": FORMAT,
         "version": FORMAT_VERSION,
         "method": model.method,
+        "task": asdict(model.task),
         "topics": model.topics,
         "arabic_names": [model.arabic_names.get(topic) for topic in model.topics],
         "spellings": model.spellings,
         "summary": model.summary,
+        "note_keys": {
+            note: [f"{note.area}.{note.kind}", note.values]
+            for note in model.summary["notes"]
+            if isinstance(note, Message)
+        },
         "promise": model.promise and asdict(model.promise),
         "from_labels": model.from_labels,
         "priors": model.priors.tolist(),
@@ -79,8 +88,7 @@ def read_parts(file: BinaryIO, name: str) -> ModelParts:
                     f"{name} has format version {header['version']}, from a newer Ghirbal. "
                     f"This one reads up to version {FORMAT_VERSION}. Upgrade Ghirbal."
                 )
-            header = from_format_1(header) if header["version"] == 1 else header
-            return _assemble(header, archive.read_arrays(members))
+            return _assemble(upgraded(header), archive.read_arrays(members))
     except (ModelFileError, LimitError):
         raise
     except SIGNS_OF_DAMAGE as error:
@@ -108,10 +116,11 @@ def _assemble(header: dict[str, Any], arrays: dict[str, NDArray]) -> ModelParts:
     return ModelParts(
         topics=topics,
         method=str(header["method"]),
+        task=_task(header["task"], isinstance(decider, SeveralTopics)),
         scorer=scorer,
         decider=decider,
         priors=priors,
-        summary=summary,
+        summary=summary | {"notes": [_note(text, header["note_keys"]) for text in summary["notes"]]},
         promise=promise and Promise(**promise | {name: float(promise[name]) for name in PROMISED_SHARES}),
         held_out=_held_out(under("held_out", arrays), len(topics), isinstance(decider, SeveralTopics)),
         from_labels=bool(header["from_labels"]),
@@ -119,6 +128,25 @@ def _assemble(header: dict[str, Any], arrays: dict[str, NDArray]) -> ModelParts:
         spellings={word: str(typed) for word, typed in header["spellings"].items()},
         alphabet=Alphabet.from_arrays(under("alphabet", arrays)),
     )
+
+
+def _task(fields: dict[str, Any], several: bool) -> Task:
+    task = Task(**fields)
+    switches = task.open, task.opinions, task.keywords
+    if task.several is not several or not (
+        0 < task.precision < 1 and all(type(on) is bool for on in switches)
+    ):
+        raise ValueError("its task is malformed")
+    return task
+
+
+def _note(text: str, keys: dict[str, Any]) -> str:
+    """In both languages again, if this release still has the sentence."""
+    with suppress(KeyError):
+        key, values = keys[text]
+        if key.startswith("training."):
+            return say(key, **values)
+    return text
 
 
 def _held_out(arrays: dict[str, NDArray], n_topics: int, several: bool) -> HeldOut | None:

@@ -15,21 +15,23 @@ from ghirbal.model.prediction import SURE, UNKNOWN, UNSURE
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class OneTopic(Decider):
-    """The columns' probabilities are `softmax(sharpness * scores + scores @ mixing + offsets)`.
+    """The columns' probabilities are `softmax(inverse_temperature * scores + offsets)`.
 
-    The highest score chooses the topic. Scores give a small topic its due, and the offsets take that favour
-    back out of its probability.
+    The answer is the likeliest, be it a topic or none. The other fields keep the answers of the papers'
+    methods, and of files of formats 1 and 2.
     """
 
     kind: ClassVar[str] = "one-topic"
 
-    sharpness: float
+    inverse_temperature: float
     mixing: NDArray[np.float64] = field(default_factory=lambda: np.zeros(0))
-    """Which of the first columns are mistaken for which, as a flattened square matrix."""
-    least_odds: float = 0.0
-    """A topic is passed over if it is under this many times as probable as another."""
+    """Which of the first columns are mistaken for which: a flat square matrix, from scores to logits."""
+    least_odds: float = 1.0
+    """Of the topics at least this many times as probable as any other, the highest score wins."""
     refuses: bool = True
-    """Whether a text gets no topic where that is likelier than not."""
+    """Whether the answer can be no topic."""
+    needs_majority: bool = False
+    """Whether no topic must be likelier than all the topics together, and not only than each."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -47,16 +49,17 @@ class OneTopic(Decider):
         return (
             self.topic_of_column,
             self.n_topics,
-            self.sharpness,
+            self.inverse_temperature,
             self.offsets,
             mixing,
             self.least_odds,
             self.refuses,
+            self.needs_majority,
         )
 
     def reweighted(self, priors: NDArray, shares: NDArray) -> Self:
         change = np.log(shares / priors)[self.topic_of_column]
-        # The favour to small topics was for the old mix. The papers' methods keep their decisions.
+        # Scores were for the old mix, so only the papers' methods still decide by them.
         return replace(self, offsets=self.offsets + change, least_odds=float(self.refuses))
 
 
@@ -68,11 +71,12 @@ def _decide(
     threshold: float,
     topic_of_column: NDArray,
     n_topics: int,
-    sharpness: float,
+    inverse_temperature: float,
     offsets: NDArray,
     mixing: NDArray,
     least_odds: float,
     refuses: bool,
+    needs_majority: bool,
 ) -> tuple[NDArray, NDArray, NDArray, NDArray, NDArray]:
     n_texts, n_columns = scores.shape
     topic_ids, certainty_ids = np.empty(n_texts, np.int32), np.empty(n_texts, np.int8)
@@ -86,7 +90,7 @@ def _decide(
             continue
 
         for column in range(n_columns):
-            logits[column] = sharpness * scores[text, column] + offsets[column]
+            logits[column] = inverse_temperature * scores[text, column] + offsets[column]
         for other in range(len(mixing)):
             for column in range(len(mixing)):
                 logits[column] += scores[text, other] * mixing[other, column]
@@ -103,7 +107,7 @@ def _decide(
             posteriors[text, topic] /= total
             if topic < n_topics and posteriors[text, topic] > likeliest:
                 likeliest = posteriors[text, topic]
-        if refuses and posteriors[text, n_topics] > 0.5:
+        if refuses and posteriors[text, n_topics] > (0.5 if needs_majority else likeliest):
             no_topic[text] = True
             continue
 

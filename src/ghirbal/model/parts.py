@@ -10,6 +10,7 @@ from ghirbal.arabic.alphabet import Alphabet, default_alphabet
 from ghirbal.labels import Topic
 from ghirbal.model.decider import Decider
 from ghirbal.model.scorer import Scorer
+from ghirbal.model.task import Task
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,7 @@ class HeldOut:
 class ModelParts:
     topics: list[Topic]
     method: str
+    task: Task
     scorer: Scorer
     decider: Decider
     priors: NDArray[np.float64]

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 LEVELS = 127
+MOST_COLUMNS_OF_NO_TOPIC = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,13 +21,15 @@ class ScoreTable:
 
     @classmethod
     def of(cls, scores: NDArray, weights: NDArray, step: int = 1) -> "ScoreTable":
-        """Levels are multiples of `step`, except for "no topic" last, which can be far the largest."""
+        """Levels are rounded to about `step` 127ths of the largest, leaving aside the columns of no topic."""
         peaks = np.abs(scores).max(axis=1, initial=0)
         levels = scores * (LEVELS / np.maximum(peaks, 1e-20))[:, None]
         largest = np.finfo(np.float16).max
         peaks, weights = (np.minimum(values, largest).astype(np.float16) for values in (peaks, weights))
         if step > 1:
-            levels[:, :-1] = np.rint(levels[:, :-1] / step) * step
+            topics = levels[:, :-MOST_COLUMNS_OF_NO_TOPIC]
+            steps = np.maximum(np.abs(topics).max(axis=1, keepdims=True, initial=0) // (LEVELS // step), 1)
+            topics[:] = (np.rint(topics / steps) * steps).clip(-LEVELS, LEVELS)
         return cls(np.rint(levels, out=levels).astype(np.int8), peaks, weights)
 
     @classmethod

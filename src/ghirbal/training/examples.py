@@ -13,8 +13,14 @@ from ghirbal.arabic.texts import read_words
 from ghirbal.arabic.words import WordBatch
 from ghirbal.corpus.repeats import repeat_groups
 from ghirbal.errors import InputError
-from ghirbal.labels import NO_TOPIC, NO_TOPIC_ID, UNLABELLED_ID, Labels, Topic
+from ghirbal.labels import NO_TOPIC_ID, UNLABELLED_ID, Labels, Topic
+from ghirbal.messages import Message, say
 from ghirbal.model.scorer import Scorer
+from ghirbal.training.calibration.softmax import USUAL_INVERSE_TEMPERATURE
+
+# Fewer texts than this say little about their kind.
+FEWEST_TELLING_ROWS = 30
+FEWEST_ROWS_PER_TOPIC_FOR_FOLDS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +57,14 @@ class Examples:
     def on_topic(self) -> NDArray[np.int64]:
         return np.flatnonzero(self.targets != NO_TOPIC_ID)
 
+    @property
+    def has_rows_of_no_topic(self) -> bool:
+        return len(self.on_topic) < len(self)
+
+    @property
+    def are_too_few_to_hold_out(self) -> bool:
+        return len(np.unique(self.groups)) < FEWEST_ROWS_PER_TOPIC_FOR_FOLDS * len(self.topics)
+
     def among(self, topics: list[Topic]) -> "Examples":
         """The same rows, numbered by `topics` and then by any others that they have."""
         widened = list(dict.fromkeys([*topics, *self.topics]))
@@ -64,7 +78,9 @@ class Examples:
 
     def one_topic_a_row(self) -> "Examples":
         """A row with several topics is repeated for each."""
-        rows, topics = np.nonzero(self.members())
+        if self.indicators is None:
+            return self
+        rows, topics = np.nonzero(self.indicators)
         return replace(self.take(rows), targets=topics.astype(np.int64), indicators=None)
 
     def members(self) -> NDArray[np.bool_]:
@@ -75,50 +91,40 @@ class Examples:
             else self.indicators
         )
 
-    def as_classes(self) -> "Examples":
-        """With "no topic" as one more class, the last, if any row has it."""
-        if len(self.on_topic) == len(self):
-            return self
-        return replace(self, targets=self.targets % (len(self.topics) + 1), topics=[*self.topics, NO_TOPIC])
-
 
 @dataclass(frozen=True, eq=False)
 class Fit:
     """A scorer, and scores that some rows got from a scorer fitted without them.
 
-    It has a column for each topic, and may have one more for "no topic".
+    It has a column for each topic, and any further ones stand for no topic.
     """
 
     scorer: Scorer
     held_out_rows: NDArray[np.integer]
     held_out_scores: NDArray[np.floating]
     chosen: dict[str, Any] = field(default_factory=dict)
-    usual_sharpness: float = 1.0
+    usual_inverse_temperature: float = USUAL_INVERSE_TEMPERATURE
     """What turns this method's scores into fair probabilities, for when few rows can tell."""
     stream_scores: NDArray[np.floating] | None = None
     """Held-out scores of the unlabelled texts, if the model is to be calibrated for them."""
-    catch_all: int | None = None
-    """The topic that takes in off-topic texts, where the labels have one."""
+    n_gates: int = 0
+    """So many of the last columns were fitted apart, and are already on the scale of the others."""
     from_labels: bool = True
-    notes: tuple[str, ...] = ()
-    may_mix: bool = True
-    """Whether calibration may learn which topics are mistaken for which."""
+    notes: tuple[Message, ...] = ()
 
 
 def gather_examples(texts: Texts, labels: Iterable[Any] | Labels) -> Examples:
     """Leave out rows with no label or no word, and refuse what no method can learn from."""
     examples = read_examples(texts, labels)
     if len(examples.on_topic) == 0:
-        raise InputError(
-            "No row has both a topic and a text with a word in it. There is nothing to learn from."
-        )
+        raise InputError(say("training.nothing_to_learn"))
     return examples
 
 
 def read_examples(texts: Texts, labels: Iterable[Any] | Labels, alphabet: Alphabet | None = None) -> Examples:
     column, batch = Labels.of(labels), read_words(texts, alphabet)
     if len(batch) != len(column):
-        raise InputError(f"There are {len(batch):,} texts and {len(column):,} labels. Give one label a text.")
+        raise InputError(say("training.uneven_columns", texts=len(batch), labels=len(column)))
     rows = np.flatnonzero((column.ids() != UNLABELLED_ID) & (batch.lengths() > 0))
     kept, batch = column.take(rows), batch.take(rows).compact()
     targets, indicators = kept.ids(), None

@@ -1,79 +1,74 @@
-"""Whether labels leave room for "no topic". Sentiment, or a class such as "other", covers any text."""
-
-import re
-from functools import cache
+"""Decide what kind of job the labelled rows are. Only their texts count, never what a label is called."""
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ghirbal.arabic.texts import read_words, tokenize
-from ghirbal.features.enrichment import one_hot
+from ghirbal.arabic.stop_words import default_stop_words
+from ghirbal.arabic.texts import read_words
+from ghirbal.arabic.words import WordIndex, WordList
+from ghirbal.errors import InputError
 from ghirbal.features.vectors import unit
-from ghirbal.labels import Topic, name_key
-from ghirbal.training.default.background import Background
-from ghirbal.training.default.negation import BLAME, PRAISE
-from ghirbal.training.examples import Examples
+from ghirbal.messages import say
+from ghirbal.model.task import Task
+from ghirbal.training.background import Background, packaged_background
+from ghirbal.training.examples import FEWEST_TELLING_ROWS, Examples
+from ghirbal.training.options import Options
 
-CATCH_ALL_NAMES = """other, others, other topic, other topics, misc, miscellaneous, none, na, unknown,
-general, generic, various, rest, irrelevant, unrelated, off topic, offtopic, out of scope, oos,
-uncategorized, uncategorised, unclassified, everything else, chatter, chitchat, noise, autre, autres, divers,
-أخرى, آخر,
-مواضيع أخرى, غير ذلك, غيره, غيرها, عام, متفرقات, منوعات, متنوع, غير مصنف, لا شيء, خارج الموضوع, غير ذي صلة"""
-# These open the name of a class that is the absence of another: not_sports, غير رياضي.
-NEGATIONS = "not non no غير ليس"
-# Such names mean that every text is judged, whatever it is about.
-VERDICT_NAMES = """positive, negative, neutral, pos, neg, positif, négatif, neutre, إيجابي, إيجابية, سلبي,
-سلبية, محايد, حيادي, spam, ham, offensive, sarcastic, joy, anger, sadness, فرح, غضب, حزن, msa, dialect, فصحى,
-عامية"""
-YES_OR_NO = (["0", "1"], ["-1", "1"], ["false", "true"], ["no", "yes"], ["n", "y"], ["لا", "نعم"])
-# The cosine between the way that classes differ most and the way that praise differs from blame.
-SENTIMENT_LIKENESS = 0.35
+# Model-written.
+PRAISE = "جميل رائع ممتاز حلو جيد سعيد ناجح محترم مفيد أحب"
+BLAME = "سيء فاشل ممل قبيح زفت حزين مقرف غبي مزعج أكره"
+# The cosine between the way that labels differ most and the way that praise differs from blame.
+# It is about 0.1 for topics, and over 0.4 for sentiments.
+OPINION_COSINE = 0.3
+# A label takes in any text if this share of texts in general are as near it as its own typical row.
+CATCH_ALL_SHARE = 0.15
+# A list of keywords has a word or two on each line, or next to no stop words. Posts have 13 to 20%.
+WORDS_IN_A_KEYWORD, MOST_KEYWORDS_PER_TOPIC, MOST_STOP_WORD_SHARE = 2, 50, 0.05
+ROWS_EXAMINED = 2_000
 
 
-def covers_any_text(examples: Examples) -> bool:
-    if examples.indicators is None and len(examples.on_topic) < len(examples):
-        return False
-    return catch_all_topic(examples.topics) is not None or _are_verdicts(examples)
+def decide_task(examples: Examples, options: Options) -> Task:
+    asked, several = options.task_fields(), examples.indicators is not None
+    sample = examples.take(np.random.default_rng(0).permutation(examples.on_topic)[:ROWS_EXAMINED])
+    vectors, members = unit(Background.of(sample.batch.compact()).sums), sample.members()
+    opinions = asked.get("opinions", not asked.get("open") and _are_opinions(vectors, members))
+    must_be_open = not several and (len(examples.topics) == 1 or examples.has_rows_of_no_topic)
+    if must_be_open and asked.get("open") is False:
+        raise InputError(say("task.cannot_be_closed"))
+    return Task(
+        open=asked.get("open", must_be_open or not (opinions or _has_catch_all(vectors, members))),
+        several=several,
+        opinions=opinions,
+        keywords=asked.get("keywords", _are_keywords(examples)),
+        precision=float(options.precision),
+    )
 
 
-def catch_all_topic(topics: list[Topic]) -> int | None:
-    """The place of a topic that is named as the rest of the world.
-
-    >>> [catch_all_topic(names) for names in (["Others", "art"], ["art", "not_art"], ["art", "war"])]
-    [0, 1, None]
-    """
-    names = list(map(_words, topics))
-    for place, words in enumerate(names):
-        negates = len(words) > 1 and words[0] in _words(NEGATIONS) and (words[1:] in names or len(names) == 2)
-        if len(names) > 1 and (negates or words in _names(CATCH_ALL_NAMES)):
-            return place
-    return None
-
-
-def _are_verdicts(examples: Examples) -> bool:
-    """Whether the classes are opinions of a text and not its subject: by their names, or by their texts."""
-    if len(examples.topics) < 2:
-        return False
-    if sorted(name_key(topic) for topic in examples.topics) in YES_OR_NO:
-        return True
-    named = sum(_words(topic) in _names(VERDICT_NAMES) for topic in examples.topics)
-    return 4 * named >= len(examples.topics) or _sentiment_likeness(examples) > SENTIMENT_LIKENESS
-
-
-def _sentiment_likeness(examples: Examples) -> float:
-    sample = examples.take(np.random.default_rng(0).permutation(examples.on_topic)[:2_000])
-    vectors = unit(Background.of(sample.batch.compact()).sums)
-    members = one_hot(sample.targets, len(examples.topics)).T
-    spread = members @ (vectors - vectors.mean(axis=0)) / np.sqrt(np.maximum(members.sum(axis=1), 1))[:, None]
-    # Praise and blame may part the classes along any of their first few axes, as beside "neutral".
-    axes = np.linalg.svd(spread, full_matrices=False)[2][: min(2, len(examples.topics) - 1)]
+def _are_opinions(vectors: NDArray, members: NDArray[np.bool_]) -> bool:
+    spread = members.T @ (vectors - vectors.mean(axis=0)) / np.sqrt(members.sum(axis=0).clip(1))[:, None]
+    # Beside a neutral label, praise and blame may part the others along the second axis.
+    axes = np.linalg.svd(spread, full_matrices=False)[2][: min(2, members.shape[1] - 1)]
     praise, blame = unit(Background.of(read_words([PRAISE, BLAME])).sums)
-    return float(np.linalg.norm(axes @ unit(praise - blame)))
+    return bool(spread.any() and np.linalg.norm(axes @ unit(praise - blame)) > OPINION_COSINE)
 
 
-def _words(name: Topic) -> list[str]:
-    return tokenize(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(name)))
+def _has_catch_all(vectors: NDArray, members: NDArray[np.bool_]) -> bool:
+    """Whether a label has no subject of its own, as with "other", a dialect, or "not spam"."""
+    background = unit(packaged_background().sums)
+    background, vectors = (unit(part - background.mean(axis=0)) for part in (background, vectors))
+    for own in (vectors[column] for column in members.T if column.sum() >= FEWEST_TELLING_ROWS):
+        total = own.sum(axis=0)
+        typical = np.median((own * unit(total - own)).sum(axis=1))
+        if np.mean(background @ unit(total) > typical) >= CATCH_ALL_SHARE:
+            return True
+    return False
 
 
-@cache
-def _names(listed: str) -> list[list[str]]:
-    return [_words(name) for name in listed.split(",")]
+def _are_keywords(examples: Examples) -> bool:
+    texts = examples.batch
+    if np.median(texts.lengths()) <= WORDS_IN_A_KEYWORD:
+        return bool(examples.members().sum(axis=0).max() <= MOST_KEYWORDS_PER_TOPIC)
+    is_stop_word = WordIndex(WordList.of(default_stop_words())).find(texts.words) >= 0
+    return examples.are_too_few_to_hold_out and bool(
+        is_stop_word[texts.word_ids].mean() < MOST_STOP_WORD_SHARE
+    )

@@ -9,10 +9,14 @@ from ghirbal.arabic.texts import read_words
 from ghirbal.arabic.words import WordBatch
 from ghirbal.errors import InputError
 from ghirbal.labels import Labels
+from ghirbal.messages import say
 from ghirbal.model.model import Model
-from ghirbal.training.calibration.promise import calibrated_model, with_spellings, without_promise
+from ghirbal.training.calibration.promise import calibrated_model, without_promise
+from ghirbal.training.default.fit import fit_default
 from ghirbal.training.examples import Examples, gather_examples
 from ghirbal.training.options import Options
+from ghirbal.training.spellings import with_spellings
+from ghirbal.training.task import decide_task
 
 
 def train(
@@ -25,7 +29,7 @@ def train(
     """Learn topics from labelled texts, or from one row of keywords a topic.
 
     `unlabelled` is the stream to be sorted, or a sample of it, for `auto` to learn from. `options` are the
-    fields of `Options`, such as `precision=0.95` or `classifier="nb"`.
+    fields of `Options`, such as `precision=0.95`, `task="closed"` or `classifier="nb"`.
     """
     chosen = Options(method=method, **options)
     texts, stream = rereadable(texts), rereadable([] if unlabelled is None else unlabelled)
@@ -37,28 +41,21 @@ def train(
 
 def train_on_guesses(texts: Texts, labels: Iterable[Any] | Labels, **options: Any) -> Model:
     """Learn from machine-made labels, such as clusters. Agreeing with them promises nothing."""
-    return without_promise(train(texts, labels, **options))
+    return without_promise(train(texts, labels, **{"task": "open,examples"} | options))
 
 
 def fit_model(examples: Examples, options: Options, unlabelled: WordBatch | None = None) -> Model:
-    # Imported here because the papers' methods need scikit-learn, which is slow to load.
+    task = decide_task(examples, options)
     if options.method == "auto":
-        from ghirbal.training.default.fit import fit_auto
-
-        return calibrated_model(fit_auto(examples, options, unlabelled), examples, options)
-
+        return calibrated_model(fit_default(examples, task, unlabelled, options.stop_words), examples, task)
+    if task.several:
+        raise InputError(say("training.method_gives_one_topic", method=options.method))
+    if len(examples.topics) == 1:
+        topic = str(examples.topics[0])
+        raise InputError(say("training.method_needs_two_topics", topic=topic, method=options.method))
+    # Imported here because the papers' methods need scikit-learn, which is slow to load.
     from ghirbal.training.papers.no_topic import fit_guarded_paper_method
 
-    if examples.indicators is not None:
-        raise InputError(
-            f"The method {options.method} gives one topic a text, and these labels give several. "
-            "Use auto, or keep each label whole with --label-separator none."
-        )
-    if len(examples.topics) == 1:
-        raise InputError(
-            f'The labels have only one class, "{examples.topics[0]}", and {options.method} needs two classes '
-            "or more. Use auto, which can learn a single topic."
-        )
-    model = calibrated_model(fit_guarded_paper_method(examples, options), examples, options)
-    unused = ["The unlabelled texts were not used: only auto learns from them."] * (unlabelled is not None)
-    return replace(model, summary=model.summary | {"notes": model.summary["notes"] + unused})
+    fit = fit_guarded_paper_method(examples, task, replace(options, **task.options()))
+    fit = fit if unlabelled is None else replace(fit, notes=(say("training.unlabelled_unused"),))
+    return calibrated_model(fit, examples, task, options.method)

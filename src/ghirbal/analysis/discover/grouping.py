@@ -31,7 +31,7 @@ def group_posts(sample: Sample, wanted: int | None) -> NDArray[np.int64]:
     subjects = csr_array(corpus.stems.presence * stem_contents(corpus))
     subjects.eliminate_zeros()
     can_be_placed = vectors.any(axis=1) | (subjects @ (corpus.stems.frequencies >= SMALLEST_TOPIC) > 0)
-    is_advert = are_adverts(posts, sample.copies)
+    is_advert = are_adverts(posts)
     rows = np.flatnonzero(can_be_placed & ~is_advert)
     if len(rows) < SMALLEST_TOPIC:
         return groups

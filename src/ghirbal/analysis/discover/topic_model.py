@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from ghirbal.corpus.corpus import Corpus
 from ghirbal.labels import NO_TOPIC, Labels, Topic
 from ghirbal.model.model import Model
-from ghirbal.training.calibration.promise import with_spellings
 from ghirbal.training.refining.new_topics import with_new_topics
+from ghirbal.training.spellings import with_spellings
 from ghirbal.training.train import train_on_guesses
 
 

@@ -53,7 +53,7 @@ def select_stories(corpus: Corpus, founder_of_post: NDArray[np.int64]) -> Select
     is_story = is_surprising & (together > keys.by_chance)
 
     rows = np.flatnonzero(np.append(is_story, False)[groups])
-    advertising = members[:, rows] @ are_adverts(corpus.words.take(rows), copies[rows])
+    advertising = members[:, rows] @ are_adverts(corpus.words.take(rows))
     is_advert = 2 * advertising > members.sum(axis=1)
     kept = np.flatnonzero(is_story & ~is_advert)
     stories = _with_stragglers(corpus, _numbered(groups, kept, len(founders)), keys.take(kept))

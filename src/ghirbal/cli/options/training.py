@@ -22,6 +22,14 @@ class Method(OptionGroup):
         float | None,
         Option("--precision", metavar="SHARE", help="How often sure rows must be right. Default: 0.9."),
     ] = None
+    task: Annotated[
+        str | None,
+        Option(
+            "--task",
+            metavar="WORDS",
+            help="Overrule the kind of task: open or closed, topics or opinions, keywords or examples.",
+        ),
+    ] = None
 
 
 @dataclass(frozen=True)

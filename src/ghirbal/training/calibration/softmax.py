@@ -1,134 +1,95 @@
-"""Turn held-out scores into probabilities, and find from which one up an answer is sure."""
+"""The one calibrator: an inverse temperature, and an offset for each column, by maximum likelihood."""
 
-from dataclasses import replace
-from typing import TypeVar
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
-from scipy.special import log_softmax
+from scipy.special import expit, log_softmax, logsumexp, softmax
 
-from ghirbal.model.decider import NEVER_SURE, Decider, Decisions
-from ghirbal.model.one_topic import OneTopic
-from ghirbal.training.folds import assign_folds
-
-AnyDecider = TypeVar("AnyDecider", bound=Decider)
-
-# The margin for chance: a one-sided 90% bound.
-STANDARD_ERRORS = 1.28
-FEWEST_ROWS, FEWEST_ROWS_PER_TOPIC = 50, 5
-CLEAREST, LEAST_SURE = 0.9, 0.75
-FOLDS = 5
-# Priors, as the curvature that they add to the summed log loss.
-SHARPNESS_PRIOR, OFFSET_PRIOR, MIXING_PRIOR = 4.0, 2.0, 100.0
-# Mixing costs the square of the topics for each text, and gains nothing with many.
-MOST_MIXED_TOPICS = 20
-# An answer is never a topic that is under this many times as probable as another.
-LEAST_ODDS = 1 / 3
+# What turns an SVM's scores into fair probabilities on real labels, give or take a third.
+USUAL_INVERSE_TEMPERATURE = 4.5
+# Normal priors on the inverse temperature's logarithm and on the offsets, as one over their variance.
+TEMPERATURE_PRIOR, OFFSET_PRIOR = 4.0, 1.0
+# Macro-F1 is highest when a topic's probability is divided by about this power of its share.
+FAVOUR_TO_SMALL_TOPICS = 0.35
 
 
-def backs_promise(n_rows: int, n_topics: int, precision: float) -> bool:
-    """Whether so many held-out rows could show this precision."""
-    enough = n_rows >= max(FEWEST_ROWS, FEWEST_ROWS_PER_TOPIC * n_topics)
-    return enough and bool(_lower_bound(np.array(n_rows), np.array(n_rows)) >= precision)
+class Calibration(NamedTuple):
+    inverse_temperature: float
+    offsets: NDArray[np.float64]
+    mix: NDArray[np.float64]
+    """The columns' shares of the texts for which the probabilities are true."""
+
+    def logits(self, scores: NDArray) -> NDArray[np.float64]:
+        return self.inverse_temperature * scores + self.offsets
+
+    def posteriors(self, scores: NDArray) -> NDArray[np.float64]:
+        return softmax(self.logits(scores), axis=1)
+
+    def favouring_small_topics(self, n_topics: int) -> "Calibration":
+        """For a more even mix of the first columns, so that the likeliest is the best bet for macro-F1."""
+        favours = np.ones(len(self.mix))
+        favours[:n_topics] = (self.mix[:n_topics].max() / self.mix[:n_topics]) ** FAVOUR_TO_SMALL_TOPICS
+        mix = self.mix * favours
+        return Calibration(self.inverse_temperature, self.offsets + np.log(favours), mix / mix.sum())
 
 
 def calibrate(
     scores: NDArray,
     targets: NDArray,
-    precision: float,
-    usual_sharpness: float,
-    by_score: bool = False,
-    may_mix: bool = True,
-) -> OneTopic:
-    """A decider among the topics alone. With `by_score`, it always gives the topic that scores highest."""
-    backed = backs_promise(len(scores), scores.shape[1], precision)
-    mixed = backed and may_mix and not by_score and scores.shape[1] <= MOST_MIXED_TOPICS
-    fitted = fit_softmax(scores, targets, usual_sharpness, mixed, by_score)
-    if not backed:
-        return with_thresholds(fitted, max(precision, CLEAREST))
-    # A calibration flatters the rows that it was fitted on, so each row is judged by one fitted without it.
-    folds = assign_folds(targets, np.arange(len(targets)), FOLDS)
-    confidence, answers = np.empty(len(targets)), np.empty(len(targets))
-    for held in (folds == fold for fold in range(FOLDS)):
-        others = fit_softmax(scores[~held], targets[~held], fitted.sharpness, mixed, by_score)
-        answers[held], confidence[held] = decide_all(others, scores[held])[:2]
-    return with_thresholds(fitted, sure_threshold(confidence, answers == targets, precision))
+    usual: float = USUAL_INVERSE_TEMPERATURE,
+    stream: NDArray | None = None,
+    with_offsets: bool = True,
+) -> Calibration:
+    """`targets` are each held-out row's column. A mask of rows × columns gives each column its own sigmoid.
 
+    With the scores of a `stream`, the probabilities are made true of that, under its own mix. A labelled row
+    is then a draw from its column, whose density is the stream's times that column's probability over its
+    share, so a column needs no labelled rows. With no rows at all, the result is the `usual` temperature.
+    """
+    n_columns = scores.shape[1]
+    sizes = (
+        targets.sum(axis=0) if targets.ndim == 2 else np.bincount(targets % n_columns, minlength=n_columns)
+    )
+    prior = np.append(TEMPERATURE_PRIOR, np.full(n_columns, OFFSET_PRIOR))
 
-def decide_all(decider: Decider, scores: NDArray, always: bool = False) -> Decisions:
-    return decider.decide(scores, np.ones(len(scores), np.bool_), always)
-
-
-def with_thresholds(decider: AnyDecider, threshold: float) -> AnyDecider:
-    return replace(decider, threshold=threshold, always_threshold=threshold)
-
-
-def fit_softmax(
-    scores: NDArray, targets: NDArray, usual_sharpness: float, mixed: bool = False, by_score: bool = False
-) -> OneTopic:
-    """The most probable calibration, with nothing sure yet. With no rows it is the usual sharpness alone."""
-    rows, n_topics = np.arange(len(targets)), scores.shape[1]
-    n_mixed = n_topics * mixed
-    scaled = (scores - scores.mean(axis=1, keepdims=True, dtype=np.float64)) * usual_sharpness
-    prior = np.repeat([SHARPNESS_PRIOR, OFFSET_PRIOR, MIXING_PRIOR], [1, n_topics, n_mixed * n_topics])
-
-    def unpack(parameters: NDArray) -> tuple[float, NDArray, NDArray]:
-        mixing = parameters[1 + n_topics :].reshape(n_mixed, n_topics)
-        return np.exp(parameters[0]), parameters[1 : 1 + n_topics], mixing
-
-    def loss(parameters: NDArray) -> tuple[float, NDArray]:
-        factor, offsets, mixing = unpack(parameters)
-        sharpened = factor * scaled
-        logs = log_softmax(sharpened + sharpened[:, :n_mixed] @ mixing + offsets, axis=1)
-        errors = np.exp(logs)
-        errors[rows, targets] -= 1
-        by_mixing = sharpened[:, :n_mixed].T @ errors
-        by_factor = (errors * sharpened).sum() + (by_mixing * mixing).sum()
-        gradient = np.concatenate([[by_factor], errors.sum(axis=0), by_mixing.ravel()])
-        return prior @ parameters**2 / 2 - logs[rows, targets].sum(), gradient + prior * parameters
+    def objective(parameters: NDArray) -> tuple[float, NDArray]:
+        factor, offsets = usual * np.exp(parameters[0]), parameters[1:]
+        losses, slopes = _log_loss(factor * scores + offsets, targets)
+        value, gradient = losses.sum(), np.append(factor * (slopes * scores).sum(), slopes.sum(axis=0))
+        if stream is not None:
+            logs = log_softmax(factor * stream + offsets, axis=1)
+            log_totals = logsumexp(logs, axis=0)
+            slopes = np.exp(logs - log_totals) * sizes
+            slopes -= np.exp(logs) * slopes.sum(axis=1, keepdims=True)
+            value += sizes @ log_totals
+            gradient += np.append(factor * (slopes * stream).sum(), slopes.sum(axis=0))
+        return value + prior @ parameters**2 / 2, gradient + prior * parameters
 
     best = np.zeros(len(prior))
-    if len(rows):
-        # Offsets this close cannot make the highest score too improbable an answer.
-        widest = -np.log(LEAST_ODDS) / 2 if by_score else 12
-        bounds = [(-12, 12)] + [(-widest, widest)] * (len(prior) - 1)
-        best = minimize(loss, best, jac=True, method="L-BFGS-B", bounds=bounds, options={"ftol": 1e-6}).x
-    factor, offsets, mixing = unpack(best)
-    sharpness = float(usual_sharpness * factor)
-    # Centred, so that adding one amount to all of a text's scores changes nothing.
-    mixing = sharpness * (mixing - mixing.sum(axis=0) / n_topics)
-    return OneTopic(
-        topic_of_column=np.arange(n_topics, dtype=np.int32),
-        sharpness=sharpness,
-        offsets=offsets - offsets.mean(),
-        mixing=mixing.ravel(),
-        least_odds=0.0 if by_score else LEAST_ODDS,
-        refuses=not by_score,
+    if len(scores):
+        bounds = [(-12, 12)] + [(-12 * with_offsets, 12 * with_offsets)] * n_columns
+        best = minimize(objective, best, jac=True, method="L-BFGS-B", bounds=bounds, options={"ftol": 1e-7}).x
+    found = Calibration(float(usual * np.exp(best[0])), best[1:], sizes)
+    counts, total = (
+        (sizes, len(scores)) if stream is None else (found.posteriors(stream).sum(axis=0), len(stream))
     )
+    return found._replace(mix=(counts + 1) / (total + n_columns))
 
 
-def sure_threshold(
-    confidence: NDArray, right: NDArray, precision: float, weights: NDArray | None = None
-) -> float:
-    """The lowest confidence from which answers are right often enough, with a margin for chance."""
-    order = np.argsort(-confidence, kind="stable")
-    ranked, weights = confidence[order], np.ones(len(order)) if weights is None else weights[order]
-    totals = np.cumsum(weights)
-    # Kish's effective number of rows.
-    answered = totals**2 / np.cumsum(weights**2)
-    ends_tie = np.append(ranked[1:] < ranked[:-1], True)
-    # A lucky streak passes the bound somewhere along so many cuts, so the probabilities must agree too.
-    expected = np.cumsum(weights * ranked) / totals >= precision
-    share_right = np.minimum(np.cumsum(weights * right[order]) / totals, 1)
-    holds = ends_tie & expected & (_lower_bound(share_right * answered, answered) >= precision)
-    if not holds.any():
-        return NEVER_SURE
-    # Many clear rows can carry a few doubtful ones, but those are not sure themselves.
-    return max(0.0 if holds[-1] else float(ranked[holds][-1]), min(precision, LEAST_SURE))
+def calibrated_loss(scores: NDArray, targets: NDArray) -> float:
+    """Log loss, leaning to small topics. On few rows it is far steadier than macro-F1."""
+    calibration = calibrate(scores, targets)
+    weights = None if targets.ndim == 2 else calibration.mix[targets] ** -0.5
+    return float(np.average(_log_loss(calibration.logits(scores), targets)[0], weights=weights))
 
 
-def _lower_bound(right: NDArray, total: NDArray) -> NDArray:
-    """Wilson's lower bound on a share."""
-    spread = STANDARD_ERRORS * np.sqrt(right * (total - right) / total + STANDARD_ERRORS**2 / 4)
-    return (right + STANDARD_ERRORS**2 / 2 - spread) / (total + STANDARD_ERRORS**2)
+def _log_loss(logits: NDArray, targets: NDArray) -> tuple[NDArray, NDArray]:
+    """Each row's loss, and its derivative by each logit."""
+    if targets.ndim == 2:
+        return (np.logaddexp(0, logits) - targets * logits).sum(axis=1), expit(logits) - targets
+    logs, rows = log_softmax(logits, axis=1), np.arange(len(targets))
+    slopes = np.exp(logs)
+    slopes[rows, targets] -= 1
+    return -logs[rows, targets], slopes

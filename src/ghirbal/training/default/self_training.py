@@ -1,21 +1,93 @@
-"""Choose the unlabelled texts that a model is clearest about, to learn from as if labelled."""
+"""Learn from unlabelled texts: guess the labels of the clearest, fit them too, and guess again."""
+
+from collections.abc import Callable
+from functools import partial, reduce
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ghirbal.labels import NO_TOPIC_ID
+from ghirbal.threads import map_in_threads
+from ghirbal.training.default.cross_fit import CrossFit
+from ghirbal.training.default.svm import Linear, SvmSettings, fit_svm
+from ghirbal.training.default.training_set import TrainingSet
 
-def clearest_rows(
-    scores: NDArray, share: float | NDArray, expected: NDArray | None = None
-) -> tuple[NDArray, NDArray]:
-    """For each topic, that `share` of its rows which lead the runner-up most; and their topics.
+FEWEST_UNLABELLED = 100
+# Of the rows that a topic is expected to have, the likeliest are learnt from, and those after are left out.
+# Any rows beyond them all have no topic.
+LEARNT, LEFT_OUT = 0.6, 1.2
+# Guesses are less trusted than labels, so the ridge grows once they outweigh the labels and so many more.
+GUESSES_PER_RIDGE = 400
 
-    A topic given more rows than `expected` is held to that, so that it cannot snowball.
+
+class Guesses(NamedTuple):
+    """For each unlabelled row."""
+
+    targets: NDArray[np.int64]
+    sample_weight: NDArray[np.float64]
+
+
+Guesser = Callable[[NDArray[np.float32]], Guesses]
+
+
+def self_train(
+    data: TrainingSet,
+    prior: Linear,
+    settings: SvmSettings,
+    folds: NDArray[np.int64],
+    first: Guesses,
+    guesser: Callable[[CrossFit], Guesser],
+    rounds: int = 1,
+) -> CrossFit:
+    """Fit the labels and the `first` guesses, then guess anew in each round. `prior` is added to each fit.
+
+    `guesser` takes a round's result, and gives the function from unlabelled rows' scores to guesses.
+    Each of the labels' `folds` makes its own guesses, or a held-out row would be taught back to itself.
+    A row in fold -1 is never held out. Each half of the unlabelled rows is scored by a fit on the other.
     """
-    guesses = scores.argmax(axis=1)
-    second, first = np.partition(scores, -2, axis=1)[:, -2:].T
-    counts = np.bincount(guesses, minlength=scores.shape[1])
-    quotas = share * (counts if expected is None else np.minimum(counts, expected))
-    order = np.lexsort((second - first, guesses))
-    ranks = np.arange(len(order)) - (np.cumsum(counts) - counts)[guesses[order]]
-    chosen = order[ranks < quotas[guesses[order]]]
-    return chosen, guesses[chosen]
+    targets, n_folds, every_row = data.examples.targets, max(folds.max() + 1, 1), np.arange(len(data.rows[1]))
+    halves = every_row % 2
+    fold_of_row = np.append(folds, data.unlabelled // 2 % n_folds)
+
+    def fit(fold: int, guesses: Guesses, half: int) -> Linear:
+        labelled = np.flatnonzero(folds != fold)
+        guessed = np.flatnonzero((halves[data.unlabelled] != half) & (guesses.sample_weight > 0))
+        weights = guesses.sample_weight[guessed]
+        ridge = settings.ridge * max(1, weights.sum() / (len(targets) + GUESSES_PER_RIDGE))
+        return fit_svm(
+            data.rows,
+            np.append(labelled, data.unlabelled[guessed]),
+            np.append(targets[labelled], guesses.targets[guessed]),
+            len(prior.bias),
+            settings._replace(ridge=ridge),
+            np.append(np.ones(len(labelled)), weights),
+        ).plus(prior)
+
+    def fit_fold(guesses: list[Guesses], fold: int) -> tuple[Linear, NDArray[np.float32]]:
+        even, odd = (fit(fold, guesses[fold], half) for half in (0, 1))
+        return even.plus(odd), np.where(halves[:, None], odd.score(data.rows), even.score(data.rows))
+
+    guesses = [first] * n_folds
+    for rounds_left in range(rounds, -1, -1):
+        fits, by_fold = zip(*map_in_threads(partial(fit_fold, guesses), range(n_folds)), strict=True)
+        scores = np.choose(fold_of_row.clip(0)[:, None], by_fold)
+        held = fold_of_row >= 0
+        result = CrossFit(reduce(Linear.plus, fits).times(0.5 / n_folds), every_row[held], scores[held])
+        if rounds_left:
+            guess = guesser(result)
+            guesses = [guess(own[data.unlabelled]) for own in by_fold]
+    return result
+
+
+def clearest(posteriors: NDArray, expected: NDArray, most_weight: float = np.inf) -> Guesses:
+    """`expected` has each topic's number of rows. A further column of `posteriors` is that of no topic.
+
+    The rows guessed to have a topic weigh `most_weight` together at most.
+    """
+    order = np.argsort(-posteriors[:, : len(expected)], axis=0, kind="stable")
+    ranks = np.argsort(order, axis=0) / np.maximum(expected, 1e-9)
+    nearest, rank = ranks.argmin(axis=1), ranks.min(axis=1)
+    learnt, is_open = rank < LEARNT, posteriors.shape[1] > len(expected)
+    weights = np.where(learnt, min(1, most_weight / max(learnt.sum(), 1)), is_open & (rank >= LEFT_OUT))
+    return Guesses(np.where(learnt, nearest, NO_TOPIC_ID), weights)

@@ -12,9 +12,6 @@ from numpy.typing import NDArray
 from ghirbal.compiling import summing_kernel
 from ghirbal.features.word_space import Rows
 
-# What turns these scores into fair probabilities on real labels, give or take a third.
-USUAL_SHARPNESS = 4.5
-
 
 class Linear(NamedTuple):
     """Weights, with one column for each topic."""
@@ -46,12 +43,12 @@ def widened(scores: NDArray, n_columns: int) -> NDArray:
     return np.pad(scores, [(0, 0)] * (scores.ndim - 1) + [(0, n_columns - scores.shape[-1])])
 
 
-class Settings(NamedTuple):
+class SvmSettings(NamedTuple):
     ridge: float
     """1 / 2C: higher keeps the weights smaller."""
     lexicon_weight: float = 1.0
     bias_weight: float = 0.25
-    rest_balance: float = 0.0
+    rest_balance: float = 0.25
     """The power of a topic's smallness by which its rows weigh more in the other topics' fits."""
     epochs: int = 6
     own_balance: float = 1.0
@@ -63,21 +60,22 @@ def fit_svm(
     chosen: NDArray[np.int64],
     targets: NDArray,
     n_topics: int,
-    settings: Settings,
-    trust: NDArray | None = None,
+    settings: SvmSettings,
+    sample_weight: NDArray | None = None,
     prior: NDArray | None = None,
 ) -> Linear:
-    """Fit the `chosen` rows, weighed by `trust`. The weights add to `prior`, their scores so far.
+    """Fit the `chosen` rows, weighed by `sample_weight`. The weights add to `prior`, their scores so far.
 
-    `targets` are each row's topic, or a mask of rows × topics.
+    `targets` are each row's topic, or a mask of rows × topics. `NO_TOPIC_ID` is the last column.
     """
-    trust = np.ones(len(chosen)) if trust is None else trust
+    sample_weight = np.ones(len(chosen)) if sample_weight is None else sample_weight
     several = targets.ndim == 2
-    totals = trust @ targets if several else np.bincount(targets, trust, n_topics)
+    targets = targets if several else targets % n_topics
+    totals = sample_weight @ targets if several else np.bincount(targets, sample_weight, n_topics)
     balance = (
         np.maximum(totals.sum(), 1e-9) / max(int(np.count_nonzero(totals)), 1) / np.maximum(totals, 1e-9)
     )
-    ridges = settings.ridge / trust
+    ridges = settings.ridge / sample_weight
     rest_ridges = ridges if several else ridges / balance[targets] ** settings.rest_balance
     random = np.random.default_rng(0)
     ngrams, vectors, bias = _descend(
@@ -89,7 +87,7 @@ def fit_svm(
         chosen,
         np.ascontiguousarray(targets) if several else targets[:, None] == np.arange(n_topics),
         np.stack([rest_ridges, ridges]),
-        np.stack([np.ones(n_topics), 1 / balance**settings.own_balance]),
+        np.stack([np.ones(n_topics), 1 / balance ** (settings.own_balance / (1 + several))]),
         np.zeros((len(chosen), n_topics), np.float32)
         if prior is None
         else prior.astype(np.float32, order="C"),

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,25 +10,22 @@ from numpy.typing import NDArray
 from ghirbal.arabic.texts import read_words
 from ghirbal.arabic.words import WordBatch, WordList
 from ghirbal.corpus.repeats import repeat_groups
-from ghirbal.features.lexicon import packaged_lexicon
 from ghirbal.features.privacy import long_numbers, private_words
-from ghirbal.features.word_space import Ingredients, Rows, WordSpace, build_word_space
-from ghirbal.labels import NO_TOPIC
+from ghirbal.features.word_space import Rows, WordSpace, build_word_space
+from ghirbal.training.background import packaged_background
 from ghirbal.training.default.svm import Linear
-from ghirbal.training.examples import Examples
+from ghirbal.training.examples import FEWEST_TELLING_ROWS, Examples
 from ghirbal.training.folds import assign_folds
 
 # All unlabelled texts teach which words are related. This many at most are also fitted.
 MOST_UNLABELLED_ROWS = 12_000
-# Fewer texts than this say little about their kind.
-FEWEST_TELLING_ROWS = 30
 FOLDS = 8
 # Tuning and calibration stop at the fold that brings the held-out rows to this many.
 ENOUGH_HELD_OUT = 5_000
 
 
 @dataclass(frozen=True, eq=False)
-class Problem:
+class TrainingSet:
     """The rows are the examples in order, and then the `unlabelled` ones."""
 
     examples: Examples
@@ -43,52 +41,45 @@ class Problem:
     def n_topics(self) -> int:
         return len(self.examples.topics)
 
+    @cached_property
+    def background(self) -> NDArray[np.float32]:
+        """Texts in general, as they would be among the rows' vectors."""
+        return packaged_background().vectors(self.space) - self.centre
+
     def splits(self) -> list[tuple[NDArray[np.int64], NDArray[np.int64]]]:
         """The examples to fit and the examples to hold out, for each fold."""
         folds = assign_folds(self.examples.targets, self.examples.groups, FOLDS)
         used = np.unique(folds)[: int(np.ceil(ENOUGH_HELD_OUT * FOLDS / len(folds)))]
         return [(np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)) for fold in used]
 
-    def project(self, directions: NDArray) -> Linear:
-        """A model that scores each topic by a text's projection on that topic's row of `directions`."""
-        vectors = np.zeros((self.rows.vectors.shape[1], len(directions)), np.float32)
-        vectors[: directions.shape[1]] = directions.T / np.maximum(np.linalg.norm(directions, axis=1), 1e-9)
+    def along(self, directions: NDArray, bias: NDArray | float = 0.0) -> Linear:
+        """A model that scores a text by its vector's product with each row of `directions`."""
         ngrams = np.zeros((self.rows.ngrams.shape[1], len(directions)), np.float32)
-        return Linear(ngrams, vectors, np.zeros(len(directions), np.float32))
-
-    def name_directions(self) -> NDArray[np.float32]:
-        """What the topics' names mean, if they are Arabic or English words."""
-        names = read_words(["" if topic is NO_TOPIC else str(topic) for topic in self.examples.topics])
-        lexicon = packaged_lexicon()
-        return names.presence() @ lexicon.embed(names.words)
+        return Linear(ngrams, directions.T.astype(np.float32), np.full(len(directions), bias, np.float32))
 
 
-def pose_problem(
+def lay_out(
     examples: Examples,
-    unlabelled: WordBatch | None,
-    ingredients: Ingredients,
+    unlabelled: WordBatch | None = None,
     stop_words: Collection[str] | None = None,
+    related_words: bool = True,
     weigh: Callable[[WordList], NDArray] | None = None,
-) -> Problem:
+) -> TrainingSet:
     pool = examples.batch if unlabelled is None else _without_repeats(examples.batch, unlabelled)
+    n_unlabelled = len(pool) - len(examples)
     # The unlabelled texts are distinct already.
-    groups = np.append(examples.groups, examples.groups.max() + 1 + np.arange(len(pool) - len(examples)))
+    groups = np.append(examples.groups, examples.groups.max() + 1 + np.arange(n_unlabelled))
     private = pool.words.take(private_words(pool, groups))
     # Even a long number's n-grams would give it away.
     ignored = WordList.joined([read_words(stop_words or []).words, pool.words.take(long_numbers(pool.words))])
-    extra = (
-        len(examples) + np.random.default_rng(0).permutation(len(pool) - len(examples))[:MOST_UNLABELLED_ROWS]
-    )
-    if len(extra) < FEWEST_TELLING_ROWS:
-        extra = extra[:0]
-    ingredients = ingredients._replace(lsa=ingredients.lsa * (len(extra) > len(examples)))
+    extra = len(examples) + np.random.default_rng(0).permutation(n_unlabelled)[:MOST_UNLABELLED_ROWS]
     fitted = np.append(np.arange(len(examples)), extra)
-    space = build_word_space(pool, fitted, ingredients, ignored, weigh, len(examples.topics))
+    space = build_word_space(pool, fitted, ignored, related_words, weigh, len(examples.topics))
     rows = space.rows()
     centre = rows.vectors.mean(axis=0, dtype=np.float64).astype(np.float32)
     centre *= len(fitted) >= FEWEST_TELLING_ROWS
     np.subtract(rows.vectors, centre, out=rows.vectors)
-    return Problem(examples, space, rows, np.arange(len(examples), len(fitted)), centre, private)
+    return TrainingSet(examples, space, rows, np.arange(len(examples), len(fitted)), centre, private)
 
 
 def _without_repeats(labelled: WordBatch, unlabelled: WordBatch) -> WordBatch:

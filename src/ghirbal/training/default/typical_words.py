@@ -21,12 +21,14 @@ def typical_words(examples: Examples, words: WordList, table: ScoreTable) -> NDA
     texts, n_topics = examples.batch, table.levels.shape[1]
     members = csr_array(widened(examples.members()[:, :n_topics], n_topics).T)
     counts = (members @ texts.presence() @ one_hot(WordIndex(words).find(texts.words), len(words))).tocsr()
+    taught = np.flatnonzero(members.sum(axis=1))
     typical = np.full((n_topics, TELLING_WORDS), -1, np.int32)
     for topic in range(n_topics):
         span = slice(counts.indptr[topic], counts.indptr[topic + 1])
         used = counts.indices[span]
         scores = table.rows(used)[:, :-1]
-        rivals = np.delete(scores, topic, axis=1).max(axis=1, initial=-np.inf if n_topics > 1 else 0)
+        others = taught[taught != topic]
+        rivals = scores[:, others].max(axis=1) if len(others) else 0
         merits = (scores[:, topic] - rivals) * np.log1p(counts.data[span])
         best = np.argsort(-merits, kind="stable")[: min(TELLING_WORDS, np.count_nonzero(merits > 0))]
         typical[topic, : len(best)] = used[best]

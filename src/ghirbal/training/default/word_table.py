@@ -1,6 +1,6 @@
 """Fold a linear model into one row of scores for each word."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,11 +13,11 @@ from ghirbal.features.lexicon import packaged_lexicon
 from ghirbal.features.word_space import WordSpace, word_weights
 from ghirbal.model.ngram_scores import NgramScores
 from ghirbal.model.relations import Relations
-from ghirbal.model.score_table import ScoreTable
+from ghirbal.model.score_table import MOST_COLUMNS_OF_NO_TOPIC, ScoreTable
 from ghirbal.model.word_scores import WordScores
 from ghirbal.threads import map_in_threads
 from ghirbal.training.default.svm import Linear
-from ghirbal.training.default.training_set import Problem
+from ghirbal.training.default.training_set import TrainingSet
 from ghirbal.training.default.typical_words import typical_words
 
 # Rarer words of the user's that the lexicon lacks are scored as new words.
@@ -29,42 +29,53 @@ MOST_SCORES = 90_000_000
 MANY_TOPICS, OWN_STEP, LEXICON_STEP = 200, 9, 25
 # And a related word is shown only for topics where it has this share of its highest score.
 FAINTEST_RELATION = 0.5
+# English and French words that the lexicon lacks or mistakes. Read as content, they would dilute a text.
+FUNCTION_WORDS = """a an as at be by he i if in is it of on or s to we
+au ce ces d de des du en est et il l la le les ne par pour que se sur un une"""
 
 
 def fold_into_words(
-    problem: Problem, linear: Linear, stop_words: Collection[str] | None = None, most_words: int | None = None
+    data: TrainingSet,
+    linear: Linear,
+    stop_words: Collection[str] | None = None,
+    last_column: Callable[[WordList], NDArray] | None = None,
 ) -> WordScores:
-    """The table holds the user's words, commonest first, and then the rest of the lexicon."""
-    space, lexicon, n_columns = problem.space, packaged_lexicon(), len(linear.bias)
+    """The table holds the user's words, commonest first, and then the rest of the lexicon.
+
+    `last_column` gives what each word adds to that column, beyond what `linear` does.
+    """
+    space, lexicon, n_columns = data.space, packaged_lexicon(), len(linear.bias)
     room = MOST_SCORES // n_columns
     own_step, lexicon_step = (OWN_STEP, LEXICON_STEP) if n_columns > MANY_TOPICS else (1, 1)
-    ngram_scores = space.ngrams.values[:, None] * np.vstack([linear.ngrams, np.zeros_like(linear.bias)])
-    ngram_table = ScoreTable.of(ngram_scores, word_weights(space.ngrams.values**2), own_step)
-    ngrams = NgramScores(space.ngrams.hashes, ngram_table)
+    ngrams = _ngram_scores(space, linear, own_step)
     # Training on Arabic sees few n-grams of Latin words. Their weight would drown what the vectors say.
     latin_ngrams = ngrams.ignoring_others()
-    lexicon_weights = linear.vectors[: space.stem_vectors.shape[1]]
-    projection = lexicon.projection(lexicon_weights * space.lexicon_scale)
+    projection = lexicon.projection(linear.vectors * space.lexicon_scale)
 
     standing = space.frequencies.copy()
     standing[space.classes.representatives] += len(space.texts)
-    standing[WordIndex(problem.private).find(space.texts.words) >= 0] = 0
+    standing[WordIndex(data.private).find(space.texts.words) >= 0] = 0
     own = commonest(standing, space.texts.words.hashes, min(MOST_OWN_WORDS, room // 2))
-    own_words, stops = space.texts.words.take(own), read_words(stop_words or []).words
+    own_words, stops = space.texts.words.take(own), read_words([*(stop_words or []), FUNCTION_WORDS]).words
     stops = stops.take(WordIndex(own_words).find(stops) < 0)
     missing = WordIndex(WordList.joined([own_words, stops])).find(lexicon.words) < 0
-    rest = lexicon.commonest(missing, most_words or room - len(own))
+    rest = lexicon.commonest(missing, room - len(own) - len(stops))
+
+    def table_of(words: WordList, scores: NDArray, weights: NDArray, step: int) -> ScoreTable:
+        if last_column:
+            scores[:, -1] += last_column(words)
+        return ScoreTable.of(scores, weights, step)
 
     def score_own(ids: NDArray) -> ScoreTable:
         scores = space.ngrams.by_word[ids] @ linear.ngrams + space.vectors[ids] @ linear.vectors
-        return ScoreTable.of(scores, space.weights[ids], own_step)
+        return table_of(space.texts.words.take(ids), scores, space.weights[ids], own_step)
 
     def score_lexicon(places: NDArray) -> ScoreTable:
         words = lexicon.words.take(places)
         rows, latin = ngrams.rows(words).astype(np.float32), words.is_latin()
         rows[latin] = latin_ngrams.rows(words.take(latin))
         weights = rows[:, -1] + word_weights((space.lexicon_scale * lexicon.norms[places]) ** 2)
-        return ScoreTable.of(rows[:, :-1] + projection(places), weights, lexicon_step)
+        return table_of(words, rows[:, :-1] + projection(places), weights, lexicon_step)
 
     silent = ScoreTable.of(np.zeros((len(stops), n_columns)), np.zeros(len(stops)))
     own_tables = map_in_threads(score_own, in_parts(own, n_columns))
@@ -75,9 +86,9 @@ def fold_into_words(
         WordList.joined([own_words, stops, lexicon.words.take(rest)]),
         table,
         ngrams,
-        (linear.bias - problem.centre @ linear.vectors).astype(np.float64),
-        _relations(space, own, lexicon_weights),
-        typical_words(problem.examples, own_words, table),
+        (linear.bias - data.centre @ linear.vectors).astype(np.float64),
+        _relations(space, own, linear.vectors),
+        typical_words(data.examples, own_words, table),
         Clitics(),
         lexicon.arabizi,
     )
@@ -88,6 +99,15 @@ def in_parts(rows: NDArray, n_columns: int) -> list[NDArray]:
     return np.array_split(rows, len(rows) * n_columns // SCORES_AT_ONCE + 1)
 
 
+def _ngram_scores(space: WordSpace, linear: Linear, step: int) -> NgramScores:
+    """Without the n-grams that only numbers have, which would make a new number a known word."""
+    block = space.ngrams
+    kept = np.unique(block.by_word[np.flatnonzero(space.weights > 0)].indices)
+    values = block.values[np.append(kept, -1)]
+    scores = values[:, None] * np.vstack([linear.ngrams[kept], np.zeros_like(linear.bias)])
+    return NgramScores(block.hashes[kept], ScoreTable.of(scores, word_weights(values**2), step))
+
+
 def _relations(space: WordSpace, own: NDArray, lexicon_weights: NDArray) -> Relations:
     places = np.full(len(space.texts.words), -1, np.int32)
     places[own] = np.arange(len(own))
@@ -95,7 +115,10 @@ def _relations(space: WordSpace, own: NDArray, lexicon_weights: NDArray) -> Rela
     # A private word is never shown as related. Its share stays with the word that brought it in.
     scores = space.stem_vectors @ lexicon_weights * (representatives >= 0)[:, None]
     if scores.shape[1] > MANY_TOPICS:
-        scores[np.abs(scores) < FAINTEST_RELATION * scores[:, :-1].max(axis=1, keepdims=True)] = 0
+        scores[
+            np.abs(scores)
+            < FAINTEST_RELATION * scores[:, :-MOST_COLUMNS_OF_NO_TOPIC].max(axis=1, keepdims=True)
+        ] = 0
     return Relations(
         stem_ids=space.classes.stem_ids[own].astype(np.int16),
         enrichment_weights=space.enrichment_weights[own].astype(np.float16),

@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from ghirbal.features.privacy import private_words
+from ghirbal.features.privacy import are_typed_keywords, private_words
 from ghirbal.features.stages.decompositions import fit_lda, fit_lsa, fit_plsa
 from ghirbal.features.stages.latent import LatentSpace
 from ghirbal.features.stages.stage import Matrix, Stage
@@ -17,7 +17,6 @@ from ghirbal.features.stages.vocabulary import NoTermsError, Vocabulary
 from ghirbal.features.stages.weighting import TermSelection, Weighting, thresholds_to_try
 from ghirbal.model.chain import Chain
 from ghirbal.roughsets import quickreduct
-from ghirbal.training.default.keyword_lists import is_keyword_list
 from ghirbal.training.examples import Examples
 from ghirbal.training.options import Options
 from ghirbal.training.papers.classifiers import fit_classifier
@@ -52,9 +51,10 @@ class Recipes:
         self.vocabulary = Vocabulary.fit(examples.batch, options.stemmer, options.stop_words)
         self.counts = Features((), self.vocabulary.counts(examples.batch))
         # The stages learn from every term, so a text with no withheld one gets the published decision.
-        if not is_keyword_list(examples):
-            private = private_words(examples.batch, examples.groups)
-            self.vocabulary = self.vocabulary.withholding(examples.batch, private)
+        private = private_words(examples.batch, examples.groups)
+        if options.task_fields().get("keywords"):
+            private &= ~are_typed_keywords(examples.batch.words, examples.batch)
+        self.vocabulary = self.vocabulary.withholding(examples.batch, private)
         if self.vocabulary.frequencies.min() == len(examples):
             raise NoTermsError(
                 "Every text has the same terms, so none tells topics apart. Give varied texts."

@@ -13,14 +13,14 @@ from ghirbal.arabic.words import WordBatch, starts_from
 from ghirbal.features.lexicon import packaged_lexicon
 from ghirbal.labels import NO_TOPIC_ID
 from ghirbal.model.model import Model
-from ghirbal.training.calibration.softmax import CLEAREST
-from ghirbal.training.default.training_set import Problem
+from ghirbal.training.calibration.thresholds import CLEAREST
+from ghirbal.training.default.training_set import TrainingSet
 
 TELLING_WORDS, COMMON_WORDS, EVERYDAY_WORDS = 50, 5_000, 1_500
 MADE_UP_TEXTS, WORDS_IN_ONE = 600, 6
 MOST_ANCHORS = 3_000
 # The anchors of one class weigh as much as this many corrections.
-TRUST = 20.0
+CLASS_WEIGHT = 20.0
 NEAR_A_NEW_TOPIC = 0.15
 
 
@@ -28,7 +28,7 @@ class Anchors(NamedTuple):
     rows: NDArray[np.int64]
     members: NDArray[np.bool_]
     """Rows × classes."""
-    trust: NDArray[np.float64]
+    sample_weight: NDArray[np.float64]
 
 
 def made_up_texts(model: Model) -> WordBatch:
@@ -60,18 +60,20 @@ def made_up_texts(model: Model) -> WordBatch:
     return WordBatch.joined([read_words([]), *batches])
 
 
-def find_anchors(model: Model, problem: Problem, n_classes: int) -> Anchors:
+def find_anchors(model: Model, data: TrainingSet, n_classes: int) -> Anchors:
     """The unlabelled rows that the model is clear about. Its topics are the first classes."""
-    rows = problem.unlabelled[:MOST_ANCHORS]
-    clear = model.posteriors(problem.space.texts.take(rows)) >= CLEAREST
+    rows = data.unlabelled[:MOST_ANCHORS]
+    clear = model.posteriors(data.space.texts.take(rows)) >= CLEAREST
     # What the model says of a text is no guide if the text is near a topic that it has not heard of.
-    for topic in range(len(model.topics), problem.n_topics):
-        direction = problem.rows.vectors[np.flatnonzero(problem.examples.targets == topic)].sum(axis=0)
-        likeness = problem.rows.vectors[rows] @ direction
-        clear[np.argsort(-likeness, kind="stable")[: round(NEAR_A_NEW_TOPIC * len(rows))]] = False
+    for topic in range(len(model.topics), data.n_topics):
+        direction = data.rows.vectors[np.flatnonzero(data.examples.targets == topic)].sum(axis=0)
+        cosines = data.rows.vectors[rows] @ direction
+        clear[np.argsort(-cosines, kind="stable")[: round(NEAR_A_NEW_TOPIC * len(rows))]] = False
     members = np.zeros((len(rows), n_classes), np.bool_)
     members[:, : len(model.topics)] = clear[:, :-1]
     members[:, -1] |= clear[:, -1]
     kept = members.any(axis=1)
     members = members[kept]
-    return Anchors(rows[kept], members, TRUST / np.maximum(members @ members.sum(axis=0), TRUST))
+    return Anchors(
+        rows[kept], members, CLASS_WEIGHT / np.maximum(members @ members.sum(axis=0), CLASS_WEIGHT)
+    )

@@ -9,19 +9,18 @@ from dataclasses import replace
 import numpy as np
 
 from ghirbal.arabic.texts import read_words
-from ghirbal.features.word_space import Ingredients
 from ghirbal.labels import Labels
 from ghirbal.model.model import Model
 from ghirbal.model.word_scores import WordScores
-from ghirbal.training.calibration.promise import with_spellings
-from ghirbal.training.default.svm import Settings, fit_svm
-from ghirbal.training.default.training_set import pose_problem
+from ghirbal.training.default.svm import SvmSettings, fit_svm
+from ghirbal.training.default.training_set import lay_out
 from ghirbal.training.default.word_table import fold_into_words
 from ghirbal.training.examples import read_examples
 from ghirbal.training.refining.starting_point import class_shifts, distilled, with_room_for
 from ghirbal.training.refining.table_sums import added_tables
+from ghirbal.training.spellings import with_spellings
 
-SETTINGS = Settings(ridge=0.5, own_balance=0.5)
+SETTINGS = SvmSettings(ridge=0.5)
 
 
 def with_new_topics(model: Model, texts: list[str], labels: Labels) -> Model:
@@ -40,12 +39,12 @@ def with_new_topics(model: Model, texts: list[str], labels: Labels) -> Model:
     lead = np.tile(shifts[old.n_topics :], (len(examples), 1))
     if not model.several:
         lead -= (old.score(examples.batch)[0] + shifts[: old.n_topics]).max(axis=1, keepdims=True)
-    problem = pose_problem(
+    data = lay_out(
         replace(examples, indicators=np.pad(members, old_columns)),
         read_words([], model.alphabet),
-        Ingredients(related_words=False, lsa=0),
+        related_words=False,
         weigh=lambda words: old.look_up(words)[0][:, -1],
     )
-    linear = fit_svm(problem.rows, np.arange(len(examples)), members, members.shape[1], SETTINGS, prior=lead)
+    linear = fit_svm(data.rows, np.arange(len(examples)), members, members.shape[1], SETTINGS, prior=lead)
     padded = linear.mapped(lambda weights: np.pad(weights, old_columns[-weights.ndim :]))
-    return with_spellings(replace(roomy, scorer=added_tables(old, fold_into_words(problem, padded))), texts)
+    return with_spellings(replace(roomy, scorer=added_tables(old, fold_into_words(data, padded))), texts)

@@ -9,21 +9,18 @@ from ghirbal.arabic.texts import read_words
 from ghirbal.arabic.words import WordBatch
 from ghirbal.corpus.repeats import repeat_groups
 from ghirbal.labels import NO_TOPIC_ID
+from ghirbal.messages import say
 from ghirbal.model.decider import Decider
 from ghirbal.model.model import Model
 from ghirbal.model.one_topic import OneTopic
 from ghirbal.model.several_topics import SeveralTopics
 from ghirbal.training.calibration.promise import with_promise, without_promise
-from ghirbal.training.calibration.softmax import LEAST_ODDS
-from ghirbal.training.default.svm import USUAL_SHARPNESS
+from ghirbal.training.calibration.softmax import USUAL_INVERSE_TEMPERATURE
 from ghirbal.training.examples import Examples
 from ghirbal.training.options import Options
 from ghirbal.training.train import fit_model
 
 WORDS_TO_DISTIL = 50
-NEW_TOPICS = (
-    "No precision is promised, since the corrections add topics. For a promise, train on all the labels."
-)
 # A new column of "no topic" starts this far behind in log odds, so that it takes only what it is taught.
 NO_TOPIC_HANDICAP = 2.0
 
@@ -40,17 +37,17 @@ def distilled(model: Model, corrected: WordBatch, pool: WordBatch) -> Model:
         batch, decided.topic_ids[kept].astype(np.int64), model.topics, repeat_groups(batch), rows
     )
     return replace(
-        without_promise(fit_model(answers, Options())), spellings=model.spellings, from_labels=True
+        without_promise(fit_model(answers, Options(**model.task.options()))),
+        spellings=model.spellings,
+        from_labels=True,
     )
 
 
 def with_room_for(examples: Examples, model: Model) -> Model:
     """The model with a column for each new class of `examples`. Its scorer is still to be widened."""
     decider, n_new = model.decider, len(examples.topics) - len(model.topics)
-    if isinstance(decider, OneTopic):
-        decider = replace(decider, least_odds=max(decider.least_odds, LEAST_ODDS))
     new = np.arange(len(model.topics), len(examples.topics), dtype=np.int32)
-    if len(examples.on_topic) < len(examples) and not decider.has_no_topic_column and not model.several:
+    if examples.has_rows_of_no_topic and not decider.has_no_topic_column and not model.several:
         new = np.append(new, np.int32(NO_TOPIC_ID))
 
     def longer(values: NDArray, more: NDArray | float) -> NDArray:
@@ -58,22 +55,28 @@ def with_room_for(examples: Examples, model: Model) -> Model:
 
     columns = longer(decider.topic_of_column, new)
     if isinstance(decider, SeveralTopics):
-        slopes, cutoffs = longer(decider.slopes, USUAL_SHARPNESS), longer(decider.cutoffs, 0.5)
-        offsets = longer(decider.offsets, -USUAL_SHARPNESS / 2)
+        slopes, cutoffs = (
+            longer(decider.slopes, USUAL_INVERSE_TEMPERATURE),
+            longer(decider.cutoffs, decider.cutoffs.max()),
+        )
+        offsets = longer(decider.offsets, -USUAL_INVERSE_TEMPERATURE / 2)
         decider = replace(decider, topic_of_column=columns, offsets=offsets, slopes=slopes, cutoffs=cutoffs)
     else:
         usual = decider.offsets[decider.topic_of_column != NO_TOPIC_ID].mean()
         offsets = longer(decider.offsets, usual - NO_TOPIC_HANDICAP * (new == NO_TOPIC_ID))
         decider = replace(decider, topic_of_column=columns, offsets=offsets)
     if len(new) == 0:
-        return replace(model, decider=decider)
+        return model
 
     priors = np.insert(model.priors, -1, np.full(n_new, model.priors[:-1].mean()))
     priors[-1] = priors[-1] or decider.has_no_topic_column * priors[:-1].mean()
     priors /= 1 if model.several else priors.sum()
-    roomy = replace(model, topics=examples.topics, decider=decider, priors=priors)
+    task = replace(model.task, open=model.task.open or NO_TOPIC_ID in new)
+    roomy = replace(model, task=task, topics=examples.topics, decider=decider, priors=priors)
     return (
-        with_promise(replace(roomy, held_out=None), None, [NEW_TOPICS]) if n_new and model.promise else roomy
+        with_promise(replace(roomy, held_out=None), None, [say("training.new_topics")])
+        if n_new and model.promise
+        else roomy
     )
 
 
@@ -83,7 +86,9 @@ def class_shifts(decider: Decider) -> NDArray[np.float64]:
         return decider.offsets / np.maximum(decider.slopes, 1e-3)
     assert isinstance(decider, OneTopic)
     is_topic = decider.topic_of_column != NO_TOPIC_ID
-    return ~is_topic * (decider.offsets - decider.offsets[is_topic].mean()) / decider.sharpness
+    shifts = (decider.offsets - decider.offsets[is_topic].mean()) / decider.inverse_temperature
+    # Files of formats 1 and 2 choose among the topics by their scores alone.
+    return shifts * (~is_topic | (decider.least_odds == 1))
 
 
 def scores_by_class(scores: NDArray, decider: Decider) -> NDArray[np.float64]:

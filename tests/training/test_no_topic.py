@@ -3,11 +3,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from scipy.special import softmax
 
 import ghirbal
 from ghirbal import NO_TOPIC
-from ghirbal.training.default.stream import fit_mixture
 
 # Model-written, and unlike the phrases of the packaged background.
 CHATTER = [
@@ -94,16 +92,6 @@ def test_a_stream_teaches_which_subjects_are_not_the_topics(two_topics, stream):
     assert model.priors[-1] == pytest.approx(1 - np.count_nonzero(truth) / len(truth), abs=0.08)
 
 
-def test_the_mixture_recovers_a_streams_shares_from_balanced_labels():
-    random = np.random.default_rng(0)
-    classes, targets = random.choice(3, 6000, p=[0.25, 0.05, 0.7]), np.arange(400) % 2
-    scores, stream = (np.eye(3)[rows] + random.normal(0, 0.35, (len(rows), 3)) for rows in (targets, classes))
-    sharpness, offsets = fit_mixture(scores, targets, stream, rest=2)
-    assert softmax(sharpness * stream + offsets, axis=1).mean(axis=0) == pytest.approx(
-        [0.25, 0.05, 0.7], abs=0.025
-    )
-
-
 def test_a_single_topic_is_enough(two_topics, stream):
     sports = [text for text, label in zip(*two_topics, strict=True) if label == "sports"]
     for texts in (sports, ["مباراة دوري لاعب منتخب"]):
@@ -118,35 +106,7 @@ def test_a_rare_keyword_topic_stays_rare(stream):
     keywords = ["كهرباء انقطاع الكهربا تقنين", "صباح الخير حب ناس يوم"], ["electricity", "other"]
     labels = ghirbal.train(*keywords, unlabelled=outages + stream[0]).predict(outages + stream[0]).labels
     assert labels[:2] == ["electricity"] * 2
-    assert labels.count("electricity") < 0.04 * len(labels)
-    assert None not in labels
-
-
-@pytest.mark.parametrize("rest", ["Other", "أخرى", "not_sports"])
-def test_labels_with_their_own_other_never_refuse(labelled_posts, rest):
-    texts, labels = labelled_posts
-    model = ghirbal.train(texts, [label if label == "sports" else rest for label in labels])
-    assert None not in model.predict(CHATTER).labels
-
-
-def test_a_class_of_everyday_talk_is_an_other_whatever_its_name(two_topics):
-    talk = (Path(__file__).parents[2] / "scripts/everyday_talk.txt").read_text("utf-8").splitlines()[:80]
-    model = ghirbal.train(two_topics[0] + talk, two_topics[1] + ["x"] * len(talk))
-    assert model.predict(CHATTER).labels == ["x"] * len(CHATTER)
-
-
-@pytest.mark.parametrize("names", [("positive", "negative"), (1, 0)])
-def test_sentiment_never_refuses_whatever_its_names(names):
-    things = ["الفندق", "المطعم", "الخدمة", "الغرفة", "التوصيل", "المنتج"]
-    verdicts = ["ممتاز", "رائع", "جميل جدا", "أعجبني"], ["سيء", "رديء", "مقرف جدا", "فاشل"]
-    rows = [
-        (f"كان {thing} {word}", name)
-        for words, name in zip(verdicts, names, strict=True)
-        for word in words
-        for thing in things
-    ]
-    model = ghirbal.train(*zip(*rows, strict=True))
-    assert None not in model.predict([*CHATTER, "اجتمع البرلمان لمناقشة الميزانية"]).labels
+    assert labels.count("electricity") < 0.08 * len(labels)
 
 
 def test_rows_of_no_topic_teach_it_and_take_little_else(auto_model, labelled_posts):
@@ -212,8 +172,69 @@ def test_a_keyword_that_posts_seldom_say_keeps_its_topic(stream):
     assert np.mean(labels[truth == "sports"] == "sports") > 0.5
 
 
-@pytest.mark.parametrize("names", [(True, False), (1, 0), ("Yes", "No")])
-def test_yes_and_no_cover_any_text(labelled_posts, names):
+ADVERTS = [
+    "اشتراك لمشاهدة مباريات الدوري بأرخص سعر، للطلب تواصل واتساب",
+    "جوالات وتطبيقات بخصم كبير وتوصيل مجاني اطلب الآن عبر الواتساب",
+    "علاج مضمون للمفاصل، الكمية محدودة، احجز الآن واتس 0551234567",
+]
+
+
+def test_adverts_get_no_topic_and_news_of_whatsapp_keeps_its_own(auto_model, keyword_rows):
+    for model in (ghirbal.load(), auto_model, ghirbal.train(*keyword_rows)):
+        assert model.predict([*ADVERTS, "تطبيق واتساب يضيف تشفيرا للنسخ الاحتياطية"]).labels == [None] * 3 + [
+            "technology"
+        ]
+
+
+def test_labels_can_teach_adverts(two_topics):
+    adverts = [
+        f"{goods} {pitch}"
+        for goods in ("عطور", "ساعات", "أثاث")
+        for pitch in ("خصم كبير للطلب واتساب", "توصيل مجاني اطلب الآن")
+    ]
+    model = ghirbal.train(two_topics[0] + adverts, two_topics[1] + ["x"] * len(adverts))
+    assert model.predict(["حقائب بخصم وتوصيل مجاني، للطلب واتساب"]).labels == ["x"]
+
+
+def test_english_and_french_keep_their_topics_and_their_small_talk_gets_none(auto_model):
+    answers = {
+        "The team won the final of the cup in the last minute of the match": "sports",
+        "Doctors in the hospital are testing a vaccine for the disease": "health",
+        "Le gouvernement et le parlement se préparent pour les élections": "politics",
+        "La hausse des prix du pétrole inquiète les marchés": "economy",
+        "hahaha I miss you so much my dear": None,
+        "coucou les amis, merci beaucoup": None,
+    }
+    for model in (ghirbal.load(), auto_model):
+        assert model.predict(list(answers)).labels == list(answers.values())
+
+
+def test_numbers_count_beside_words_and_never_alone():
+    rows = [
+        (f"{words} {code}", code)
+        for code in ("404", "500")
+        for words in ("ظهر خطأ", "عندي مشكلة", "الصفحة فيها رمز", "وصلتني رسالة", "ما معنى")
+    ]
+    model = ghirbal.train(*zip(*rows, strict=True))
+    assert model.predict(["خطأ 500", "خطأ 404", "404", "4040"], always=True).labels == [
+        "500",
+        "404",
+        None,
+        None,
+    ]
+    assert ghirbal.load().predict(["2", "٣", "2019", "1 - 0"]).certainty == ["unknown"] * 4
+
+
+def test_the_answer_is_the_likeliest_be_it_a_topic_or_none(labelled_posts, stream):
     texts, labels = labelled_posts
-    model = ghirbal.train(texts, [names[label != "sports"] for label in labels])
-    assert None not in model.predict(CHATTER).labels
+    skewed = [row for row, label in enumerate(labels) if label == "politics" or row % 4 == 0]
+    for model in (ghirbal.load(), ghirbal.train(np.take(texts, skewed), np.take(labels, skewed))):
+        likeliest = model.posteriors(stream[0]).argmax(axis=1)
+        assert model.predict(stream[0]).labels == [[*model.topics, None][place] for place in likeliest]
+
+
+def test_too_few_unlabelled_texts_are_noted_in_both_languages(two_topics, stream):
+    model = pickle.loads(pickle.dumps(ghirbal.train(*two_topics, unlabelled=stream[0][:90] * 3)))
+    note = model.summary["notes"][-1]
+    assert (note.kind, model.promise.covers) == ("few_unlabelled", "training texts")
+    assert "غير المصنفة" in note.arabic

@@ -11,8 +11,7 @@ from numpy.typing import NDArray
 
 from ghirbal.arabic.words import WordBatch
 from ghirbal.features.lexicon import packaged_lexicon
-from ghirbal.features.word_space import word_weights
-from ghirbal.training.default.training_set import Problem
+from ghirbal.features.word_space import WordSpace, word_weights
 
 PACKAGED = files("ghirbal") / "data" / "background.npz"
 LEVELS = 31
@@ -42,14 +41,19 @@ class Background:
         levels = np.rint(self.sums / steps[:, None]).astype(np.int8)
         return {"levels": levels, "steps": steps, "squares": self.squares, "letters": self.letters}
 
-    def vectors(self, problem: Problem) -> NDArray[np.float32]:
-        """The lexicon's columns of these texts' features. Letters stand in for their n-grams' length."""
-        space = problem.space
-        per_letter = (
-            space.frequencies @ space.ngrams.squares / (space.frequencies @ np.diff(space.texts.words.starts))
-        )
-        weights = word_weights(space.lexicon_scale**2 * self.squares + np.float32(per_letter) * self.letters)
-        return self.sums * (space.lexicon_scale / np.sqrt(np.maximum(weights, 1e-9)))[:, None]
+    def vectors(self, space: WordSpace) -> NDArray[np.float32]:
+        return self.sums * self._scales(space)[:, None]
+
+    def stretch(self, space: WordSpace) -> float:
+        """How much longer a text's vector is in `space` than `sums` over the root of `squares`."""
+        return max(float(np.median(self._scales(space) * np.sqrt(self.squares))), 1e-9)
+
+    def _scales(self, space: WordSpace) -> NDArray[np.float32]:
+        """Letters stand in for the length of these texts' n-grams."""
+        letters = space.frequencies @ np.diff(space.texts.words.starts)
+        per_letter = np.float32(space.frequencies @ space.ngrams.squares / letters)
+        weights = word_weights(space.lexicon_scale**2 * self.squares + per_letter * self.letters)
+        return space.lexicon_scale / np.sqrt(np.maximum(weights, 1e-9))
 
 
 @cache
@@ -57,9 +61,3 @@ def packaged_background() -> Background:
     """The background that `scripts/build_background.py` makes."""
     with PACKAGED.open("rb") as file, np.load(file) as arrays:
         return Background.from_arrays(arrays)
-
-
-def centred_background(problem: Problem) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-    """The background's vectors less their mean, and that mean."""
-    vectors = packaged_background().vectors(problem)
-    return vectors - (centre := vectors.mean(axis=0)), centre

@@ -10,9 +10,8 @@ import ghirbal
 from ghirbal.arabic.texts import read_words
 from ghirbal.arabic.words import WordList
 from ghirbal.errors import InputError, LimitError
-from ghirbal.features.word_space import Ingredients
-from ghirbal.training.default.svm import Settings, fit_svm
-from ghirbal.training.default.training_set import pose_problem
+from ghirbal.training.default.svm import SvmSettings, fit_svm
+from ghirbal.training.default.training_set import lay_out
 from ghirbal.training.default.word_table import fold_into_words
 from ghirbal.training.examples import gather_examples
 
@@ -45,11 +44,11 @@ def test_training_is_repeatable(auto_model, labelled_posts):
 
 def test_the_table_scores_as_the_fitted_model_does(labelled_posts, unlabelled_posts):
     examples = gather_examples(labelled_posts[0][::4], labelled_posts[1][::4])
-    problem = pose_problem(examples, read_words(unlabelled_posts + labelled_posts[0]), Ingredients())
-    problem = replace(problem, private=WordList.of([]))
-    linear = fit_svm(problem.rows, np.arange(len(examples)), examples.targets, 6, Settings(ridge=1))
-    fitted = linear.score(problem.rows)
-    folded = fold_into_words(problem, linear).score(problem.space.texts)[0]
+    data = lay_out(examples, read_words(unlabelled_posts + labelled_posts[0]))
+    data = replace(data, private=WordList.of([]))
+    linear = fit_svm(data.rows, np.arange(len(examples)), examples.targets, 6, SvmSettings(ridge=1))
+    fitted = linear.score(data.rows)
+    folded = fold_into_words(data, linear).score(data.space.texts)[0]
     np.testing.assert_allclose(folded, fitted, atol=0.01)
 
 
@@ -58,15 +57,22 @@ def test_the_solver_agrees_with_liblinear(labelled_posts):
     from sklearn.svm import LinearSVC
 
     examples = gather_examples(*labelled_posts)
-    rows = pose_problem(examples, None, Ingredients()).rows
-    ours = fit_svm(rows, np.arange(150), examples.targets, 6, Settings(ridge=2, bias_weight=1, epochs=60))
+    rows = lay_out(examples, None).rows
+    ours = fit_svm(
+        rows,
+        np.arange(150),
+        examples.targets,
+        6,
+        SvmSettings(ridge=2, bias_weight=1, rest_balance=0, epochs=60),
+    )
     matrix = sparse.csr_matrix(sparse.hstack([rows.ngrams, rows.vectors]).toarray())
     theirs = LinearSVC(C=1 / (2 * 2), tol=1e-6).fit(matrix, examples.targets)
     np.testing.assert_allclose(ours.score(rows), theirs.decision_function(matrix), atol=1e-3)
 
 
 @pytest.mark.parametrize(
-    "text", ["", None, float("nan"), " ؟! ", "https://example.com/a", "@someone", "ظضغثقض qzxjv"]
+    "text",
+    ["", None, float("nan"), " ؟! ", "https://example.com/a", "@someone", "ظضغثقض qzxjv", "2", "٢٠٢٤ 15"],
 )
 def test_a_text_with_nothing_known_gets_no_topic(auto_model, text):
     result = auto_model.predict([text])
@@ -149,13 +155,17 @@ def test_a_topic_of_one_row_is_kept(labelled_posts):
     [
         ["في من", "على عن"] * 30,
         ["نص واحد"] * 60,
-        [f"{n} {n + 1} {n + 2}" for n in range(60)],
         ["😀", "⚽"] * 30,
     ],
 )
 def test_odd_texts_still_train(texts):
     model = ghirbal.train(texts, ["a", "b"] * 30, unlabelled=["", None, *texts])
     assert set(model.predict(texts).labels) <= {"a", "b"}
+
+
+def test_a_model_of_nothing_but_numbers_answers_nothing():
+    texts = [f"{n} {n + 1} {n + 2}" for n in range(60)]
+    assert set(ghirbal.train(texts, ["a", "b"] * 30, unlabelled=texts).predict(texts).labels) == {None}
 
 
 @pytest.mark.parametrize("labels", [["a", "other"] * 30, ["a", "a|b"] * 30])
