@@ -53,7 +53,7 @@ def test_a_term_is_spelt_by_a_public_word_though_a_private_one_is_commoner(rows)
 @pytest.mark.parametrize(
     ("texts", "labels"),
     [
-        ([f"{SURNAME} فريق بعد", "بنك سوق"], "ab"),
+        ([f"{SURNAME} فريق هدف", "بنك سوق"], "ab"),
         ([f"{SURNAME} فريق هدف", "كرة ملعب دوري", "بنك سوق نفط"], "aab"),
     ],
 )

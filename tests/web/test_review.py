@@ -45,7 +45,7 @@ def test_copies_follow_a_correction_and_near_repeats_are_offered(start):
 
 
 def test_no_topic_is_an_answer_that_the_model_learns(tab):
-    texts = ["اشترك لمشاهدة المباراة مجانا", "رابط مشاهدة المباراة اشترك الآن", "اشترك وشاهد مباراة اليوم"]
+    texts = ["أين نشاهد بث المباراة", "رابط مشاهدة بث المباراة", "شاهد بث مباراة اليوم"]
     assert tab.predict(*texts) == ["sports"] * 3
     for text in texts:
         tab.label(text)

@@ -101,7 +101,10 @@ def _with_words(labels: Examples) -> Examples:
 def _trained(texts: list[str], labels: Collection[Label], names: dict[str, str], **options: Any) -> Model:
     keys = sorted({key for label in labels for key in label}, key=names.__getitem__)
     numbered = _numbered(labels, keys, several=any(len(label) > 1 for label in labels))
-    return _keyed(train(texts, numbered, **options), keys)
+    # What a topic's name means helps training to place it.
+    model = train(texts, replace(numbered, topics=[names[key] for key in keys]), **options)
+    by_name = {names[key]: key for key in keys}
+    return with_topics(model, [by_name[str(name)] for name in model.topics])
 
 
 def _taught(teach: Callable[[Model, list[str], Labels], Model], model: Model, examples: Examples) -> Model:
