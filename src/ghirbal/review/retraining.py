@@ -88,7 +88,7 @@ class Learner:
             "labels": len(distinct),
             "before": was if self.corrections else None,
             "after": now,
-            "margin": margin_of_error(now, len(distinct)),
+            "margin": margin_of_error(float(now), len(distinct)),
             "missed": [text for text in texts if after[text] != labels[text]],
         }
 

@@ -13,6 +13,7 @@ from typing import Any
 import uvicorn
 
 from ghirbal.errors import InputError
+from ghirbal.messages import say
 from ghirbal.model.storage import load
 from ghirbal.review.database import ReviewDatabase
 from ghirbal.web.app import create_app
@@ -55,7 +56,7 @@ def serve(
         listener.listen(config.backlog)
         _say_where_the_review_is(workspace)
         address = f"[{host}]" if ":" in host else host
-        logger.info("Open http://%s:%d/ in a browser. Ctrl-C stops.", address, listener.getsockname()[1])
+        logger.info(say("web.listening", url=f"http://{address}:{listener.getsockname()[1]}/"))
         # Walking all that the libraries loaded would stall a request at each full collection.
         gc.freeze()
         uvicorn.Server(config).run([listener])
@@ -63,12 +64,9 @@ def serve(
 
 def check_access(host: str, token: str | None) -> None:
     if token is None and not is_loopback(host):
-        raise InputError(
-            f'Other machines could reach "{host}", so it needs a token. '
-            "Give a long random one with --token or GHIRBAL_TOKEN."
-        )
+        raise InputError(say("web.needs_token", host=host))
     if token is not None and not re.fullmatch("[!-~]+", token):
-        raise InputError("A token travels in a header, so it must be ASCII with no spaces. Choose another.")
+        raise InputError(say("web.bad_token"))
 
 
 def default_database(file: str | os.PathLike[str] | None, model_path: Path | None) -> Path:
@@ -90,16 +88,14 @@ def _bind(host: str, port: int) -> socket.socket:
         listener.bind((host, port))
     except OSError as error:
         listener.close()
-        raise InputError(
-            f"Cannot listen on {host}, port {port}: {error.strerror}. Choose another --port or --host."
-        ) from error
+        raise InputError(say("web.cannot_listen", host=host, port=str(port), cause=error.strerror)) from error
     return listener
 
 
 def _say_where_the_review_is(workspace: Workspace) -> None:
     path, now = workspace.database.path, workspace.snapshot
-    logger.info("Corrections are kept in %s (%s so far).", path, f"{len(now.review.labels):,}")
+    logger.info(say("web.kept_in", path=str(path), count=len(now.review.labels)))
     if now.trained.quality is not None:
-        logger.info("The page uses the model retrained there. /predict keeps to the starting model.")
+        logger.info(say("web.uses_retrained"))
     if not os.access(path.parent, os.W_OK):
-        logger.warning("%s cannot be written, so corrections will fail. Use --database.", path.parent)
+        logger.warning(say("web.unwritable_folder", folder=str(path.parent)))

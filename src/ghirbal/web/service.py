@@ -14,6 +14,7 @@ from starlette.concurrency import run_in_threadpool
 from ghirbal.errors import LimitError
 from ghirbal.labels import Topic
 from ghirbal.limits import MAX_REQUEST_TEXTS, MAX_TOPICS
+from ghirbal.messages import say
 from ghirbal.model.explanation import Explanation
 from ghirbal.model.model import Model
 from ghirbal.web.answers import Answer
@@ -98,7 +99,7 @@ def add_service(app: FastAPI, model: Model, always: bool) -> None:
 
 def _predict(model: Model, body: Texts, always: bool) -> Answer:
     if len(body.texts) * min(body.top, len(model.topics)) > MOST_RANKED_TOPICS:
-        raise LimitError(f"texts × top is over the limit of {MOST_RANKED_TOPICS:,}. Send fewer texts.")
+        raise LimitError(say("web.too_many_ranked", limit=MOST_RANKED_TOPICS))
     result = model.predict(body.texts, always=always, top=body.top)
     rows = zip(result.labels, result.confidence.tolist(), result.certainty, strict=True)
     predictions: list[dict[str, Any]] = [

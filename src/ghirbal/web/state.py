@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from fastapi import Header
 
+from ghirbal.messages import LANGUAGES, in_language
 from ghirbal.review.accuracy import FEWEST_LABELS_FOR_AN_ESTIMATE, FEWEST_RANDOM_POSTS
 from ghirbal.review.undoing import step_to_undo
 from ghirbal.web.posts import Posts
@@ -64,6 +65,7 @@ def _describe_file(posts: Posts) -> dict[str, Any]:
     return {
         "id": posts.id,
         "name": posts.name,
+        "shown_name": {language: in_language(posts.name, language) for language in LANGUAGES},
         "posts": len(posts),
         "labels": posts.labelled_rows,
         "dates": None if posts.dates is None else _describe_dates(posts.notes),

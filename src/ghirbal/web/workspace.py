@@ -174,12 +174,9 @@ class Workspace:
                 retraining.starting_model == FORMER_IDENTITY and set(self.keys) <= set(model.topics)
             )
             if review.basis == "model" and not is_ours:
-                raise ModelFileError("It was built on another starting model.")
+                raise ModelFileError(say("web.other_start"))
         except ModelFileError as error:
-            logger.warning(
-                "The retrained model in %s is not used. %s The corrections are kept: retrain in the page.",
-                *(self.database.path, error),
-            )
+            logger.warning(say("web.retrained_unused", path=str(self.database.path), cause=error.args[0]))
             return None
         return Trained(model, step, review, retraining.quality)
 

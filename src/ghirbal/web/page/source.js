@@ -2,7 +2,7 @@
 
 import { choice, dialog, field } from "./dialogs.js";
 import { button, el, fill, select } from "./dom.js";
-import { language, list, say, words } from "./language.js";
+import { isolated, language, list, say, words } from "./language.js";
 import { whileBusy } from "./notices.js";
 import { post } from "./requests.js";
 import { refresh } from "./state.js";
@@ -24,14 +24,16 @@ export function sourceBar(file, action) {
   const facts = el(
     "div.row.facts",
     {},
-    el("b", {}, el("bdi", {}, file.name)),
+    el("b", {}, el("bdi", {}, file.shown_name[language])),
     el("span.quiet", {}, say("post_count", { count: file.posts })),
     file.sheets.length > 1 &&
       fact(words.role_sheet, list(file.sheets_read.slice(0, 3)) + (file.sheets_read[3] ? "…" : "")),
     ROLES.map((role) => fact(words[`role_${role}`], file.chosen[role] ?? words.none)),
     button(".link", { onclick: () => askHowToRead(words.how_to_read, file, reopen) }, words.change),
   );
-  const said = notes.map((note) => el(note.is_warning ? "li.warning" : "li", {}, note[language]));
+  const said = notes.map((note) =>
+    el(note.is_warning ? "li.warning" : "li", {}, withoutName(note[language], file)),
+  );
   return el("section.source", {}, el("div", {}, facts, el("ul.row.quiet.notes", {}, said)), action);
 }
 
@@ -109,4 +111,14 @@ export function askHowToRead(title, known, read, error) {
     problem: error?.message,
     name: "reading",
   });
+}
+
+/** The bar already names the file that a note begins with. */
+function withoutName(note, { shown_name }) {
+  const prefix = [shown_name[language], isolated(shown_name[language])].find((name) =>
+    note.startsWith(`${name}: `),
+  );
+  return note
+    .slice(prefix ? prefix.length + 2 : 0)
+    .replace(/^[a-z]+ /, (word) => word[0].toUpperCase() + word.slice(1));
 }
