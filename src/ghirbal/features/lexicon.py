@@ -71,7 +71,10 @@ class Lexicon:
 
     def vectors(self, places: NDArray[np.int32]) -> NDArray[np.float32]:
         """Zeros for a place of -1."""
-        return _decode(places, self.codes, self.codebooks, self.norms)
+        pieces, _, width = self.codebooks.shape
+        vectors = np.zeros((len(places), pieces * width), np.float32)
+        _decode(places, self.codes, self.codebooks, self.norms, vectors)
+        return vectors
 
     def project(self, places: NDArray[np.int32], weights: NDArray[np.float32]) -> NDArray[np.float32]:
         """`weights` is one direction, or a column for each."""
@@ -114,15 +117,13 @@ def untranslated_lexicon() -> Lexicon:
 
 
 @kernel
-def _decode(places: NDArray, codes: NDArray, codebooks: NDArray, norms: NDArray) -> NDArray[np.float32]:
+def _decode(places: NDArray, codes: NDArray, codebooks: NDArray, norms: NDArray, vectors: NDArray) -> None:
     pieces, _, width = codebooks.shape
-    vectors = np.zeros((len(places), pieces * width), np.float32)
     for row, word in enumerate(places):
         for piece in range(pieces if word >= 0 else 0):
-            code = codes[word, piece]
+            code, norm = codes[word, piece], norms[word]
             for offset in range(width):
-                vectors[row, piece * width + offset] = norms[word] * codebooks[piece, code, offset]
-    return vectors
+                vectors[row, piece * width + offset] = norm * codebooks[piece, code, offset]
 
 
 @kernel

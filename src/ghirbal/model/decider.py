@@ -26,6 +26,13 @@ class Decisions(NamedTuple):
     chosen: NDArray[np.bool_] | None = None
     """Texts × topics, where a text can have several."""
 
+    @classmethod
+    def zeros(cls, n_texts: int, n_topics: int) -> Self:
+        """For a kernel to fill in."""
+        ids, certainties = np.zeros(n_texts, np.int32), np.zeros(n_texts, np.int8)
+        posteriors = np.zeros((n_texts, n_topics + 1))
+        return cls(ids, np.zeros(n_texts), certainties, np.zeros(n_texts, np.bool_), posteriors)
+
     @property
     def given(self) -> NDArray[np.bool_]:
         """Texts × topics: which were given, whether one or several."""

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, zip_longest
-from typing import Any, Self
+from typing import Any, BinaryIO, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,6 +15,7 @@ from ghirbal.arabic.buffers import Run, Texts, lone_run, text_runs
 from ghirbal.arabic.texts import scan_run
 from ghirbal.arabic.words import WordBatch
 from ghirbal.atomic import atomic_write
+from ghirbal.compiling import until_compiling
 from ghirbal.errors import InputError
 from ghirbal.labels import Topic
 from ghirbal.model import editing, model_file
@@ -28,6 +29,7 @@ from ghirbal.threads import map_in_threads
 
 # A topic that seems absent from a file can still be given to a text that is clearly about it.
 LEAST_SHARE = 1e-4
+UNCOMMON_ARABIZI = "3ajbatni7"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -152,7 +154,15 @@ class Model(ModelParts):
 
 
 def from_bytes(data: bytes) -> Model:
-    return Model(**vars(model_file.read_parts(io.BytesIO(data), "The data")))
+    return read_model(io.BytesIO(data), "The data")
+
+
+def read_model(file: BinaryIO, name: str) -> Model:
+    model = Model(**vars(model_file.read_parts(file, name)))
+    # This builds the indexes and loads the compiled loops, which spares the first call.
+    with until_compiling():
+        model.predict([UNCOMMON_ARABIZI])
+    return model
 
 
 def _runners_up(posteriors: NDArray, given: Prediction, count: int) -> tuple[NDArray, NDArray]:

@@ -37,7 +37,7 @@ class NgramScores:
     def added_to(self, words: WordList, readings: Readings, table: ScoreTable) -> NDArray[np.float32]:
         """Each word's scores by its `readings` in `table` and its n-grams, its weight, and 1 if known."""
         rows = np.zeros((len(words), table.levels.shape[1] + 2), np.float32)
-        tables = *table.for_kernel, *self.for_kernel
+        tables: tuple[NDArray, ...] = *table.for_kernel, *self.for_kernel
         sum_new_words(words.letters, words.starts, *readings, rows, room_for_ngrams(words), *tables)
         return rows
 

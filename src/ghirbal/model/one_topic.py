@@ -41,7 +41,9 @@ class OneTopic(Decider):
 
     def _decide(self, scores: NDArray, known: NDArray, always: bool) -> Decisions:
         threshold = self.always_threshold if always else self.threshold
-        return Decisions(*_decide(scores, known, always, threshold, *self._for_kernel))
+        decided, logits = Decisions.zeros(len(scores), self.n_topics), np.empty(scores.shape[1])
+        _decide(*decided[:-1], logits, scores, known, always, threshold, *self._for_kernel)
+        return decided
 
     @cached_property
     def _for_kernel(self) -> tuple[Any, ...]:
@@ -65,6 +67,12 @@ class OneTopic(Decider):
 
 @kernel
 def _decide(
+    topic_ids: NDArray,
+    confidence: NDArray,
+    certainty_ids: NDArray,
+    no_topic: NDArray,
+    posteriors: NDArray,
+    logits: NDArray,
     scores: NDArray,
     known: NDArray,
     always: bool,
@@ -77,15 +85,10 @@ def _decide(
     least_odds: float,
     refuses: bool,
     needs_majority: bool,
-) -> tuple[NDArray, NDArray, NDArray, NDArray, NDArray]:
+) -> None:
     n_texts, n_columns = scores.shape
-    topic_ids, certainty_ids = np.empty(n_texts, np.int32), np.empty(n_texts, np.int8)
-    confidence, no_topic = np.empty(n_texts), np.empty(n_texts, np.bool_)
-    posteriors, logits = np.empty((n_texts, n_topics + 1)), np.empty(n_columns)
     for text in range(n_texts):
-        topic_ids[text], certainty_ids[text], confidence[text], no_topic[text] = -1, UNKNOWN, 0, False
-        for topic in range(n_topics + 1):
-            posteriors[text, topic] = 0
+        topic_ids[text], certainty_ids[text] = -1, UNKNOWN
         if not known[text]:
             continue
 
@@ -123,4 +126,3 @@ def _decide(
         topic_ids[text] = best
         confidence[text] = np.rint(posteriors[text, best] * CONFIDENCE_STEPS) / CONFIDENCE_STEPS
         certainty_ids[text] = SURE if confidence[text] >= threshold else UNSURE
-    return topic_ids, confidence, certainty_ids, no_topic, posteriors

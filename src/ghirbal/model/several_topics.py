@@ -38,9 +38,11 @@ class SeveralTopics(Decider):
     def _decide(self, scores: NDArray, known: NDArray, always: bool) -> Decisions:
         threshold = self.always_threshold if always else self.threshold
         columns = self.topic_of_column, self.slopes, self.offsets, self.cutoffs
-        return Decisions(
-            *_decide(scores, known, *columns, self.n_topics, always, self.at_least_one, threshold)
-        )
+        chosen = np.zeros((len(scores), self.n_topics), np.bool_)
+        decided = Decisions.zeros(len(scores), self.n_topics)._replace(chosen=chosen)
+        settings = self.n_topics, always, self.at_least_one, threshold
+        _decide(*decided[:-1], chosen, scores, known, *columns, *settings)
+        return decided
 
     def reweighted(self, priors: NDArray, shares: NDArray) -> Self:
         change = np.log(shares / (1 - shares)) - np.log(priors / (1 - priors))
@@ -62,6 +64,12 @@ class SeveralTopics(Decider):
 
 @kernel
 def _decide(
+    topic_ids: NDArray,
+    confidence: NDArray,
+    certainty_ids: NDArray,
+    no_topic: NDArray,
+    posteriors: NDArray,
+    chosen: NDArray,
     scores: NDArray,
     known: NDArray,
     topic_of_column: NDArray,
@@ -72,16 +80,10 @@ def _decide(
     always: bool,
     at_least_one: bool,
     threshold: float,
-) -> tuple[NDArray, NDArray, NDArray, NDArray, NDArray, NDArray]:
+) -> None:
     n_texts, n_columns = scores.shape
-    topic_ids, certainty_ids = np.empty(n_texts, np.int32), np.empty(n_texts, np.int8)
-    confidence, no_topic = np.empty(n_texts), np.empty(n_texts, np.bool_)
-    posteriors, chosen = np.empty((n_texts, n_topics + 1)), np.empty((n_texts, n_topics), np.bool_)
     for text in range(n_texts):
-        topic_ids[text], certainty_ids[text], confidence[text], no_topic[text] = -1, UNKNOWN, 0, False
-        for topic in range(n_topics):
-            posteriors[text, topic], chosen[text, topic] = 0, False
-        posteriors[text, n_topics] = 0
+        topic_ids[text], certainty_ids[text] = -1, UNKNOWN
         if not known[text]:
             continue
 
@@ -112,4 +114,3 @@ def _decide(
         topic_ids[text] = best
         confidence[text] = np.rint(total / count * CONFIDENCE_STEPS) / CONFIDENCE_STEPS
         certainty_ids[text] = SURE if confidence[text] >= threshold else UNSURE
-    return topic_ids, confidence, certainty_ids, no_topic, posteriors, chosen

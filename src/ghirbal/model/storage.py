@@ -6,8 +6,7 @@ from pathlib import Path
 
 from ghirbal.errors import InputError, ModelFileError
 from ghirbal.messages import say
-from ghirbal.model.model import Model
-from ghirbal.model.model_file import read_parts
+from ghirbal.model.model import Model, read_model
 
 BUILT_IN_TOPICS = files("ghirbal") / "data" / "topics.ghirbal"
 
@@ -19,7 +18,7 @@ def load(path: str | os.PathLike[str] | None = None) -> Model:
     except OSError as error:
         raise ModelFileError(f"Cannot open the model {path}: {error.strerror}.") from error
     with file:
-        return Model(**vars(read_parts(file, str(path or "The built-in model"))))  # type: ignore[arg-type]
+        return read_model(file, str(path or "The built-in model"))  # type: ignore[arg-type]
 
 
 def given_or_built_in(model: Model | None) -> Model:

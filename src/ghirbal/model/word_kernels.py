@@ -14,6 +14,8 @@ KNOWN_SHARE = 0.6
 NEW, LATIN = -1, -2
 SLOTS_PER_WORD = 8
 TOTAL, WORD = range(2)
+# Callers cast to this, since Numba would compile a subroutine anew for each constant and each width.
+Index = int | np.int64
 
 
 @kernel
@@ -119,7 +121,7 @@ def _is_repeat(hashes: NDArray, word: int, first: int, seen: NDArray, n_slots: i
 
 @subroutine
 def _add_row(
-    sums: NDArray, to: int, levels: NDArray, scales: NDArray, place: int, factor: np.float32
+    sums: NDArray, to: Index, levels: NDArray, scales: NDArray, place: Index, factor: np.float32
 ) -> None:
     """Add `factor` times a row to the scores, and so its square times the row's weight to the weight."""
     target, row = np.uint64(to), np.uint64(place)
@@ -131,7 +133,7 @@ def _add_row(
 
 @subroutine
 def _add_ngrams(
-    sums: NDArray, to: int, wanted: NDArray, count: int, unread: np.float32, ngrams: tuple
+    sums: NDArray, to: Index, wanted: NDArray, count: int, unread: np.float32, ngrams: tuple
 ) -> bool:
     """Add the n-grams' rows, and tell whether enough are known. The last row stands for any other n-gram.
 

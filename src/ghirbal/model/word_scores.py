@@ -8,12 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ghirbal.arabic.arabizi import Arabizi, Candidates, may_be_arabizi
-from ghirbal.arabic.buffers import text_runs
 from ghirbal.arabic.clitics import Clitics
 from ghirbal.arabic.memo import RowMemo
-from ghirbal.arabic.texts import scan_run
 from ghirbal.arabic.words import Occurrences, WordBatch, WordIndex, WordList
-from ghirbal.compiling import until_compiling
 from ghirbal.model.negation import Changes, Negation
 from ghirbal.model.ngram_scores import NgramScores, room_for_ngrams
 from ghirbal.model.relations import Relations
@@ -21,7 +18,6 @@ from ghirbal.model.score_table import ScoreTable
 from ghirbal.model.scorer import Shares
 from ghirbal.model.word_kernels import LATIN, SLOTS_PER_WORD, sum_words
 
-UNCOMMON_ARABIZI = "3ajbatni7"
 NO_BIAS = NO_SCALINGS = np.zeros(0)
 NO_ROWS = np.zeros((0, 0), np.float32)
 
@@ -112,7 +108,7 @@ class WordScores:
         if typical.ndim != 2 or len(typical) != len(bias) or (typical >= len(words)).any():
             raise ValueError("its telling words point outside its table")
         arabizi, negation = settings.get("arabizi"), settings.get("negation")
-        scorer = cls(
+        return cls(
             words,
             ScoreTable.from_arrays(arrays, "word", (len(words), len(bias))),
             NgramScores.from_arrays(arrays, len(bias)),
@@ -123,10 +119,6 @@ class WordScores:
             Arabizi.from_state(arabizi, arrays["foreign"]) if arabizi else None,
             Negation.from_state(negation, len(bias)) if negation else None,
         )
-        # This builds the indexes and loads the compiled loops, which spares the first call.
-        with until_compiling():
-            scorer.score_occurrences(scan_run(next(text_runs([UNCOMMON_ARABIZI]))))
-        return scorer
 
     @cached_property
     def _candidates(self) -> Candidates:
