@@ -126,6 +126,23 @@ def test_corrections_set_aside_download_apart(tab, visit):
     assert set(pl.read_csv(download.value.path())["text"]) == {"هدف رائع", "مباراة دوري", "أسعار بنك"}
 
 
+def test_the_task_is_shown_can_be_chosen_and_outlasts_retraining(start, visit, labelled):
+    tab = start(ghirbal.train(["مباراة دوري", "أسعار بنك"], ["ball", "money"], precision=0.97))
+    tab.upload(
+        "a.csv", pl.DataFrame({"text": [*labelled], "label": [*labelled.values()]}).write_csv().encode()
+    )
+    page = visit(tab, "topics")
+    page.get_by_role("button", name="Use the file's labels").click()
+    page.get_by_label("What the labels are").select_option("closed")
+    page.get_by_role("button", name="Use them").click()
+    expect(page.locator("#notices")).to_have_text("Retrained.")
+    tab.label("خبر عابر", "sports")
+    tab.retrain()
+    task = tab.model().task
+    assert (task.open, task.precision) == (False, 0.97)
+    expect(page.locator(".task")).to_have_text(task.described())
+
+
 def test_the_keyword_form_drops_no_topic(tab, visit):
     tab.post("keywords", topics=KEYWORDS)
     tab.settled()

@@ -165,16 +165,17 @@ def test_a_version_1_database_opens_whole(start, tmp_path):
     assert start(database=tmp_path / "review-v1.db").get("state")["labels"] == 3
 
 
-def test_a_version_2_database_opens_whole(start, tmp_path):
-    """Every later release must pass this with the file as it is."""
-    tab = start(database=Path(shutil.copy(FIXTURES / "review-v2.db", tmp_path)))
+@pytest.mark.parametrize(("version", "orphaned"), [(2, []), (3, ["خبري أنا,mine,true"])])
+def test_a_later_database_opens_whole(start, tmp_path, version, orphaned):
+    """Every later release must pass this with the files as they are."""
+    tab = start(database=Path(shutil.copy(FIXTURES / f"review-v{version}.db", tmp_path)))
     state = tab.get("state")
     assert tab.names() == ["كرة", "money", "coffee", "oil", "gas"]
     assert (state["basis"], state["training"], state["not_learnt"], state["set_aside"]) == (
         "discovery",
         None,
         1,
-        2,
+        2 + len(orphaned),
     )
     assert tab.download("labels.csv").decode("utf-8-sig").splitlines() == [
         "text,label,reviewed",
@@ -185,7 +186,7 @@ def test_a_version_2_database_opens_whole(start, tmp_path):
         "مقهى النادي,كرة|coffee,true",
     ]
     aside = tab.download("aside.csv").decode("utf-8-sig").splitlines()
-    assert aside[1:] == ["لقاح جديد,health,true", "سعر برميل النفط,energy,true"]
+    assert aside[1:] == ["لقاح جديد,health,true", "سعر برميل النفط,energy,true", *orphaned]
     expected = {"مباراة الفريق": "كرة", "أسهم البورصة": "money", "فنجان قهوة": "coffee", "أنبوب الغاز": "gas"}
     assert tab.predict(*expected) == list(expected.values())
     tab.retrain()

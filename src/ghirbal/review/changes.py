@@ -14,8 +14,9 @@ of keys, empty for "no topic". A change's details are an object with these field
               `discovered` if discovery chose the posts
     split     topic, names of its parts, guesses, heir: any part that keeps what the others do not take,
               and words {key: [word]} for the heir, whose scores are still its parent's
-    start     basis (see `Basis`), names, and for some bases keywords {key: words} or labels; with `keep`,
-              no correction is set aside, and with `alone`, all those of other files are
+    start     basis (see `Basis`), names, and for some bases keywords {key: words} or labels, and the
+              `options` of training; with `keep`, no correction is set aside, and with `alone`, all those
+              of other files are
     restore   nothing: the corrections that were set aside count again
     retrain   nothing
     undo      step, the id of an earlier change; `retrain` if a model has been trained since;

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from ghirbal.labels import name_key
 from ghirbal.review.changes import MAKE_TOPICS, Basis, Change, Label
@@ -27,6 +28,8 @@ class Review:
     basis_step: int = 0
     basis_labels: dict[str, Label] = field(default_factory=dict)
     keywords: dict[str, str] = field(default_factory=dict)
+    options: dict[str, Any] = field(default_factory=dict)
+    """Those of `train`, for the base."""
     words: dict[str, list[str]] = field(default_factory=dict)
     """Telling words, for the topics whose own the model cannot give."""
     skipped: dict[str, set[str]] = field(default_factory=dict)
@@ -169,7 +172,7 @@ class Review:
         details, former = change.details, self.keys
         self.basis, self.basis_step, self.keywords = details["basis"], change.id, details.get("keywords", {})
         self.keys = dict.fromkeys(self.starting_keys if self.basis == "model" else details["names"])
-        self.guesses, self.successors, self.words = [], {}, {}
+        self.guesses, self.successors, self.words, self.options = [], {}, {}, details.get("options", {})
         self.basis_labels = {text: tuple(keys) for text, keys in details.get("labels", {}).items()}
         if details.get("keep"):
             self._add(key for label in self.labels.values() for key in label)

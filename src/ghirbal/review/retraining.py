@@ -30,16 +30,16 @@ Examples = dict[str, Label]
 
 def train_base(review: Review, posts: Sequence[str]) -> Base:
     """From the keywords or the file's labels that replaced the topics."""
+    learn = partial(_trained, names=review.names)
     if review.basis == "keywords":
         labels = [(key,) for key in review.keywords]
-        return Base(_trained(list(review.keywords.values()), labels, review.names, unlabelled=posts or None))
-
-    def learn(examples: Examples) -> Model:
-        return _trained(list(examples), examples.values(), review.names, unlabelled=unlabelled)
-
-    unlabelled = [text for text in posts if text not in review.basis_labels] or None
-    model = learn(examples := _with_words(review.basis_labels))
-    held_out = _cross_validated(learn, examples)
+        return Base(learn(list(review.keywords.values()), labels, unlabelled=posts or None, **review.options))
+    learn = partial(learn, unlabelled=[text for text in posts if text not in review.basis_labels] or None)
+    examples = _with_words(review.basis_labels)
+    model = learn(list(examples), examples.values(), **review.options)
+    held_out = _cross_validated(
+        lambda some: learn(list(some), some.values(), **model.task.options()), examples
+    )
     return Base(model, [held_out.get(text, ()) for text in review.basis_labels])
 
 

@@ -1,6 +1,6 @@
 """The routes with which the page makes changes. Each answers with the new state."""
 
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 from fastapi import APIRouter, Body, Depends
 from pydantic import BaseModel, Field, StringConstraints
@@ -120,8 +120,13 @@ def editing_routes(workspace: Workspace) -> APIRouter:
         return state(editor)
 
     @router.post("/file-labels")
-    def file_labels(editor: Editor, afresh: Given[bool] = False, overrule: Given[bool] = False) -> Answer:
-        editor.take_file_labels(afresh, overrule)
+    def file_labels(
+        editor: Editor,
+        afresh: Given[bool] = False,
+        overrule: Given[bool] = False,
+        task: Given[Literal["open", "closed", "opinions"] | None] = None,
+    ) -> Answer:
+        editor.take_file_labels(afresh, overrule, task)
         return state(editor)
 
     @router.post("/restore")

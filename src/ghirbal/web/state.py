@@ -28,6 +28,7 @@ def page_state(workspace: Workspace, tab: str) -> dict[str, Any]:
         "topics": [_describe_topic(now, key) for key in now.names if now.offers(key)],
         "former_topics": [_describe_topic(now, key) for key in now.names if not now.offers(key)],
         "awaits_topics": now.awaits_topics,
+        "task": worded(now.model.task.described()),
         "several": now.model.several,
         "basis": review.basis,
         "has_own_topics": review.basis != "model" or bool(review.names or review.successors or review.labels),

@@ -1,7 +1,7 @@
 """A reviewer's changes to the topics, each checked and then recorded."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import polars as pl
@@ -64,20 +64,20 @@ class TopicEditor(Editor):
                 is_kept = keywords and keys[name] in now.names and not words.strip()
                 if keys[name] not in keywords and not is_kept:
                     raise InputError(say("web.no_keyword", name=name))
-            self._record(
-                "start", basis="keywords", names={keys[name]: name for name in keys}, keywords=keywords
-            )
+            names, options = {keys[name]: name for name in keys}, self._options("keywords")
+            self._record("start", basis="keywords", names=names, keywords=keywords, options=options)
 
     def return_to_start(self) -> None:
         self._record("start", basis="model")
 
-    def take_file_labels(self, afresh: bool, overrule: bool) -> None:
-        """`afresh` learns from them alone. `overrule` also replaces the corrections made in the page."""
+    def take_file_labels(self, afresh: bool, overrule: bool, task: str | None) -> None:
+        """`afresh` learns from them alone, for `task` if given. `overrule` replaces corrections too."""
         with self.workspace.editing() as now:
             found = FileLabels(now)
             labels = found.labels if overrule else found.without_disputed()
             if afresh:
-                self._record("start", basis="labels", names=found.names, labels=labels, alone=True)
+                details = {"names": found.names, "labels": labels, "options": self._options(task)}
+                self._record("start", basis="labels", alone=True, **details)
             elif labels := {
                 text: keys for text, keys in labels.items() if now.review.labels.get(text) != keys
             }:
@@ -145,6 +145,10 @@ class TopicEditor(Editor):
             guesses = _others(timeline, rows) | dict.fromkeys(texts, tuple(names))
             self._record("search", names=names, guesses=guesses)
         return next(iter(names))
+
+    def _options(self, task: str | None) -> dict[str, Any]:
+        """Other topics are another task, but the precision that the user asked for stands."""
+        return {"task": task, "precision": self.workspace.start.task.precision}
 
 
 def _discovered(texts: pl.Series, count: int | None, model: Model | None = None) -> "Discovery":

@@ -9,6 +9,7 @@ import { get } from "./requests.js";
 import { change, state } from "./state.js";
 import { topicName } from "./topic.js";
 
+const TASKS = ["open", "closed", "opinions"];
 const COUNTS = [2, 3, 5, 8, 10, 15, 20, 30];
 
 export function askToAdd() {
@@ -72,14 +73,19 @@ export async function askToTakeFileLabels() {
   const suitsPresent = found.new_topics.length === 0 && state.basis !== "labels";
   const afresh = radio({ checked: found.must_start_afresh || !suitsPresent });
   const onTop = radio({ checked: !afresh.checked, disabled: found.must_start_afresh });
+  const task = select({}, [["", words.automatic], ...TASKS.map((one) => [one, words[`task_${one}`]])]);
+  afresh.onchange = onTop.onchange = () => (task.disabled = onTop.checked);
+  task.disabled = onTop.checked;
   const overrule = el("input", { type: "checkbox" });
   const content = [
     el("p.quiet", {}, say("file_topics", { count: found.topics.length, names: found.topics.slice(0, 20) })),
     choice(afresh, words.afresh, words.afresh_hint),
+    field(words.task, task),
     choice(onTop, words.on_top, words.on_top_hint),
     found.disputed > 0 && choice(overrule, say("overrule", { count: found.disputed })),
   ];
-  const submit = () => change("file-labels", { afresh: afresh.checked, overrule: overrule.checked });
+  const submit = () =>
+    change("file-labels", { afresh: afresh.checked, overrule: overrule.checked, task: task.value || null });
   dialog(say("import_labels", { count: state.file.labels }), content, { action: words.use_them, submit });
 }
 

@@ -2,7 +2,7 @@
 
 import { button, el, fill, latestOnly, withoutDoubleClicks } from "./dom.js";
 import { askForKeywords } from "./keywords.js";
-import { number, say, words } from "./language.js";
+import { language, number, say, words } from "./language.js";
 import { qualityPanel, retrain } from "./quality.js";
 import { get } from "./requests.js";
 import { change, state } from "./state.js";
@@ -13,6 +13,7 @@ import { topicColour, topicLabel } from "./topic.js";
 export function topicsView() {
   const tools = el("div.row");
   const aside = el("div.card.row.spread.set-aside");
+  const task = el("p.quiet.task");
   const cards = el("ul.topic-cards");
   const panel = el("section.card.stack.quality");
   const history = el("section.card.stack.history");
@@ -35,12 +36,13 @@ export function topicsView() {
       cards,
       state.topics.map((topic) => topicCard(topic, tellingWords.get(topic.key), sizes.get(topic.key))),
     );
+    fill(task, state.task[language]);
     fill(panel, qualityPanel());
     fill(history, steps.length > 0 && [el("h2", {}, words.history), el("ol", {}, steps.map(stepRow))]);
   }
 
   const shortcuts = { N: ask.askToAdd, "Shift+R": retrain };
-  const columns = [el("div.stack", {}, tools, aside, cards), el("aside.stack", {}, panel, history)];
+  const columns = [el("div.stack", {}, tools, aside, task, cards), el("aside.stack", {}, panel, history)];
   return {
     element: withoutDoubleClicks(el("div.with-panel", {}, columns)),
     update: latestOnly(() => get("topics"), draw),
