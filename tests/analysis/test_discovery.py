@@ -135,7 +135,7 @@ def test_stop_words_are_neither_shown_nor_scored(found, labelled_posts):
     assert result.model.predict([word]).labels == [None]
 
 
-@pytest.mark.parametrize("kind", ["discovered", "trained", "paper", "built in"])
+@pytest.mark.parametrize("kind", ["discovered", "trained", "paper", "several", "built in"])
 def test_a_model_keeps_its_topics_and_gains_the_one_that_it_lacks(labelled_posts, kind):
     texts, labels = map(np.array, labelled_posts)
     is_sport = labels == "sports"
@@ -156,6 +156,21 @@ def test_a_model_keeps_its_topics_and_gains_the_one_that_it_lacks(labelled_posts
     assert in_new[is_sport].mean() > 0.7
     assert in_new[~is_sport].mean() < 0.05
     assert str(result.topics[-1].name) in result.notes[0]
+
+
+def test_a_model_of_one_topic_does_not_gain_it_again(labelled_posts):
+    texts, labels = map(np.array, labelled_posts)
+    old = ghirbal.train(texts[labels == "sports"], labels[labels == "sports"])
+    found = np.array(ghirbal.discover(texts, model=old).labels)
+    assert (found[labels == "sports"] == "sports").mean() > 0.9
+    assert len(set(found[labels != "sports"]) - {"sports", None}) >= 3
+
+
+def test_a_file_that_is_all_on_a_new_subject_adds_it(labelled_posts):
+    texts, labels = map(np.array, labelled_posts)
+    old = ghirbal.train(texts[labels != "sports"], labels[labels != "sports"])
+    found = ghirbal.discover(texts[labels == "sports"], model=old)
+    assert sum(topic.share for topic in found.topics if topic.is_new) > 0.7
 
 
 def test_a_model_that_lacks_nothing_comes_back_unchanged(auto_model, labelled_posts):

@@ -118,7 +118,7 @@ def _learn(sample: Sample, wanted: int | None, old: Model | None) -> Model:
     grouped = sample.take(np.flatnonzero((np.arange(len(sample.texts)) < size) | sample.are_viral))
     groups = group_posts(grouped, wanted)
     if old is not None:
-        groups = lacked_groups(grouped.corpus, groups, old)
+        groups = lacked_groups(grouped, groups, old)
     if groups.max() >= 0:
         model, n_old = topic_model(grouped.corpus, groups, old), len(old.topics) if old else 0
         unused = n_old + np.flatnonzero(~model.predict(sample.texts).chosen[:, n_old:].any(axis=0))

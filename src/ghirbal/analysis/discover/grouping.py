@@ -17,8 +17,8 @@ from ghirbal.features.vectors import unit, unit_rows
 MOST_CHOSEN_TOPICS, SMALLEST_TOPIC = 30, 3
 # Modularity's own resolution is 1. To find more topics, each step multiplies it by this.
 FINER, MOST_STEPS = 1.3, 20
-# A group has a subject if its words have this much content, or one stem with content is in this much of it.
-LEAST_GROUP_CONTENT, SHARED_STEM = 2 / 3, 0.25
+# A group has a subject if its words have this much content, or one such stem is in this much of it.
+LEAST_CONTENT, SHARED_STEM = 2 / 3, 0.25
 # A post needs a cosine with its group's centre of this much of its share of filler.
 COSINE_PER_FILLER = 0.8
 
@@ -39,7 +39,7 @@ def group_posts(sample: Sample, wanted: int | None) -> NDArray[np.int64]:
     neighbours = min(np.sqrt(len(rows)), len(rows) / (wanted or 1))
     stems = unit_rows(csr_array(subjects[rows] * corpus.stems.idf))
     graph = neighbour_graph(vectors[rows], stems, max(int(neighbours), SMALLEST_TOPIC))
-    groups[rows] = _topical_communities(graph, subjects[rows], contents[rows], wanted)
+    groups[rows] = _topical_communities(graph, subjects[rows] >= LEAST_CONTENT, contents[rows], wanted)
     centres = unit(one_hot(groups, groups.max() + 2).T @ vectors)
     cosines = np.einsum("ij,ij->i", vectors, centres[groups])
     groups[cosines < COSINE_PER_FILLER * (1 - contents)] = -1
@@ -75,7 +75,7 @@ def _topical_communities(
             continue
         groups = consensus(graph, FINER**step)
         members, sizes = csr_array(one_hot(groups, groups.max() + 1).T), np.bincount(groups)
-        has_subject = members @ contents >= LEAST_GROUP_CONTENT * sizes
+        has_subject = members @ contents >= LEAST_CONTENT * sizes
         has_subject |= (members @ subjects).max(axis=1).toarray().ravel() >= SHARED_STEM * (sizes + unseen)
         is_topic = has_subject & (sizes >= SMALLEST_TOPIC)
         best = max(best, renumbered(np.where(is_topic[groups], groups, -1)), key=np.max)

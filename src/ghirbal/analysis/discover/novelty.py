@@ -1,6 +1,7 @@
 """Which groups of posts are on a subject that a model lacks.
 
-A model's confidence cannot tell alone: it may give each post of a new subject an old topic, and be sure.
+Its answers cannot tell: it may give every post of a new subject one old topic, and be sure. But it then
+chooses by a small margin, and that topic's telling words are unlike the group's.
 """
 
 import numpy as np
@@ -9,27 +10,49 @@ from numpy.typing import NDArray
 from ghirbal.analysis.discover.grouping import renumbered
 from ghirbal.analysis.discover.neighbours import post_vectors
 from ghirbal.arabic.texts import read_words
+from ghirbal.arabic.words import WordBatch
 from ghirbal.corpus.corpus import Corpus
 from ghirbal.corpus.descriptions import Describer
-from ghirbal.features.enrichment import one_hot
+from ghirbal.corpus.sampling import Sample
+from ghirbal.corpus.word_contents import common_words
+from ghirbal.features.lexicon import packaged_lexicon
 from ghirbal.model.model import Model
 
-# A model has a group if one topic takes this share of it, or has telling words at this cosine to its own.
-LEAST_SHARE, LEAST_COSINE = 2 / 3, 0.25
-WORDS_OF_A_TOPIC = 50
+SMALLEST_NEW_TOPIC, WORDS_OF_A_TOPIC = 10, 50
+# A post on one of a model's topics has at least about this many times the margin of a lone word.
+POST_TO_WORD = 1.5
 
 
-def lacked_groups(corpus: Corpus, groups: NDArray[np.int64], model: Model) -> NDArray[np.int64]:
+def lacked_groups(sample: Sample, groups: NDArray[np.int64], model: Model) -> NDArray[np.int64]:
     """`groups`, with -1 for those that the model has."""
-    if (count := int(groups.max()) + 1) == 0:
+    if groups.max() < 0:
         return groups
-    members = one_hot(groups, count).T
-    shares = members @ model.posteriors(corpus.bodies)[:, :-1] / members.sum(axis=1)[:, None]
+    is_lacked = _relative_margins(sample.corpus, groups, model) + _cosines(sample.corpus, groups, model) < 1
+    is_lacked &= np.bincount(groups + 1, sample.copies)[1:] >= SMALLEST_NEW_TOPIC
+    return renumbered(np.where(np.append(is_lacked, False)[groups], groups, -1))
 
-    # By column, since a topic that was merged from two has two sets of words.
+
+def _relative_margins(corpus: Corpus, groups: NDArray[np.int64], model: Model) -> NDArray[np.float64]:
+    """How far a group's posts score above the mean for their best topic, where 1 is usual for the file."""
+    is_topic = model.decider.topic_of_column >= 0
+    # A lone topic's only rival is no topic.
+    is_rival = is_topic | (is_topic.sum() == 1)
+
+    def margins(posts: WordBatch) -> NDArray[np.floating]:
+        scores = model.scorer.score(posts)[0]
+        return (scores[:, is_topic].max(axis=1) - scores[:, is_rival].mean(axis=1)).clip(0)
+
+    grouped, words = groups >= 0, packaged_lexicon().words.take(common_words())
+    own = margins(corpus.bodies)[grouped]
+    # The file's own mean is too low where most of it is new.
+    usual = max(own.mean(), POST_TO_WORD * margins(WordBatch.of_single_words(words)).mean(), 1e-9)
+    return np.bincount(groups[grouped], own) / np.bincount(groups[grouped]) / usual
+
+
+def _cosines(corpus: Corpus, groups: NDArray[np.int64], model: Model) -> NDArray[np.float32]:
+    """Of each group's telling words with the nearest topic's. A merged topic has a list for each part."""
     columns = zip(model.scorer.telling_words(WORDS_OF_A_TOPIC), model.decider.topic_of_column, strict=True)
     lists = [description.words for description in Describer(corpus).groups(groups)]
     lists += [words for words, topic in columns if topic >= 0]
-    own, known = np.split(post_vectors(read_words([" ".join(words) for words in lists])), [count])
-    is_lacked = (shares.max(axis=1) < LEAST_SHARE) & ((own @ known.T).max(axis=1) < LEAST_COSINE)
-    return renumbered(np.where(np.append(is_lacked, False)[groups], groups, -1))
+    own, known = np.split(post_vectors(read_words([" ".join(words) for words in lists])), [groups.max() + 1])
+    return (own @ known.T).max(axis=1)
