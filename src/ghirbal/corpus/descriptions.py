@@ -95,9 +95,12 @@ class Describer:
     @cached_property
     def _hashtags(self) -> tuple[list[str], csr_array]:
         """The distinct hashtags, and which posts have which."""
-        found = hashtags(self._corpus.texts)
+        counts = np.zeros(len(self._corpus), np.int64)
+        rows = self._corpus.texts.str.contains("#", literal=True).arg_true()
+        found = hashtags(self._corpus.texts.gather(rows))
+        counts[rows] = list(map(len, found))
         tags, places = WordList.of(chain(*found)).distinct()
-        return tags.tolist(), WordBatch(tags, places, starts_from(list(map(len, found)))).presence()
+        return tags.tolist(), WordBatch(tags, places, starts_from(counts)).presence()
 
 
 def _best(terms: pl.DataFrame, count: int) -> pl.DataFrame:
