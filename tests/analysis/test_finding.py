@@ -127,7 +127,8 @@ def test_tables_and_notebooks_show_the_rows(labelled_posts):
 def test_a_handful_of_matches_is_called_rare_but_the_top_of_many_is_not(labelled_posts):
     texts = [*labelled_posts[0], "افتتاح ملعب جديد لكرة السلة"]
     others = [text for text, label in zip(texts, [*labelled_posts[1], ""], strict=True) if label != "sports"]
-    assert "rare or absent" in ghirbal.find("كرة السلة", others).notes[0]
+    assert "rare or absent" in ghirbal.find("ملعب كرة السلة المغطى", others).notes[0]
+    assert not ghirbal.find("كرة السلة", others).notes
     assert not ghirbal.find("رياضة مباراة دوري", texts, top=1).notes
 
 

@@ -23,12 +23,14 @@ SAME_ROOT = 0.7
 # A longer query goes by its vector alone.
 MOST_KEYWORDS = 30
 COMMON_WORDS, NEAREST_WORDS = 20_000, 50
+_CONSTRUCT = re.compile(r"(?<!\S)(?!و?ال)\S+ ال")
 _TWO_VERBS = re.compile(r"و?ب?ي\S+ وب?ي")
 
 
 class Keyword(NamedTuple):
     phrases: list[Phrase]
     is_negated: bool
+    vector: NDArray[np.float32]
     like_words: NDArray[np.uint64]
     """Their hashes."""
     likenesses: NDArray[np.float32]
@@ -40,6 +42,8 @@ class Wording(NamedTuple):
 
     vector: NDArray[np.float32]
     keywords: list[Keyword]
+    is_phrase: bool
+    """Whether one word narrows another, as in سوق العمل. In a list, each names the subject."""
     joined_verbs: list[int]
     """The keywords to which the next is an alternative, as in يعلق ويطفي."""
 
@@ -48,25 +52,43 @@ class Thesaurus:
     """The words of some posts, stop words apart."""
 
     def __init__(self, corpus: Corpus) -> None:
-        words = corpus.words.words.take(corpus.stems.ids >= 0)
-        self._hashes, self._roots, self._vectors = words.hashes, _roots(words), _unit_vectors(words)
+        self._corpus, words = corpus, corpus.words.words.take(corpus.stems.ids >= 0)
+        self._hashes, self._roots, self._vectors = (
+            words.hashes,
+            _roots(words),
+            unit(packaged_lexicon().embed(words)),
+        )
 
     def wording(self, query: Corpus) -> Wording:
         """The keywords are the words that most of the query's texts have, stop words apart."""
-        posts, places = query.bodies, _shared_places(query)
-        words, spelt = posts.words.take(posts.word_ids[places]), posts.words.take(posts.word_ids).tolist()
-        are_negated = negated_places(posts).first
-        by_vector = (_unit_vectors(words) @ self._vectors.T - UNLIKE) / (1 - UNLIKE)
-        likenesses = np.maximum(by_vector, np.float32(SAME_ROOT) * (_roots(words)[:, None] == self._roots))
-        keywords = []
-        for place, likeness in zip(places, likenesses.clip(max=np.nextafter(1, 0, dtype="f4")), strict=True):
-            # سلمان is like نايف, and is someone else.
-            like = np.flatnonzero(likeness > 0) if len(name_at(spelt, place)) == 1 else places[:0]
-            ways = ways_to_write(spelt, place)
-            keywords.append(Keyword(ways, are_negated[place], self._hashes[like], likeness[like]))
-        pairs = map(" ".join, pairwise(words.tolist()))
+        posts, vectors = query.bodies, query.plain_vectors(query.distinct)
+        spelt, are_negated = posts.words.take(posts.word_ids).tolist(), negated_places(posts).first
+        # The words of one name are one keyword.
+        names = {tuple(name_at(spelt, place)): place for place in _shared_places(query).tolist()}
+        sums = np.zeros((len(names), vectors.shape[1]), np.float32)
+        for row, name in enumerate(names):
+            sums[row] = packaged_lexicon().embed(WordList.of(name)).sum(axis=0)
+        keywords = [
+            Keyword(ways_to_write(spelt, place), are_negated[place], vector, *self._like(name, cosines))
+            for (name, place), vector, cosines in zip(
+                names.items(), sums, unit(sums) @ self._vectors.T, strict=True
+            )
+        ]
+        if len(vectors) > 1:
+            # Example posts have the file's own style in common too, which is no part of their subject.
+            return Wording(unit(vectors.mean(axis=0) - self._corpus.mean_vector), keywords, False, [])
+        pairs = (f"{first[-1]} {second[0]}" for first, second in pairwise(names))
         joined_verbs = [first for first, pair in enumerate(pairs) if _TWO_VERBS.match(pair)]
-        return Wording(unit(query.plain_vectors(query.distinct).sum(axis=0)), keywords, joined_verbs)
+        return Wording(vectors[0], keywords, bool(_CONSTRUCT.search(" ".join(spelt))), joined_verbs)
+
+    def _like(
+        self, name: tuple[str, ...], cosines: NDArray[np.float32]
+    ) -> tuple[NDArray[np.uint64], NDArray[np.float32]]:
+        """Nothing stands for a name of several words: بن سلمان is like بن نايف, and is someone else."""
+        by_root = np.float32(SAME_ROOT) * (self._roots == _roots(WordList.of(name))[0])
+        likenesses = np.maximum((cosines - UNLIKE) / (1 - UNLIKE), by_root)
+        like = (likenesses > 0) & (len(name) == 1)
+        return self._hashes[like], likenesses[like].clip(max=np.nextafter(1, 0, dtype="f4"))
 
 
 def vocabulary_near(direction: NDArray[np.float32]) -> float:
@@ -85,10 +107,6 @@ def _shared_places(texts: Corpus) -> NDArray[np.int64]:
 
 def _roots(words: WordList) -> NDArray[np.uint64]:
     return Stemmer.named("khoja").stem(words).hashes
-
-
-def _unit_vectors(words: WordList) -> NDArray[np.float32]:
-    return unit(packaged_lexicon().embed(words))
 
 
 @cache

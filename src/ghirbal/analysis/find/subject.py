@@ -18,9 +18,9 @@ from ghirbal.features.vectors import unit
 
 # The first posts to learn from. If none has this score, the subject is absent.
 SEEDS, LEAST_SEED_SCORE = 8, 0.45
-# A broad subject has many words of its own, and even its best posts do not say just what the query says.
-# The weights are of the vocabulary near it, of those posts' cosine, and of the IDF of the keywords in them.
-BREADTH_WEIGHTS, LEAST_BREADTH = (1.0, -0.25, -0.01), 0.255
+# A broad subject has many words of its own, is no phrase, and even its best posts do not say just that.
+# These weigh `signs_of_breadth`, and are fitted by scripts/fit_breadth.py.
+BREADTH_WEIGHTS, LEAST_BREADTH = (1.0, -0.212, -0.07), 0.345
 # A broad subject is told from the posts under this score, and a specific one from the whole file.
 UNRELATED = 0.15
 # A post on a specific subject has this share of the mean score of such posts.
@@ -46,20 +46,21 @@ class Subject:
         frequencies = together.diagonal()
         idf = np.log((len(sample) + 1) / (frequencies + 0.5))
         # Words that come together, as خادم الحرمين, share one weight.
-        self._rarities = idf**2 * (frequencies + 1) / (together.sum(axis=1) + 1)
-        self._weights, self._direction = self._rarities, wording.vector
+        self._weights = self._rarities = idf**2 * (frequencies + 1) / (together.sum(axis=1) + 1)
+
+        best_cosine = np.sort(sample.vectors @ wording.vector)[-SEEDS:].mean()
+        self.signs_of_breadth = (vocabulary_near(wording.vector), best_cosine, wording.is_phrase)
+        self.is_broad = not wording.keywords or np.dot(BREADTH_WEIGHTS, self.signs_of_breadth) > LEAST_BREADTH
+        self._recipe = FOR_BROAD if self.is_broad else FOR_SPECIFIC
+        vectors = [keyword.vector for keyword in wording.keywords]
+        self._direction = wording.vector if self.is_broad else unit(idf @ vectors)
         self._background, self._cut = 0.0, 1.0
         self.is_said = False
         """Whether some post has every keyword."""
 
-        best = [np.sort(values)[-SEEDS:].mean() for values in (sample.vectors @ wording.vector, idf @ shares)]
-        self.signs_of_breadth = (vocabulary_near(wording.vector), *best)
-        self.is_broad = not wording.keywords or np.dot(BREADTH_WEIGHTS, self.signs_of_breadth) > LEAST_BREADTH
-        self._recipe = FOR_BROAD if self.is_broad else FOR_SPECIFIC
-
     def fit(self, posts: PostIndex) -> None:
         """Learn from the sample if the subject is broad, and else from the file's `candidates`."""
-        asked, sample = self._wording.vector, self._sample
+        asked, sample = self._direction, self._sample
         coverage = posts.coverage(self._wording)
         self.is_said = bool(coverage.are_whole.any())
         scores = self._scores(coverage, posts.vectors @ asked)

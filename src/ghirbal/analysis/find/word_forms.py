@@ -20,6 +20,7 @@ _ARTICLE = re.compile("^[وف]?(?:[بك]?ال|لل)(?=..)")
 _PROCLITIC = re.compile("^[وفبلك](?=...)")
 _CONJUNCTIONS = ("", "و", "ف")
 _PRONOUNS = ("ي", "ك", "ه", "ها", "نا", "كم", "هم", "هن", "هما")
+_PRONOUN = re.compile(f"(?<=...)(?:{'|'.join(_PRONOUNS)})$")
 _PLURAL = re.compile("(?<=...)(?:ات|ين|ون)$|(?<=...ي)ه$")
 _FEMININE = re.compile(f"(?<=..)(?:ات|تان|تين|ت(?:{'|'.join(_PRONOUNS)}))$")
 _ADJECTIVES = ("ي", "يه", "يا", "يين", "يون", "يات")
@@ -82,12 +83,18 @@ def _cores(word: str) -> list[str]:
     cores += compress(others, _cosines(cores, others) >= SAME_WORD_RESPELT)
     # A word that the lexicon lacks is often one that it has, after a preposition.
     bare = _PROCLITIC.sub("", word)
-    is_known = packaged_lexicon().index.find(WordList.of([word, bare])) >= 0
-    return list(dict.fromkeys([*cores, bare if is_known[1] and not is_known[0] else word]))
+    return list(dict.fromkeys([*cores, bare if _is_known(bare) and not _is_known(word) else word]))
 
 
 def _uninflected(word: str) -> list[str]:
-    return [_PROCLITIC.sub("", word), _PLURAL.sub("", word), _FEMININE.sub("ه", word)]
+    bare = [_PROCLITIC.sub("", word), _PLURAL.sub("", word), _FEMININE.sub("ه", word)]
+    # A word with a pronoun takes no article: حسابي is "my account", and سعودي is not "my Saud".
+    takes_article = word.startswith("ال") or _is_known(f"ال{word}")
+    return bare if takes_article else [*bare, _PRONOUN.sub("", word)]
+
+
+def _is_known(word: str) -> bool:
+    return bool(packaged_lexicon().index.find(WordList.of([word]))[0] >= 0)
 
 
 def _inflected(core: str) -> list[str]:
