@@ -61,7 +61,7 @@ def figures(data):
 
 
 def score(query, posts, relevant):
-    """F1; or, if no row is relevant, the number returned. A row that only mentions an event does not count."""
+    """F1; or, if no row is relevant, the number returned. A passing mention of an event does not count."""
     found = np.zeros(len(posts), bool)
     found[ghirbal.find(query, posts["text"]).rows] = True
     if relevant is None:

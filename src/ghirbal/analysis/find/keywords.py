@@ -20,6 +20,8 @@ from ghirbal.features.vectors import unit
 UNLIKE = 0.4
 # How far a word of the same root stands for it.
 SAME_ROOT = 0.7
+# Example posts with this mean cosine tell one story. Below it, the words that they share are chance.
+ONE_STORY = 0.4
 # A longer query goes by its vector alone.
 MOST_KEYWORDS = 30
 COMMON_WORDS, NEAREST_WORDS = 20_000, 50
@@ -74,12 +76,18 @@ class Thesaurus:
                 names.items(), sums, unit(sums) @ self._vectors.T, strict=True
             )
         ]
-        if len(vectors) > 1:
-            # Example posts have the file's own style in common too, which is no part of their subject.
-            return Wording(unit(vectors.mean(axis=0) - self._corpus.mean_vector), keywords, False, [])
+        if len(vectors) > 1 or not keywords:
+            return self._by_example(vectors, keywords)
         pairs = (f"{first[-1]} {second[0]}" for first, second in pairwise(names))
         joined_verbs = [first for first, pair in enumerate(pairs) if _TWO_VERBS.match(pair)]
         return Wording(vectors[0], keywords, bool(_CONSTRUCT.search(" ".join(spelt))), joined_verbs)
+
+    def _by_example(self, vectors: NDArray[np.float32], keywords: list[Keyword]) -> Wording:
+        """Example posts have the file's own style in common too, which is no part of their subject."""
+        usual = unit(self._corpus.mean_vector)
+        own = unit(vectors - np.outer(vectors @ usual, usual)).sum(axis=0)
+        agreement = (own @ own - len(vectors)) / max(len(vectors) * (len(vectors) - 1), 1)
+        return Wording(unit(own), keywords if agreement >= ONE_STORY else [], False, [])
 
     def _like(
         self, name: tuple[str, ...], cosines: NDArray[np.float32]

@@ -18,9 +18,11 @@ from ghirbal.features.vectors import unit
 
 # The first posts to learn from. If none has this score, the subject is absent.
 SEEDS, LEAST_SEED_SCORE = 8, 0.45
-# A broad subject has many words of its own, is no phrase, and even its best posts do not say just that.
-# These weigh `signs_of_breadth`, and are fitted by scripts/fit_breadth.py.
-BREADTH_WEIGHTS, LEAST_BREADTH = (1.0, -0.212, -0.07), 0.345
+# The same for example posts with no keywords, whose vector is centred, and so further from any post.
+LEAST_SEED_COSINE = 0.3
+# A broad subject has many words of its own, and so has each keyword. Even its best posts do not say just
+# what the query says, and it is no phrase. scripts/fit_breadth.py fits the weights of these four signs.
+BREADTH_WEIGHTS, LEAST_BREADTH = (1.0, 0.393, -0.228, -0.084), 0.508
 # A broad subject is told from the posts under this score, and a specific one from the whole file.
 UNRELATED = 0.15
 # A post on a specific subject has this share of the mean score of such posts.
@@ -48,11 +50,15 @@ class Subject:
         # Words that come together, as خادم الحرمين, share one weight.
         self._weights = self._rarities = idf**2 * (frequencies + 1) / (together.sum(axis=1) + 1)
 
-        best_cosine = np.sort(sample.vectors @ wording.vector)[-SEEDS:].mean()
-        self.signs_of_breadth = (vocabulary_near(wording.vector), best_cosine, wording.is_phrase)
+        vectors = [keyword.vector for keyword in wording.keywords]
+        self.signs_of_breadth = (
+            vocabulary_near(wording.vector),
+            min((vocabulary_near(unit(vector)) for vector in vectors), default=0.0),
+            np.sort(sample.vectors @ wording.vector)[-SEEDS:].mean(),
+            wording.is_phrase,
+        )
         self.is_broad = not wording.keywords or np.dot(BREADTH_WEIGHTS, self.signs_of_breadth) > LEAST_BREADTH
         self._recipe = FOR_BROAD if self.is_broad else FOR_SPECIFIC
-        vectors = [keyword.vector for keyword in wording.keywords]
         self._direction = wording.vector if self.is_broad else unit(idf @ vectors)
         self._background, self._cut = 0.0, 1.0
         self.is_said = False
@@ -65,7 +71,9 @@ class Subject:
         self.is_said = bool(coverage.are_whole.any())
         scores = self._scores(coverage, posts.vectors @ asked)
         matches = np.argsort(-scores, kind="stable")[:SEEDS]
-        matches = matches[scores[matches] >= LEAST_SEED_SCORE]
+        matches = matches[
+            scores[matches] >= (LEAST_SEED_SCORE if self._wording.keywords else LEAST_SEED_COSINE)
+        ]
         others = scores < UNRELATED if self.is_broad else np.ones(len(sample), np.bool_)
         usual = others.astype(np.float32) @ sample.vectors / len(sample)
 
