@@ -7,11 +7,12 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from save_fixture_models import ROOT, use_a_short_lexicon
+from save_fixture_models import LEXICON_WORDS, ROOT, use_a_short_lexicon
 
 from ghirbal.review.database import FORMAT_VERSION, Base, Retraining, ReviewDatabase
 from ghirbal.review.log import Review
 from ghirbal.review.retraining import retrain
+from ghirbal.training.refining import anchors
 from ghirbal.training.train import train_on_guesses
 
 TOPICS = {
@@ -67,6 +68,7 @@ def main() -> None:
     database = ReviewDatabase(path)
     with tempfile.TemporaryDirectory() as scratch:
         use_a_short_lexicon(Path(scratch))
+        anchors.COMMON_WORDS = LEXICON_WORDS
         discovered = train_on_guesses(list(TOPICS.values()), list(TOPICS))
         for step, (kind, details) in enumerate(CHANGES, 1):
             is_discovery = details.get("basis") == "discovery"

@@ -140,7 +140,7 @@ def test_the_task_is_shown_can_be_chosen_and_outlasts_retraining(start, visit, l
     tab.retrain()
     task = tab.model().task
     assert (task.open, task.precision) == (False, 0.97)
-    expect(page.locator(".task")).to_have_text(task.described())
+    expect(page.locator(".task")).to_contain_text(task.described())
 
 
 def test_the_keyword_form_drops_no_topic(tab, visit):

@@ -71,15 +71,17 @@ def test_the_files_labels_alone_give_the_model_of_train(posts, labelled, unlabel
     assert posts.predict(*unlabelled_posts) == trained.predict(unlabelled_posts).labels
 
 
-def test_agreeing_with_one_answer_in_another_file_changes_almost_nothing(posts, unlabelled_posts):
+def test_agreeing_with_one_answer_in_another_file_changes_nothing(posts, unlabelled_posts):
     posts.post("file-labels", afresh=True)
     accuracy = posts.settled()["quality"]["after"]
     posts.upload("other.txt", "\n".join(unlabelled_posts).encode())
-    before, first = posts.predict(*unlabelled_posts), posts.posts(status="sure")[0]
-    posts.post("confirm", text=first["text"], topics=first["topics"])
+    before, first = posts.predict(*unlabelled_posts), posts.queue()[0]
+    posts.post("confirm", text=first["text"], topics=[key for key in first["topics"] if key])
     assert posts.retrain()["quality"]["after"] == pytest.approx(accuracy, abs=0.01)
-    changed = sum(old != new for old, new in zip(before, posts.predict(*unlabelled_posts), strict=True))
-    assert changed <= len(before) / 50
+    assert posts.predict(*unlabelled_posts) == before
+    posts.label(first["text"], "culture" if first["topics"] == ["sports"] else "sports")
+    posts.retrain()
+    assert sum(old != new for old, new in zip(before, posts.predict(*unlabelled_posts), strict=True)) <= 6
 
 
 def test_changed_labels_are_taken_again_but_replace_no_correction_unasked(start):

@@ -26,7 +26,7 @@ def figures(data):
     for name, scores in [("at the start", start), ("180 at random", at_random), ("180 in order", in_order)]:
         yield Figure(f"Macro-F1, {name}", scores.reshape(-1, SEEDS).mean(axis=0).tolist())
     changed = [one for name in SETS[:3] for one in changed_by_agreeing(data / name)]
-    yield Figure("Answers changed by confirming one post, %", changed, "≤ 1")
+    yield Figure("Answers changed by refining on one confirmed post, %", changed, "≤ 1")
     yield Figure("Adverts in the first 100 rows of a file that is half adverts", adverts_first(data), "≤ 15")
 
 

@@ -64,6 +64,9 @@ class Learner:
         return reshaped(model, self.review.successors)
 
     def corrected(self, examples: Examples) -> Model:
+        # Confirmations hold corrections in check. Alone, they would only shift answers that nobody faulted.
+        if _answers_by_text(self.start, list(examples)) == examples:
+            return self.start
         # A model with no labels behind it would be calibrated on these. But review picks the hardest posts,
         # which would skew both what is sure and the estimated shares.
         are_picked = len(self.review.imported.intersection(examples)) < len(examples) / 2

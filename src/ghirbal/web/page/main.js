@@ -4,7 +4,7 @@ import { closeDialogs } from "./dialogs.js";
 import { button, el, fill, keepingFocus, restFocus } from "./dom.js";
 import { acceptDrops, chooseFiles, offerDownloads, welcomeView } from "./files.js";
 import { shortcutOf } from "./keys.js";
-import { applyLanguage, language, switchLanguage, words } from "./language.js";
+import { applyLanguage, isolated, language, switchLanguage, words } from "./language.js";
 import { dismiss, showError } from "./notices.js";
 import { announceTraining } from "./quality.js";
 import { reviewView } from "./review-view.js";
@@ -71,9 +71,7 @@ function header(current) {
     el(
       "span.file-name.quiet",
       {},
-      state.file &&
-        !["stories", "timeline"].includes(current) &&
-        el("bdi", {}, state.file.shown_name[language]),
+      state.file && !["stories", "timeline"].includes(current) && isolated(state.file.shown_name[language]),
     ),
     el(
       "div.row.tools",

@@ -24,7 +24,7 @@ export function sourceBar(file, action) {
   const facts = el(
     "div.row.facts",
     {},
-    el("b", {}, el("bdi", {}, file.shown_name[language])),
+    el("b", {}, isolated(file.shown_name[language])),
     el("span.quiet", {}, say("post_count", { count: file.posts })),
     file.sheets.length > 1 &&
       fact(words.role_sheet, list(file.sheets_read.slice(0, 3)) + (file.sheets_read[3] ? "…" : "")),

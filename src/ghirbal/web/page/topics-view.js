@@ -36,7 +36,7 @@ export function topicsView() {
       cards,
       state.topics.map((topic) => topicCard(topic, tellingWords.get(topic.key), sizes.get(topic.key))),
     );
-    fill(task, state.task[language]);
+    fill(task, `${words.models_task} ${state.task[language]}`);
     fill(panel, qualityPanel());
     fill(history, steps.length > 0 && [el("h2", {}, words.history), el("ol", {}, steps.map(stepRow))]);
   }
