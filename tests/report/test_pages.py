@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import ghirbal
+from ghirbal.evaluation.wording import percent
 from ghirbal.files import read_labelled
 from ghirbal.report.pages import render_report
 
@@ -64,7 +65,7 @@ def test_a_comparison_shows_both_papers_and_the_best_method(comparison):
     page = Page(render_report(comparison))
     assert page.values("id") == ["methods", "differences", "enrichment", "selection", *DETAIL]
     for result in comparison.results:
-        assert f"{result.macro_f1 * 100:.1f} ± {result.spread.macro_f1 * 100:.1f}" in page.text
+        assert f"{percent(result.macro_f1)} ± {percent(result.spread.macro_f1)}" in page.text
 
 
 @pytest.mark.parametrize("result", ["evaluation", "comparison"])

@@ -56,13 +56,13 @@ def show_groups(result: Shares) -> None:
 
 
 def show_changes(result: Shares) -> None:
-    heading("Changes beyond chance" if result.period else "Differences beyond chance")
+    heading(say("shares.changes" if result.period else "shares.differences"))
     for change in largest(result.changes, MOST_CHANGES):
         _show_change(change)
     if (hidden := len(result.changes) - MOST_CHANGES) > 0:
         stdout.print(say("shares.smaller_changes", count=hidden), style="dim")
     if not result.changes:
-        stdout.print("None.")
+        stdout.print(say("shares.none_found"))
 
 
 def show_jumps(result: Shares) -> None:

@@ -1,5 +1,6 @@
 """What the report on topics and their trend says, apart from its language and its HTML."""
 
+from collections import Counter
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -26,6 +27,7 @@ class Bar(NamedTuple):
     share: float
     low: float
     high: float
+    posts: int
 
 
 class TopicCard(NamedTuple):
@@ -50,14 +52,16 @@ class Trends:
 
 def overall_bars(result: Shares) -> list[Bar]:
     """The largest first, and "no topic" last."""
-    bars = [Bar(*row) for row in zip(result.topics, *np.array(result.overall).tolist(), strict=True)]
+    rows = result.records(whole=True)
+    bars = [Bar(row["topic"], row["share"], row["low"], row["high"], row["posts"]) for row in rows]
     return [*sorted(bars[:-1], key=lambda bar: -bar.share), bars[-1]]
 
 
 def share_course(result: Shares) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
     """A chart's stretches of periods, and their shares: stretches × (share, low, high) × topics."""
-    calendar, places = result.calendar, result.grouping.places
-    stretches = _stretches(calendar.posts) if calendar and len(calendar) > 1 else np.zeros((0, 2), np.int64)
+    places = result.grouping.places
+    posts = np.bincount(places + 1, result.posts)[1:]
+    stretches = _stretches(posts if len(posts) > 1 else posts[:0])
     levels = [result.estimate(np.flatnonzero((places >= a) & (places <= b))) for a, b in stretches]
     return stretches, np.array(levels)
 
@@ -67,25 +71,20 @@ def gather_trends(result: Shares, discovery: "Discovery | None" = None) -> Trend
     axis = TimeAxis(calendar) if calendar is not None and len(calendar) > 1 else None
     stretches, levels = share_course(result)
     values = _groups_by_value(result)
-    shown = set(sorted(values, key=lambda value: -result.posts[values[value]].sum())[:MOST_GROUP_BARS])
-    by_value = {
-        value: np.array(result.estimate(groups)) for value, groups in values.items() if value in shown
-    }
+    sizes = Counter({value: int(result.posts[groups].sum()) for value, groups in values.items()})
+    shown = dict(sizes.most_common(MOST_GROUP_BARS))
+    by_value = {value: np.array(result.estimate(values[value])) for value in values if value in shown}
     described = {} if discovery is None else {topic.name: topic for topic in discovery.topics}
 
     def card(bar: Bar) -> TopicCard:
         place = result.topics.index(bar.name)
         chart = axis.steps(stretches, *levels[..., place].T) if axis and len(stretches) > 1 else None
-        bars = [Bar(value, *bounds[:, place].tolist()) for value, bounds in by_value.items()]
+        bars = [Bar._make([value, *bounds[:, place], sizes[value]]) for value, bounds in by_value.items()]
         return TopicCard(bar, described.get(bar.name) or result.describe(bar.name), chart, bars)
 
     changed = {change.topic for change in result.changes}
-    cards = [
-        card(bar)
-        for bar in [bar for bar in overall[:-1] if bar.share >= LEAST_SHARE or bar.name in changed][
-            :MOST_CARDS
-        ]
-    ]
+    worth = [bar for bar in overall[:-1] if bar.share >= LEAST_SHARE or bar.name in changed]
+    cards = [card(bar) for bar in worth[:MOST_CARDS]]
     chart_notes = [say("trends.each_about")] * (len(stretches) > 1)
     if axis and ((axis.calendar.posts > 0) & (axis.calendar.posts < FEWEST_POSTS)).any():
         chart_notes.append(say("trends.pooled", fewest=FEWEST_POSTS))
@@ -96,7 +95,7 @@ def gather_trends(result: Shares, discovery: "Discovery | None" = None) -> Trend
     return Trends(overall, cards, changes, jumps, axis, span, chart_notes, _notes(result))
 
 
-def _stretches(posts: NDArray[np.int64]) -> NDArray[np.int64]:
+def _stretches(posts: NDArray) -> NDArray[np.int64]:
     """Rows of a first and a last period with enough posts: a full period alone, or thin ones together.
 
     Thin periods that are left over go with the stretch just before them, if there is one.

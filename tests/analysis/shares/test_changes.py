@@ -126,3 +126,8 @@ def test_each_value_of_a_column_is_followed_over_time(world):
     assert {change.within for change in result.changes} == {"y"}
     assert (result.changes[0].topic, result.changes[0].when) == ("a", "Feb 2025")
     assert result.to_polars().select("group", "value", "period").row(-1) == ("y, 2025-02", "y", "2025-02")
+
+
+def test_a_topic_does_not_change_just_because_it_is_mistaken_for_one_that_does(world):
+    changes = world.over_days([[0.45, 0.1, 0.45], [0.88, 0.1, 0.02]], 20_000).changes
+    assert {change.topic for change in changes} == {"a", "c"}

@@ -168,3 +168,14 @@ def test_a_draw_is_even_has_no_copies_and_can_be_extended():
     assert large.head(50).equals(small)
     assert (large["index"] < 1000).sum() == 1
     assert large["index"].mean() == pytest.approx(3000, abs=150)
+
+
+def test_groups_with_few_labels_still_follow_what_the_model_sees_in_them(make_world, survey):
+    world = make_world(gap=1.2)
+    result, truth = survey(world, world.random.dirichlet([1] * 3, 40), np.zeros((40, 3)), labels=200)
+    assert abs(result.share - truth)[:, :3].mean() < 0.06
+
+
+def test_groups_that_seem_alike_keep_some_doubt(make_world, survey):
+    result = survey(make_world(gap=1.2), [[0.2, 0.4, 0.4]] * 20, np.zeros((20, 3)), labels=1000)[0]
+    assert np.mean((result.high - result.low)[:, 1]) > 0.125

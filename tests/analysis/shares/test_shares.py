@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
+from scipy.special import softmax
 
 import ghirbal
 from ghirbal.analysis.shares import groups, kept_posts, under_own_mix
@@ -254,3 +255,33 @@ def test_a_long_stream_is_counted_by_the_period_that_is_chosen_for_it(world, mon
     times = pl.datetime_range(datetime(2025, 1, 1), datetime(2025, 3, 31), "1h", eager=True)
     result = world.shares(world.draw(EVEN, len(times))[0], dates=times)
     assert (result.groups, result.posts[1]) == (["2025-01", "2025-02", "2025-03"], 28 * 24)
+
+
+def test_topics_that_the_model_mixes_up_are_set_apart_again(make_world):
+    def mixed_up(posteriors):
+        logs = np.log(posteriors[:, :3]) @ [[1, 0.6, 0], [0.6, 1, 0], [0, 0, 1]]
+        return np.pad(softmax(logs, axis=1), ((0, 0), (0, 1)))
+
+    world = make_world(gap=2.5, labels=3000)
+    held = world.model.held_out
+    world.model = replace(world.model, held_out=replace(held, posteriors=mixed_up(held.posteriors)))
+    posteriors, truth = world.draw([0.1, 0.6, 0.3], 5000)
+    assert world.shares(mixed_up(posteriors)).overall.share == pytest.approx(true_shares(truth), abs=0.012)
+
+
+def test_posts_as_doubtful_as_the_worst_labels_may_be_of_other_subjects(world):
+    def with_doubt(posteriors, low, high):
+        doubts = world.random.uniform(low, high, (len(posteriors), 1))
+        return np.hstack([posteriors[:, :3] * (1 - doubts), doubts])
+
+    held = world.model.held_out
+    held = replace(held, posteriors=with_doubt(held.posteriors, 0, 0.1))
+    world.model = replace(world.model, held_out=held, priors=np.array([0.3, 0.3, 0.3, 0.1]))
+    like_the_labels = with_doubt(world.draw(EVEN, 1000)[0], 0, 0.1)
+    assert world.shares(like_the_labels).overall.share[-1] < 0.02
+    share, low, high = world.shares(
+        np.vstack([like_the_labels, with_doubt(world.draw(EVEN, 3000)[0], 0.09, 0.1)])
+    ).overall
+    assert share[-1] > 0.1
+    # No label says where "no topic" starts.
+    assert high[-1] - low[-1] > 0.5

@@ -15,8 +15,7 @@ from scipy.special import expit
 # What is added up over rows: their number, their weights, and the squares of those.
 SUMS = ("rows", "weight", "squares")
 # The bounds between cells, in the probability of the likeliest answer. They double the odds each time.
-CONFIDENCES = expit(np.log(2) * np.arange(-4, 12))
-LEAST_PRIOR = 1e-3
+CONFIDENCES = expit(np.log(2) * np.arange(-1, 12))
 # With more answers than this, cells that told the runners-up apart would take too much memory.
 MOST_PAIRED_ANSWERS = 80
 
@@ -52,13 +51,9 @@ class CellCounts:
 
 
 class CellTally:
-    """A post's cell is its likeliest answer, the runner-up, and its confidence.
+    """A post's cell is its likeliest answer, the runner-up, and its confidence."""
 
-    The last two are judged as if all answers were equally common, since a rare one may be common in a file.
-    """
-
-    def __init__(self, priors: NDArray) -> None:
-        n_answers, self._priors = len(priors), np.maximum(priors, LEAST_PRIOR)
+    def __init__(self, n_answers: int) -> None:
         self._n_runners_up = n_answers if n_answers <= MOST_PAIRED_ANSWERS else 1
         self._sums = np.zeros((1 + n_answers * self._n_runners_up * (len(CONFIDENCES) + 1), n_answers))
         self._frames: list[pl.DataFrame] = []
@@ -66,10 +61,9 @@ class CellTally:
     def add(self, posteriors: NDArray, rows: pl.DataFrame) -> NDArray[np.int32]:
         """`rows` has each one's `group` and `SUMS`. Returns their cells."""
         places, best = np.arange(len(posteriors)), posteriors.argmax(axis=1)
-        ratios = posteriors / self._priors
-        highest = ratios[places, best] / np.maximum(ratios.sum(axis=1), LEAST_PRIOR)
-        ratios[places, best] = -1
-        pairs = best * self._n_runners_up + ratios.argmax(axis=1) % self._n_runners_up
+        highest, others = posteriors[places, best], posteriors.copy()
+        others[places, best] = -1
+        pairs = best * self._n_runners_up + others.argmax(axis=1) % self._n_runners_up
         cells = (1 + pairs * (len(CONFIDENCES) + 1) + np.searchsorted(CONFIDENCES, highest)) * (highest > 0)
         self._sums += (
             csr_array((np.ones(len(cells)), (cells, places)), (len(self._sums), len(cells))) @ posteriors

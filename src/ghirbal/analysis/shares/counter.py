@@ -11,6 +11,7 @@ from ghirbal.analysis.shares.groups import Grouper, Grouping
 from ghirbal.analysis.shares.kept_posts import KeptPosts
 from ghirbal.analysis.shares.labelled_sample import ScoredSample
 from ghirbal.analysis.shares.questions import questions
+from ghirbal.analysis.shares.recalibration import Recalibration, recalibrations
 from ghirbal.corpus.copies import text_fingerprints
 from ghirbal.errors import InputError
 from ghirbal.files import as_text
@@ -26,8 +27,9 @@ NO_WEIGHT = 1e-30
 @dataclass(frozen=True, eq=False)
 class Counted:
     model: Model
-    always: bool
     sample: ScoredSample | None
+    recalibrations: list[Recalibration | None]
+    """For each question. Unless its topics overlap, its cells hold the posteriors that this gave."""
     grouping: Grouping
     rows: NDArray[np.int64]
     """How many each group has."""
@@ -61,7 +63,10 @@ class ShareCounter:
     ) -> None:
         self.model, self._always, self._sample = model, always, sample
         self._grouper, self._rows = Grouper(period), np.zeros(0, np.int64)
-        self._tallies = [CellTally(one[0]) for one in questions(model, model.priors[None], always=True)]
+        self._tallies = [CellTally(one.shape[1]) for one in questions(model, model.priors[None])]
+        self._recalibrations: list[Recalibration | None] = (
+            recalibrations(model, always) if sample is None else [None] * len(self._tallies)
+        )
         self._kept = KeptPosts(np.zeros(0, np.uint64) if sample is None else sample.fingerprints)
         self._unread, self._weightless, self._weighted = 0, 0, False
 
@@ -102,7 +107,7 @@ class ShareCounter:
         cells = kept["cells"].to_numpy().T
         counts = [tally.counts(len(self._rows), kept, cells[at]) for at, tally in enumerate(self._tallies)]
         notes = grouping.notes + [say("shares.weightless", count=self._weightless)] * bool(self._weightless)
-        settings = self.model, self._always, self._sample
+        settings = self.model, self._sample, self._recalibrations
         return Counted(*settings, grouping, self._rows, self._unread, counts, kept, self._weighted, notes)
 
     def _add(
@@ -121,8 +126,9 @@ class ShareCounter:
         rows = pl.DataFrame(
             {"group": groups, "rows": np.ones(len(texts)), "weight": weight, "squares": weight**2}
         )
-        asked = zip(self._tallies, questions(self.model, posteriors, self._always), strict=True)
-        cells = np.column_stack([tally.add(answers, rows) for tally, answers in asked])
+        asked = zip(self._recalibrations, questions(self.model, posteriors, self._always), strict=True)
+        answers = (one if again is None or again.overlaps else again(one) for again, one in asked)
+        cells = np.column_stack([tally.add(next(answers), rows) for tally in self._tallies])
         rows = rows.with_columns(fingerprint=text_fingerprints(texts), text=texts, cells=pl.Series(cells))
         self._kept.add(rows if times is None else rows.hstack(times))
         self._unread += int((cells[:, 0] == 0).sum())

@@ -8,16 +8,11 @@ from ghirbal.analysis.shares.counter import Counted
 from ghirbal.analysis.shares.estimate import Estimate
 from ghirbal.analysis.shares.label_shift import LabelShift
 from ghirbal.analysis.shares.labelled_sample import ScoredSample
-from ghirbal.analysis.shares.likelihoods import fit_likelihoods
 from ghirbal.analysis.shares.poststratification import Matches, Poststratification
-from ghirbal.analysis.shares.questions import by_topic, held_out_questions, questions
+from ghirbal.analysis.shares.questions import by_topic
 from ghirbal.errors import InputError
 from ghirbal.messages import Message, say
 
-# The correction assumes that a topic's posts read in the file as in the labels, and it magnifies any
-# difference by as much as the topics overlap. So it needs this many nats of evidence, in the usual post,
-# for its own topic over another. Sentiment gives about 1, and news topics from 3 to 9.
-LEAST_EVIDENCE = 2.0
 NAMED_TEXTS, NAMED_LENGTH = 3, 60
 
 
@@ -48,28 +43,16 @@ class ShareEstimator:
         return max(one.labels_needed(groups, margin) for one in sampled)
 
     def _from_model(self, counted: Counted) -> list[LabelShift | Poststratification]:
-        model, always = counted.model, counted.always
-        saw_stream = model.promise is not None and model.promise.covers == "stream"
-        priors = model.priors * np.append(np.ones(len(model.topics)), not always)
-        asked = zip(
-            counted.questions,
-            questions(model, priors[None], True),
-            held_out_questions(model, always),
-            strict=True,
-        )
-        fits = [
-            fit_likelihoods(counts.posteriors, prior[0], *held, saw_stream) for counts, prior, held in asked
-        ]
-        overlap = not model.several and fits[0] is not None and fits[0].evidence < LEAST_EVIDENCE
+        fits = [fit for fit in counted.recalibrations if fit is not None]
         holds = {
-            "no_labels": not any(fits),
-            "near_subjects": any(fits) and priors[-1] > 0 and not saw_stream,
-            "overlap": overlap,
+            "no_labels": not fits,
+            "near_subjects": any(fit.doubts is not None for fit in fits),
+            "overlap": any(fit.overlaps for fit in fits),
             "group_bias": self._by_column,
         }
         self.notes += [say("shares.unread", count=counted.unread)] * bool(counted.unread)
         self.notes += [say(f"shares.{kind}") for kind in holds if holds[kind]]
-        return [LabelShift(counts, fit, overlap) for counts, fit in zip(counted.questions, fits, strict=True)]
+        return list(map(LabelShift, counted.questions, counted.recalibrations))
 
     def _from_sample(self, counted: Counted, sample: ScoredSample) -> list[LabelShift | Poststratification]:
         prints, firsts, places = np.unique(sample.fingerprints, return_index=True, return_inverse=True)
@@ -82,9 +65,8 @@ class ShareEstimator:
         if not self.labels:
             raise InputError(say("shares.sample_of_another_file", examples=examples))
         self.notes += [say("shares.sampled", count=self.labels), *sample.notes]
-        self.notes += [say("shares.not_in_file", count=int(missing.sum()), examples=examples)] * bool(
-            examples
-        )
+        if examples:
+            self.notes.append(say("shares.not_in_file", count=int(missing.sum()), examples=examples))
 
         groups, rows, weights = (found[name].to_numpy() for name in ("group", "rows", "weight"))
         draws = at_random[posts] * rows / np.bincount(posts, rows)[posts]

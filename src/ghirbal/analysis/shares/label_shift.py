@@ -11,23 +11,23 @@ from numpy.typing import NDArray
 from scipy.special import expit
 
 from ghirbal.analysis.shares.cells import CellCounts
-from ghirbal.analysis.shares.estimate import GROUP_BIAS, beside_known, with_interval
-from ghirbal.analysis.shares.likelihoods import LEAST, Likelihoods
+from ghirbal.analysis.shares.estimate import GROUP_BIAS, Z, beside_known, with_interval
+from ghirbal.analysis.shares.recalibration import LEAST, Recalibration
 
 # Calibration shares strength between topics, as if each had this many more labels.
 BORROWED_LABELS = 10
 # Where no label says where "no topic" starts: the standard deviation of its log odds.
 NO_TOPIC_BIAS = 1.0
 # A Dirichlet prior that lets a topic be all but absent.
-POSTS_PER_TOPIC = 0.1
+POSTS_PER_TOPIC = 0.02
 MOST_STEPS, TOLERANCE = 300, 2e-5
 
 
 class LabelShift:
-    """With no `likelihoods`, or with `counts_answers`, the shares are those of the model's own answers."""
+    """With no recalibration, or with topics that overlap, the shares are those of the model's own answers."""
 
-    def __init__(self, counts: CellCounts, likelihoods: Likelihoods | None, counts_answers: bool) -> None:
-        self._counts, self._likelihoods, self._counts_answers = counts, likelihoods, counts_answers
+    def __init__(self, counts: CellCounts, recalibration: Recalibration | None) -> None:
+        self._counts, self._recalibration = counts, recalibration
         self._possible = counts.posteriors.max(axis=0) > 0
 
     def estimate(self, groups: NDArray[np.int64], biased: bool = False) -> NDArray[np.float64]:
@@ -43,15 +43,17 @@ class LabelShift:
         # Kish's effective number of posts, among those that the model may be wrong about.
         posts = max((weights @ doubts) / (squares / total**2 @ doubts), 1)
         counted = np.bincount(posteriors.argmax(axis=1), weights, len(unread))
-        if self._likelihoods is None:
+        if (again := self._recalibration) is None:
             share, spread = counted, _covariance(posteriors, weights)
             variance = (np.diag(spread) + share * (1 - share)) / posts
         else:
             is_whole = len(groups) == self._counts.posts.shape[0]
-            usual = self._likelihoods.labels if is_whole else self._whole
-            share, variance, spread = _corrected(self._likelihoods, cells, weights, posts, usual)
-            if self._counts_answers:
-                share, variance = counted, variance + (share - counted) ** 2
+            usual = again.labels if is_whole else self._whole
+            likelihoods = again.likelihoods(again(posteriors) if again.overlaps else posteriors)
+            share, variance, spread = _corrected(likelihoods, again.labels, weights, posts, usual)
+            if again.overlaps:
+                # The interval reaches as far as the correction would have gone.
+                share, variance = counted, variance + ((share - counted) / Z) ** 2
         variance += biased * (GROUP_BIAS * np.diag(spread)) ** 2
         return beside_known(with_interval(share, variance, posts) * self._possible, total, unread)
 
@@ -61,11 +63,11 @@ class LabelShift:
 
 
 def _corrected(
-    model: Likelihoods, cells: NDArray, weights: NDArray, posts: float, usual: NDArray
+    likelihoods: NDArray, labels: NDArray, weights: NDArray, posts: float, usual: NDArray
 ) -> tuple[NDArray, NDArray, NDArray]:
     """The shares, their variances, and the mean covariance of one post's answer."""
-    likelihoods, fitted = model.of_cells[cells], model.labels > 0
-    errors = fitted / (model.labels + BORROWED_LABELS)
+    fitted = labels > 0
+    errors = fitted / (labels + BORROWED_LABELS)
     mix = np.full(len(fitted), 1 / len(fitted))
     for _ in range(MOST_STEPS):
         share = mix * ((weights / (likelihoods @ mix)) @ likelihoods)

@@ -94,12 +94,15 @@ def _cross_fitted(
     if len(texts) < FEWEST_TO_TRAIN:
         too_few = say("shares.small_sample", count=len(texts), fewest=FEWEST_TO_TRAIN)
         raise InputError(say("shares.because", cause=why[0], effect=too_few) if why else too_few)
-    model, folds = train(texts, labels), assign_folds(labels.ids(), repeat_groups(read_words(texts)), FOLDS)
+    # A random sample shows whether the file has posts of no topic.
+    closed = all(labels.rows) and len(labels.topics) > 1
+    model = train(texts, labels, task="closed,examples" if closed else "open,examples")
+    folds = assign_folds(labels.ids(), repeat_groups(read_words(texts)), FOLDS)
     posteriors = np.zeros((len(texts), len(model.priors)))
     for fold in np.unique(folds):
         held, kept = np.flatnonzero(folds == fold), np.flatnonzero(folds != fold)
-        if (others := labels.take(kept)).topics:
-            trained = train(texts[kept], others)
+        if len((others := labels.take(kept)).topics) > closed:
+            trained = train(texts[kept], others, **model.task.options())
             columns = np.array([*map(model.topics.index, trained.topics), -1])
             posteriors[np.ix_(held, columns)] = trained.posteriors(texts[held], always)
     return model, posteriors

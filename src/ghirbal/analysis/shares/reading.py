@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from ghirbal.analysis.stories.story import Stories, Story
 
 # A story is behind a rise if it brought this part of the topic's new posts.
-LEAST_PART, MOST_STORIES = 0.05, 3
+LEAST_PART, MOST_STORIES = 0.1, 3
 
 
 class Cause(NamedTuple):
