@@ -52,6 +52,8 @@ _LATIN = """
 url link mention user username rt via amp http https www com
 the an and or but of to in on at by for with from as is are was were be been it its this that these those
 you your we our they their he she his her my me not no yes do does did have has had will would can all just
+after before about into over than then there here when where which who what how also more most much many some
+any each other such same only very so if because while would could should
 le la les un une des du de et ou mais dans sur pour par avec sans est sont pas ne que qui ce ces cette il
 elle ils nous vous je tu on au aux en son sa ses mon ma plus tout tous bien tres
 """

@@ -1,11 +1,14 @@
 """Find a graph's communities by the Louvain method."""
 
+from functools import partial
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from ghirbal.compiling import kernel
 from ghirbal.features.enrichment import one_hot
+from ghirbal.threads import map_in_threads
 
 RUNS = 40
 
@@ -16,7 +19,7 @@ def consensus(graph: csr_array, resolution: float = 1.0) -> NDArray[np.int64]:
     Each edge counts by how many runs kept it inside a community.
     """
     edges = graph.tocoo()
-    runs = [communities(graph, resolution, seed) for seed in range(RUNS)]
+    runs = map_in_threads(partial(communities, graph, resolution), range(RUNS))
     agreement = sum(found[edges.row] == found[edges.col] for found in runs) / RUNS
     return communities(csr_array((edges.data * agreement + 1e-9, edges.coords), graph.shape), resolution)
 

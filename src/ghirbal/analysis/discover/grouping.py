@@ -66,19 +66,23 @@ def _post_contents(corpus: Corpus) -> NDArray[np.float32]:
 def _topical_communities(
     graph: csr_array, subjects: csr_array, contents: NDArray, wanted: int | None
 ) -> NDArray[np.int64]:
-    best, most = np.full(len(contents), -1), len(contents) // (2 * SMALLEST_TOPIC)
-    # Any handful of short posts shares a stem, so a group is judged as if it had this many more.
-    unseen = np.sqrt(len(contents))
-    for step in range(MOST_STEPS if wanted else 1):
-        # One run is enough to tell that a resolution is too coarse.
-        if wanted and np.bincount(communities(graph, FINER**step)).size < min(wanted, most):
-            continue
-        groups = consensus(graph, FINER**step)
+    def topical(groups: NDArray[np.int64]) -> NDArray[np.int64]:
         members, sizes = csr_array(one_hot(groups, groups.max() + 1).T), np.bincount(groups)
-        has_subject = members @ contents >= LEAST_CONTENT * sizes
-        has_subject |= (members @ subjects).max(axis=1).toarray().ravel() >= SHARED_STEM * (sizes + unseen)
-        is_topic = has_subject & (sizes >= SMALLEST_TOPIC)
-        best = max(best, renumbered(np.where(is_topic[groups], groups, -1)), key=np.max)
-        if best.max() + 1 >= (wanted or 0):
+        # Any handful of short posts shares a stem, so a group is judged as if it had more.
+        needed = SHARED_STEM * (sizes + np.sqrt(len(groups)))
+        has_subject = (members @ subjects).max(axis=1).toarray().ravel() >= needed
+        has_subject |= members @ contents >= LEAST_CONTENT * sizes
+        return renumbered(np.where((has_subject & (sizes >= SMALLEST_TOPIC))[groups], groups, -1))
+
+    if wanted is None:
+        return merged_down(graph, topical(consensus(graph)), MOST_CHOSEN_TOPICS)
+    # Single runs are enough to tell which resolutions are too coarse.
+    counts = [0]
+    while counts[-1] < wanted and len(counts) <= MOST_STEPS:
+        counts.append(topical(communities(graph, FINER ** (len(counts) - 1))).max() + 1)
+    best = np.full(len(contents), -1)
+    for step in range(int(np.argmax(counts[1:])), MOST_STEPS):
+        best = max(best, topical(consensus(graph, FINER**step)), key=np.max)
+        if best.max() + 1 >= min(wanted, max(counts)):
             break
-    return merged_down(graph, best, wanted or MOST_CHOSEN_TOPICS)
+    return merged_down(graph, best, wanted)
