@@ -156,7 +156,7 @@ def test_missing_days_are_named(happening, background):
     found = stories(
         [post for post in background if post[1].date() not in (date(2025, 3, 7), date(2025, 3, 8))]
     )
-    assert found.notes == ["The file has no posts for: 7 to 8 Mar 2025."]
+    assert found.notes == ["There are no posts for: 7 to 8 Mar 2025."]
 
 
 def test_undated_posts_give_stories_by_size(happening, background):

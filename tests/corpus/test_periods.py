@@ -50,7 +50,7 @@ def test_missing_days_are_named_but_not_the_quiet_days_of_a_thin_file():
     days = pl.Series([day for day in spaced(10, days=1) if day.day not in (8, 9, 12)])
     busy = Calendar.of(days, posts=np.full(7, 100))
     assert busy.gaps() == [(3, 4), (7, 7)]
-    assert busy.notes() == ["The file has no posts for: 8 to 9 Mar 2025, 12 Mar 2025."]
+    assert busy.notes() == ["There are no posts for: 8 to 9 Mar 2025, 12 Mar 2025."]
     assert Calendar.of(days, "day").notes() == []
 
 
