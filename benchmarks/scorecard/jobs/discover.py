@@ -54,16 +54,15 @@ def agreement(sets, whole):
 
 
 def steadiness(sets, whole):
-    indices, kept = [], []
     for name in SETS:
-        texts, before = np.array(sets[name][0]), np.array(whole[name].labels, str)
-        for seed in SEEDS:
+        texts, before, indices, kept = np.array(sets[name][0]), np.array(whole[name].labels, str), [], []
+        for seed in range(4):
             rows = part(texts, 0.99, seed)
             found = ghirbal.discover(texts[rows])
             indices.append(100 * adjusted_rand_score(before[rows], np.array(found.labels, str)))
             kept.append(100 * np.isin(whole[name].model.topics, found.model.topics).mean())
-    yield Figure("With 1% of the rows dropped: adjusted Rand index", indices, "≥ 90")
-    yield Figure("With 1% of the rows dropped: names kept, %", kept, "> 50")
+        yield Figure(f"Without 1% of {name}: adjusted Rand index", indices, "≥ 90")
+        yield Figure(f"Without 1% of {name}: names kept, %", kept, "> 50")
 
 
 def names(sets, whole):
