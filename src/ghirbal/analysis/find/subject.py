@@ -23,6 +23,9 @@ LEAST_SEED_COSINE = 0.3
 # A broad subject has many words of its own, and so has each keyword. Even its best posts do not say just
 # what the query says, and it is no phrase. scripts/fit_breadth.py fits the weights of these four signs.
 BREADTH_WEIGHTS, LEAST_BREADTH = (1.0, 0.393, -0.228, -0.084), 0.508
+# A keyword that fewer posts say may be the user's word and not the file's. It keeps this much of its weight,
+# or whatever an absent subject has in common with the file would match.
+POSTS_TO_BE_SAID, UNSAID_WEIGHT = 3, 1 / 3
 # A broad subject is told from the posts under this score, and a specific one from the whole file.
 UNRELATED = 0.15
 # A post on a specific subject has this share of the mean score of such posts.
@@ -46,9 +49,9 @@ class Subject:
         shares = sample.coverage(wording).shares
         together = shares @ shares.T
         frequencies = together.diagonal()
-        idf = np.log((len(sample) + 1) / (frequencies + 0.5))
+        self._idf = np.log((len(sample) + 1) / (frequencies + 0.5))
         # Words that come together, as خادم الحرمين, share one weight.
-        self._weights = self._rarities = idf**2 * (frequencies + 1) / (together.sum(axis=1) + 1)
+        self._weights = self._idf**2 * (frequencies + 1) / (together.sum(axis=1) + 1)
 
         vectors = [keyword.vector for keyword in wording.keywords]
         self.signs_of_breadth = (
@@ -59,15 +62,16 @@ class Subject:
         )
         self.is_broad = not wording.keywords or np.dot(BREADTH_WEIGHTS, self.signs_of_breadth) > LEAST_BREADTH
         self._recipe = FOR_BROAD if self.is_broad else FOR_SPECIFIC
-        self._direction = wording.vector if self.is_broad else unit(idf @ vectors)
-        self._background, self._cut = 0.0, 1.0
+        self._direction, self._background, self._cut = wording.vector, 0.0, 1.0
         self.is_said = False
         """Whether some post has every keyword."""
 
     def fit(self, posts: PostIndex) -> None:
         """Learn from the sample if the subject is broad, and else from the file's `candidates`."""
-        asked, sample = self._direction, self._sample
-        coverage = posts.coverage(self._wording)
+        sample, coverage = self._sample, posts.coverage(self._wording)
+        if not self.is_broad:
+            self._weigh_keywords(coverage)
+        asked, rarities = self._direction, self._weights
         self.is_said = bool(coverage.are_whole.any())
         scores = self._scores(coverage, posts.vectors @ asked)
         matches = np.argsort(-scores, kind="stable")[:SEEDS]
@@ -83,7 +87,7 @@ class Subject:
             self._direction = unit(asked + unit(posts.vectors[matches].mean(axis=0) - usual))
             self._background = float(usual @ self._direction)
             # A keyword counts as far as the matches use it, but a few matches say little.
-            self._weights = self._rarities * (coverage.shares[:, matches].sum(axis=1) + SEEDS)
+            self._weights = rarities * (coverage.shares[:, matches].sum(axis=1) + SEEDS)
             scores = self._scores(coverage, posts.vectors @ self._direction)
             self._cut = (
                 _bayes_cut(scores, matches, others)
@@ -114,6 +118,13 @@ class Subject:
         return best_candidates(
             pl.DataFrame({"said": said[rows], "fingerprint": prints, "text": posts.written.texts[rows]})
         )
+
+    def _weigh_keywords(self, coverage: Coverage) -> None:
+        """Rare keywords lead, in the vector too; but not one that is so rare that hardly any post says it."""
+        said = np.square(np.sort(coverage.shares)[:, -POSTS_TO_BE_SAID:]).sum(axis=1) / POSTS_TO_BE_SAID
+        kept = np.maximum(said, UNSAID_WEIGHT)
+        self._weights = self._weights * kept
+        self._direction = unit(self._idf * np.sqrt(kept) @ [one.vector for one in self._wording.keywords])
 
     def _scores(self, coverage: Coverage, cosines: NDArray[np.float32]) -> NDArray[np.float32]:
         by_words = self._recipe.by_words
