@@ -1,8 +1,15 @@
+import pickle
+from datetime import datetime
+from itertools import product
+
 import numpy as np
+import pandas as pd
 import polars as pl
 import pytest
 
 import ghirbal
+from ghirbal.analysis.find import finding, search
+from ghirbal.analysis.find.counts import Part, count_matches
 from ghirbal.analysis.find.search import Search
 from ghirbal.errors import InputError
 
@@ -153,3 +160,120 @@ def test_a_query_must_be_text():
 def test_one_post_is_spoken_of_as_one():
     found = ghirbal.find(SPORT, ["ارتفع سعر النفط"])
     assert "posts" not in found.notes[0] + repr(found)
+
+
+PRAISE = [
+    " ".join(words)
+    for words in product(
+        ["البرنامج", "التطبيق"],
+        ["ممتاز", "رائع", "جميل", "سهل", "مفيد"],
+        ["", "جدا", "شكرا لكم", "وسريع", "أنصح به"],
+    )
+]
+
+
+def found_among(query, own, others):
+    return sorted(ghirbal.find(query, [*own, *others]).rows.tolist())
+
+
+def test_a_negated_verb_is_not_its_opposite(labelled_posts):
+    broken = ["التطبيق لا يعمل", "للأسف لم يعد يعمل التطبيق", "تطبيق سيء ولا يعمل"]
+    working = ["التطبيق يعمل بشكل ممتاز", "يعمل التطبيق بسرعة"]
+    others = [*PRAISE, *labelled_posts[0]]
+    assert found_among("التطبيق لا يعمل", broken, [*working, *others]) == [0, 1, 2]
+    found = found_among("التطبيق يعمل", [*broken, *working], others)
+    assert found[:2] == [3, 4]
+
+
+def test_without_is_no_denial_of_a_name(labelled_posts):
+    assert found_among("ميسي", ["برشلونة يبدأ الموسم بدون ميسي"], labelled_posts[0])[:1] == [0]
+
+
+def test_either_of_two_joined_verbs_will_do_in_any_form(labelled_posts):
+    hangs = ["يعلق كثير", "البرنامج يطفي فجأة", "حلو بس يعلق", "كله تعليق"]
+    assert found_among("البرنامج يعلق ويطفي", hangs, [*PRAISE, *labelled_posts[0]]) == [0, 1, 2, 3]
+
+
+def test_a_name_is_not_matched_by_its_parts(labelled_posts):
+    own = ["محمد بن نايف يفتتح المؤتمر", "برقية للأمير محمد بن نايف"]
+    others = ["محمد بن سلمان يستقبل نايف", "سعود بن نايف يزور الجبيل", *labelled_posts[0]]
+    assert found_among("محمد بن نايف", own, others) == [0, 1]
+    assert found_among("مقتل بن لادن", ["بن لادن قتل في باكستان"], others) == [0]
+
+
+def test_a_word_that_no_post_uses_does_not_empty_the_result(labelled_posts):
+    own = ["السيسي يتجول بدراجته", "بوتفليقة يهنئ السيسي", "السيسي يزور الخرطوم"]
+    assert found_among("عبد الفتاح السيسي", own, labelled_posts[0]) == [0, 1, 2]
+
+
+def test_a_specific_subject_is_found_though_the_sample_lacks_it(labelled_posts, monkeypatch):
+    monkeypatch.setattr(search, "SAMPLE_SIZE", 30)
+    own = ["غرق مركب في النيل", "انتشال ضحايا مركب النيل", "القبض على قائد مركب النيل"]
+    frame = pl.DataFrame({"text": [*labelled_posts[0], *own]})
+    found = Search(lambda: frame.iter_slices(40), "text").find("غرق مركب النيل")
+    assert sorted(found.texts) == sorted(own)
+
+
+def test_commas_change_nothing(labelled_posts):
+    listed, plain = (ghirbal.find(query, labelled_posts[0]) for query in ("صحة، مرض، علاج", "صحة مرض علاج"))
+    assert listed.to_polars().equals(plain.to_polars())
+
+
+@pytest.mark.parametrize("column", [list, pl.Series, pd.Series, ghirbal.Corpus])
+def test_a_second_query_does_not_read_the_posts_again(labelled_posts, monkeypatch, column):
+    texts = column(labelled_posts[0])
+    first = ghirbal.find(SPORT, texts)
+    monkeypatch.setattr(finding, "CorpusSearch", None)
+    monkeypatch.setattr(search, "draw_sample", None)
+    assert len(ghirbal.find("صحة مرض علاج", texts)) > 10
+    assert ghirbal.find(SPORT, texts).to_polars().equals(first.to_polars())
+
+
+@pytest.mark.parametrize("column", [list, pl.Series])
+def test_texts_that_were_changed_in_place_are_read_again(column):
+    texts = column(["فاز الأهلي", "خسر الزمالك"])
+    assert ghirbal.find("الأهلي", texts, words=True).rows.tolist() == [0]
+    texts[1] = "تعادل الأهلي"
+    assert ghirbal.find("الأهلي", texts, words=True).rows.tolist() == [0, 1]
+
+
+@pytest.mark.parametrize("query", [SPORT, "وزير الصحة OR النفط"])
+def test_a_stream_gives_what_a_kept_corpus_gives(labelled_posts, monkeypatch, query):
+    kept = ghirbal.find(query, labelled_posts[0])
+    monkeypatch.setattr(finding, "MOST_TEXTS_KEPT", 0)
+    monkeypatch.setattr(finding, "BATCH_ROWS", 37)
+    streamed = ghirbal.find(query, labelled_posts[0])
+    assert streamed.rows.tolist() == kept.rows.tolist() != []
+    assert streamed.confidence == pytest.approx(kept.confidence, abs=1e-5)
+
+
+def test_matches_are_counted_by_period_or_by_group():
+    texts = ["فاز الأهلي", "خبر آخر", "خسر الأهلي", None, "الأهلي بطل"]
+    dates = ["2024-03-01 10:00", "2024-03-01 11:00", "2024-03-02 09:00", "2024-03-03 09:00", None]
+    daily = ghirbal.find("الأهلي", texts, words=True, by="day", dates=dates).counts
+    assert daily.rows() == [
+        ("2024-03-01", 1, 2, 0.5),
+        ("2024-03-02", 1, 1, 1),
+        ("2024-03-03", 0, 1, 0),
+        (None, 1, 1, 1),
+    ]
+    grouped = ghirbal.find("الأهلي", texts, words=True, by=list("abbba"))
+    assert pickle.loads(pickle.dumps(grouped)).counts.rows() == [("a", 2, 2, 1), ("b", 1, 3, 1 / 3)]
+    with pytest.raises(InputError, match="top 2"):
+        ghirbal.find("الأهلي", texts, 2, by=list("abbba"))
+
+
+def test_counts_do_not_depend_on_batches_though_hours_give_way_to_days():
+    dates = pl.datetime_range(datetime(2024, 1, 1), datetime(2024, 4, 30), "30m", eager=True)
+    rows = np.random.default_rng(0).choice(len(dates), 500, replace=False)
+    whole, parts = (
+        count_matches(
+            rows,
+            [Part(len(one), one["date"], None) for one in dates.to_frame("date").iter_slices(size)],
+            "time",
+        )
+        for size in (len(dates), 700)
+    )
+    assert parts.to_polars().equals(whole.to_polars())
+    by_day = dates[rows].dt.ordinal_day().to_numpy() - 1
+    assert parts.matches.tolist() == np.bincount(by_day, minlength=121).tolist()

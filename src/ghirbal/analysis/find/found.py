@@ -1,6 +1,5 @@
 """What `find` returns."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -9,6 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from ghirbal.corpus.columns import detached
 from ghirbal.corpus.corpus import Corpus
 from ghirbal.corpus.descriptions import Describer, Description
 from ghirbal.messages import Message, say
@@ -41,8 +41,8 @@ class Found:
     by_meaning: bool
     is_said: bool
     """Whether some post has all of the query's plain words."""
-    sample: Callable[[], pl.Series]
-    """Gives posts of the whole file, to tell these from."""
+    usual_posts: pl.Series
+    """Some of the file's posts, to tell these from."""
     by_group: "MatchCounts | None" = None
 
     @property
@@ -59,11 +59,10 @@ class Found:
         """What sets these rows apart from the rest."""
         own = self.table[self.text_column]
         inside, others = (
-            own.gather_every(len(own) // POSTS_FOR_WORDS + 1),
-            self.sample().head(POSTS_FOR_WORDS),
+            spread(own.to_frame()),
+            self.usual_posts.filter(~self.usual_posts.is_in(own.implode())),
         )
-        posts = Corpus(pl.concat([inside, others.filter(~others.is_in(own.implode()))]))
-        return Describer(posts).subset(np.arange(len(inside)))
+        return Describer(Corpus(pl.concat([inside, others]))).subset(np.arange(len(inside)))
 
     @property
     def words(self) -> list[str]:
@@ -101,3 +100,8 @@ class Found:
     def _repr_html_(self) -> str:
         caption = " ".join([repr(self).strip("<>") + ".", *self.notes])
         return html_table(caption, ["Row", "Text", "Confidence"], self.to_polars().iter_rows())
+
+
+def spread(texts: pl.DataFrame) -> pl.Series:
+    """Enough of a column, from all along it, to show its words."""
+    return detached(texts.gather_every(len(texts) // POSTS_FOR_WORDS + 1)).to_series()

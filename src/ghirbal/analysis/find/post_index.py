@@ -108,7 +108,11 @@ class PostIndex:
         in_lexicon = np.where(stop_words.find(posts.words) < 0, packaged_lexicon().find(posts.words), -1)
         places, ids = np.unique(in_lexicon.astype(np.int32), return_inverse=True)
         posts = posts.keep((in_lexicon >= 0).take(posts.word_ids))
-        entries = np.ones(len(posts.word_ids), np.float32), np.int32(ids)[posts.word_ids], posts.text_starts
+        entries = (
+            np.ones(len(posts.word_ids), np.float32),
+            ids.astype(np.int32)[posts.word_ids],
+            posts.text_starts,
+        )
         return places, csr_array(entries, (len(self), len(places)))
 
     @cached_property

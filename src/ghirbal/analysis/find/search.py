@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from ghirbal.analysis.find.found import Found
+from ghirbal.analysis.find.found import Found, spread
 from ghirbal.analysis.find.keywords import Thesaurus
 from ghirbal.analysis.find.post_index import PostIndex
 from ghirbal.analysis.find.query import AllOf, AnyOf, ExamplePosts, Query, Words, parse, wanted_parts
@@ -39,7 +39,7 @@ class Search:
     def find(self, query: str | Query, *, words: bool = False, top: int | None = None) -> Found:
         """Best first, and equals in the table's order. With `words`, plain words do not go by meaning."""
         check_top(top)
-        query, sample = parse(query) if isinstance(query, str) else query, self._sample
+        query = parse(query) if isinstance(query, str) else query
         subjects = {} if words else self._subjects(query)
         picks = self._map(lambda batch: batch.pick(query, subjects, top))
         starts = starts_from([pick.searched for pick in picks])
@@ -57,7 +57,7 @@ class Search:
             searched=int(starts[-1]),
             by_meaning=bool(subjects),
             is_said=all(subject.is_said for subject in subjects.values()),
-            sample=lambda: sample.corpus.texts,
+            usual_posts=spread(next(iter(self._frames())).select(self._column)),
         )
 
     @staticmethod
@@ -72,7 +72,8 @@ class Search:
 
     def _subjects(self, query: Query) -> dict[Query, Subject]:
         """For each part that goes by meaning. Stop words beside a phrase have none, and count as words."""
-        subjects, sample = {}, self._sample
+        subjects: dict[Query, Subject] = {}
+        sample = self._sample
         for part in dict.fromkeys(wanted_parts(query)):
             if isinstance(part, Words | ExamplePosts):
                 texts = [" ".join(part.words)] if isinstance(part, Words) else list(part.texts)

@@ -83,18 +83,20 @@ def _cores(word: str) -> list[str]:
     cores += compress(others, _cosines(cores, others) >= SAME_WORD_RESPELT)
     # A word that the lexicon lacks is often one that it has, after a preposition.
     bare = _PROCLITIC.sub("", word)
-    return list(dict.fromkeys([*cores, bare if _is_known(bare) and not _is_known(word) else word]))
+    return list(dict.fromkeys([*cores, bare if _rank(bare) < _rank(word) == np.inf else word]))
 
 
 def _uninflected(word: str) -> list[str]:
     bare = [_PROCLITIC.sub("", word), _PLURAL.sub("", word), _FEMININE.sub("ه", word)]
-    # A word with a pronoun takes no article: حسابي is "my account", and سعودي is not "my Saud".
-    takes_article = word.startswith("ال") or _is_known(f"ال{word}")
+    # A word with a pronoun seldom takes the article: حسابي is "my account", and سعودي is not "my Saud".
+    takes_article = word.startswith("ال") or _rank(f"ال{word}") < _rank(word)
     return bare if takes_article else [*bare, _PRONOUN.sub("", word)]
 
 
-def _is_known(word: str) -> bool:
-    return bool(packaged_lexicon().index.find(WordList.of([word]))[0] >= 0)
+def _rank(word: str) -> float:
+    """By frequency, or infinity for a word that the lexicon lacks."""
+    place = int(packaged_lexicon().index.find(WordList.of([word]))[0])
+    return place if place >= 0 else np.inf
 
 
 def _inflected(core: str) -> list[str]:

@@ -144,5 +144,5 @@ def _are_halves(first: str, second: str) -> bool:
 def _written_apart(word: str) -> list[Phrase]:
     splits = [(word[:place], word[place:]) for place in range(len(word))]
     places = packaged_lexicon().index.find(WordList.of(half for split in splits for half in split))
-    known = compress(splits, (places.reshape(-1, 2) >= 0).all(axis=1))
+    known = compress(splits, np.minimum(places[::2], places[1::2]) >= 0)
     return [_as_typed(halves) for halves in known if _are_halves(*halves)]
