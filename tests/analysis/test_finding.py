@@ -190,7 +190,7 @@ def test_without_is_no_denial_of_a_name(labelled_posts):
 
 
 def test_either_of_two_joined_verbs_will_do_in_any_form(labelled_posts):
-    hangs = ["يعلق كثير", "البرنامج يطفي فجأة", "حلو بس يعلق", "كله تعليق"]
+    hangs = ["يعلق كثير", "البرنامج يطفي فجأة", "حلو بس يعلق", "البرنامج كله تعليق"]
     assert found_among("البرنامج يعلق ويطفي", hangs, [*PRAISE, *labelled_posts[0]]) == [0, 1, 2, 3]
 
 

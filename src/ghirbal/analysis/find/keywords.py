@@ -45,7 +45,7 @@ class Wording(NamedTuple):
     vector: NDArray[np.float32]
     keywords: list[Keyword]
     is_phrase: bool
-    """Whether one word narrows another, as in سوق العمل. In a list, each names the subject."""
+    """Whether one word narrows another, as in سوق العمل or لا يفتح. In a list, each names the subject."""
     joined_verbs: list[int]
     """The keywords to which the next is an alternative, as in يعلق ويطفي."""
 
@@ -78,9 +78,10 @@ class Thesaurus:
         ]
         if len(vectors) > 1 or not keywords:
             return self._by_example(vectors, keywords)
+        is_phrase = bool(are_negated.any() or _CONSTRUCT.search(" ".join(spelt)))
         pairs = (f"{first[-1]} {second[0]}" for first, second in pairwise(names))
         joined_verbs = [first for first, pair in enumerate(pairs) if _TWO_VERBS.match(pair)]
-        return Wording(vectors[0], keywords, bool(_CONSTRUCT.search(" ".join(spelt))), joined_verbs)
+        return Wording(vectors[0], keywords, is_phrase, joined_verbs)
 
     def _by_example(self, vectors: NDArray[np.float32], keywords: list[Keyword]) -> Wording:
         """Example posts have the file's own style in common too, which is no part of their subject."""

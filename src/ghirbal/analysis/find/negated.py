@@ -15,13 +15,14 @@ _OF_NOUNS = ("بدون", "وبدون", "بلا", "وبلا", "عدم", "وعدم
 
 
 class Negated(NamedTuple):
-    """For each place among the words of all the posts. Each mark implies the one before it."""
+    """For each place among the words of all the posts."""
 
     governed: NDArray[np.bool_]
     """Both words of لا أستطيع الدخول."""
     first: NDArray[np.bool_]
+    """The first of those."""
     denied: NDArray[np.bool_]
-    """Right after the negator of a verb or an adjective."""
+    """A verb or an adjective right after its negator, and the second verb of لم يعد يعمل."""
 
 
 def negated_places(posts: WordBatch) -> Negated:
@@ -35,10 +36,12 @@ def negated_places(posts: WordBatch) -> Negated:
     texts, negator, governed = negators.scopes(occurrences)
     of_nouns = np.isin(occurrences.words.hashes[negator], WordList.of(_OF_NOUNS).hashes)
     is_direct = (governed[:, 0] <= negator + 1) & ~of_nouns
+    is_verb = occurrences.words.letters[occurrences.words.starts[governed.clip(0)]] == ord("ي")
+    are_denied = is_direct[:, None] & (governed >= 0) & (is_verb | [True, False])
 
     moved = governed + (posts.text_starts[rows] - occurrences.text_starts[:-1])[texts, None]
     marks = Negated(*np.zeros((3, len(posts.word_ids)), np.bool_))
-    marks.governed[moved[governed >= 0]] = marks.first[moved[:, 0]] = marks.denied[moved[is_direct, 0]] = True
+    marks.governed[moved[governed >= 0]] = marks.first[moved[:, 0]] = marks.denied[moved[are_denied]] = True
     return marks
 
 

@@ -14,6 +14,7 @@ from ghirbal.analysis.find.post_index import PostIndex
 from ghirbal.analysis.find.query import AllOf, AnyOf, ExamplePosts, Query, Words, parse, wanted_parts
 from ghirbal.analysis.find.subject import Subject, best_candidates
 from ghirbal.analysis.find.word_search import WordSearch, spans
+from ghirbal.arabic.texts import read_words
 from ghirbal.arabic.words import starts_from
 from ghirbal.corpus.columns import detached
 from ghirbal.corpus.corpus import Corpus
@@ -66,9 +67,11 @@ class Search:
         return spans(text, parse(query)) if query.strip() else []
 
     def _map(self, work: Callable[["_Batch"], Result]) -> list[Result]:
-        return map_in_threads(
-            lambda frame: work(_Batch(frame, Corpus(frame[self._column]), self._sample)), self._frames()
-        )
+        def read(frame: pl.DataFrame) -> Result:
+            texts = frame[self._column]
+            return work(_Batch(frame, WordSearch(texts, read_words(texts)), self._sample))
+
+        return map_in_threads(read, self._frames())
 
     def _subjects(self, query: Query) -> dict[Query, Subject]:
         """For each part that goes by meaning. Stop words beside a phrase have none, and count as words."""
@@ -100,7 +103,10 @@ class CorpusSearch(Search):
     def __init__(self, corpus: Corpus) -> None:
         table = corpus.texts.to_frame("text")
         super().__init__(lambda: [table], "text", corpus.stop_words)
-        self.corpus, self._batch = corpus, _Batch(table, corpus, self._sample, is_kept=True)
+        self.corpus, self._batch = (
+            corpus,
+            _Batch(table, WordSearch(corpus.texts, corpus.words), self._sample, is_kept=True),
+        )
 
     def _map(self, work: Callable[["_Batch"], Result]) -> list[Result]:
         return [work(self._batch)]
@@ -150,10 +156,9 @@ class _Pick(NamedTuple):
 
 class _Batch:
     def __init__(
-        self, table: pl.DataFrame, posts: Corpus, sample: _FileSample, is_kept: bool = False
+        self, table: pl.DataFrame, written: WordSearch, sample: _FileSample, is_kept: bool = False
     ) -> None:
-        self._table, self._sample, self._is_kept = table, sample, is_kept
-        self._written = WordSearch(posts.texts, posts.words)
+        self._table, self._written, self._sample, self._is_kept = table, written, sample, is_kept
 
     @cached_property
     def index(self) -> PostIndex:

@@ -22,7 +22,7 @@ SEEDS, LEAST_SEED_SCORE = 8, 0.45
 LEAST_SEED_COSINE = 0.3
 # A broad subject has many words of its own, and so has each keyword. Even its best posts do not say just
 # what the query says, and it is no phrase. scripts/fit_breadth.py fits the weights of these four signs.
-BREADTH_WEIGHTS, LEAST_BREADTH = (1.0, 0.393, -0.228, -0.084), 0.508
+BREADTH_WEIGHTS, LEAST_BREADTH = (1.0, 0.393, -0.227, -0.084), 0.508
 # A keyword that fewer posts say may be the user's word and not the file's. It keeps this much of its weight,
 # or whatever an absent subject has in common with the file would match.
 POSTS_TO_BE_SAID, UNSAID_WEIGHT = 3, 1 / 3
@@ -50,8 +50,9 @@ class Subject:
         together = shares @ shares.T
         frequencies = together.diagonal()
         self._idf = np.log((len(sample) + 1) / (frequencies + 0.5))
-        # Words that come together, as خادم الحرمين, share one weight.
-        self._weights = self._idf**2 * (frequencies + 1) / (together.sum(axis=1) + 1)
+        # Words that come together, as خادم الحرمين, share one weight. A negated word keeps its own.
+        own_part = (frequencies + 1) / (together.sum(axis=1) + 1)
+        self._weights = self._idf**2 * np.where([one.is_negated for one in wording.keywords], 1, own_part)
 
         vectors = [keyword.vector for keyword in wording.keywords]
         self.signs_of_breadth = (
