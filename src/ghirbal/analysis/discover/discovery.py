@@ -71,7 +71,7 @@ def discover_in(
     for texts in batches():
         chosen = model.predict(texts).chosen
         counts += np.count_nonzero(chosen, axis=0)
-        no_topic += len(texts) - np.count_nonzero(chosen.any(axis=1))
+        no_topic += len(texts) - int(chosen.any(axis=1).sum())
 
     descriptions = _describe(sample, model)
     order = [*range(n_old), *sorted(range(n_old, len(counts)), key=lambda place: -counts[place])]
@@ -86,7 +86,7 @@ def discover_in(
         for name, place, posts in zip(names, order, counts[order].tolist(), strict=True)
     ]
     notes = discovery_notes(sample, model, no_topic, wanted, old)
-    return Discovery(topics, model, sample.rows, int(no_topic), notes, batches, stop_words)
+    return Discovery(topics, model, sample.rows, no_topic, notes, batches, stop_words)
 
 
 def check_topic_count(wanted: int | None) -> None:

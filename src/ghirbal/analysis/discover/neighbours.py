@@ -12,8 +12,9 @@ from ghirbal.features.lexicon import packaged_lexicon
 from ghirbal.features.vectors import unit
 from ghirbal.model.storage import load
 
-# Leaning on the built-in topics groups posts by subject more than by country or by source.
-BUILT_IN_WEIGHT = 0.5
+# Two things count half as much as a post's vector. The built-in topics group posts by subject more than by
+# country or by source, and stems know names and slang.
+SIDE_WEIGHT = 0.5
 ROWS_AT_ONCE = 512
 
 
@@ -21,17 +22,14 @@ def post_vectors(posts: WordBatch) -> NDArray[np.float32]:
     """The sum of a post's words, and beside it its scores for the built-in topics: centred, of length 1."""
     plain = posts.presence() @ _word_vectors(posts.words)
     built_in = plain @ _built_in_axes()
-    built_in *= BUILT_IN_WEIGHT * np.linalg.norm(plain) / max(np.linalg.norm(built_in), 1e-9)
+    built_in *= SIDE_WEIGHT * np.linalg.norm(plain) / max(np.linalg.norm(built_in), 1e-9)
     vectors = unit(np.hstack([plain, built_in]))
     return unit(vectors - vectors.mean(axis=0)) * vectors.any(axis=1, keepdims=True)
 
 
 def neighbour_graph(vectors: NDArray[np.float32], stems: csr_array, neighbours: int) -> csr_array:
-    """A symmetric graph. Each post shares a weight of 1 among its neighbours, most to the nearest.
-
-    Nearness is the cosine of the vectors plus that of the stems, which know names and slang.
-    """
-    size, by_stem = len(vectors), csr_array(stems.T)
+    """A symmetric graph. Each post shares a weight of 1 among its neighbours, most to the nearest."""
+    size, by_stem = len(vectors), csr_array(SIDE_WEIGHT * stems.T)
     neighbours = min(neighbours, size - 1)
     places, weights = np.empty((size, neighbours), np.int32), np.empty((size, neighbours))
     for first in range(0, size, ROWS_AT_ONCE):

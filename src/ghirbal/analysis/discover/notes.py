@@ -1,12 +1,16 @@
 """What a reader should know beside the topics."""
 
+from itertools import compress
+from textwrap import shorten
+
 import numpy as np
 
+from ghirbal.corpus.boilerplate import QUOTED_LENGTH
 from ghirbal.corpus.sampling import Sample
 from ghirbal.messages import Message, say
 from ghirbal.model.model import Model
 
-MANY_REPEATS, LONGEST_QUOTE = 0.1, 140
+MANY_REPEATS = 0.1
 
 
 def discovery_notes(
@@ -25,18 +29,14 @@ def discovery_notes(
     if (repeats := 1 - len(sample.copies) / sample.copies.sum()) >= MANY_REPEATS:
         notes.append(say("discover.repeats", share=repeats))
     viral = np.flatnonzero(sample.are_viral)
-    for row in viral[np.argsort(-sample.copies[viral], kind="stable")].tolist():
-        text, copies = sample.texts[row], int(sample.copies[row])
-        topics = np.flatnonzero(model.predict([text]).chosen[0])
-        where = say("discover.viral_topic", topic=str(model.topics[topics[0]])) if len(topics) else None
-        quote = " ".join(text.split())
-        notes.append(
-            say(
-                "discover.viral",
-                text=quote[:LONGEST_QUOTE] + "…" * (len(quote) > LONGEST_QUOTE),
-                copies=copies,
-                share=copies / sample.rows,
-                where=where or say("discover.viral_no_topic"),
-            )
-        )
-    return notes
+    return notes + [
+        _viral_note(sample, row, model) for row in viral[np.argsort(-sample.copies[viral])].tolist()
+    ]
+
+
+def _viral_note(sample: Sample, row: int, model: Model) -> Message:
+    text, copies = sample.texts[row], int(sample.copies[row])
+    topics = [f"«{topic}»" for topic in compress(model.topics, model.predict([text]).chosen[0])]
+    where = say("discover.viral_topic", topics=topics) if topics else say("discover.viral_no_topic")
+    quote = shorten(text, 2 * QUOTED_LENGTH, placeholder="…")
+    return say("discover.viral", text=quote, copies=copies, share=copies / sample.rows, where=where)
