@@ -166,7 +166,7 @@ def test_a_model_of_one_topic_does_not_gain_it_again(labelled_posts):
 def test_a_file_that_is_all_on_a_new_subject_adds_it(labelled_posts):
     texts, labels = map(np.array, labelled_posts)
     old = ghirbal.train(texts[labels != "sports"], labels[labels != "sports"])
-    found = ghirbal.discover(texts[labels == "sports"], model=old)
+    found = ghirbal.discover(texts[labels == "sports"], topics=2, model=old)
     assert sum(topic.share for topic in found.topics if topic.is_new) > 0.7
 
 
