@@ -104,6 +104,13 @@ def test_prayers_and_good_wishes_get_no_topic(labelled_posts):
     assert ghirbal.discover([*labelled_posts[0], *wishes]).labels[150:].count(None) > 55
 
 
+def test_words_that_the_lexicon_lacks_can_make_a_topic(labelled_posts):
+    draw, slang = random.Random(0), "زغبرتوش قرنفشلو طحمرجات شنظوخ بلغمطاش عفرنقاس ضبشلون خنفرزو"
+    posts = [" ".join(draw.sample(slang.split(), 4)) for _ in range(30)]
+    labels = ghirbal.discover([*labelled_posts[0], *posts]).labels
+    assert not {None, *labels[:150]} & set(labels[150:])
+
+
 def test_talk_that_keeps_naming_one_thing_is_a_topic(labelled_posts):
     result = ghirbal.discover([*labelled_posts[0], *[f"المطر {text}" for text in small_talk(40)]])
     assert result.labels[150:].count("المطر") > 30
