@@ -14,6 +14,7 @@ TOUCH = $(BIN)/python -c "open('$@', 'wb').close()"
 
 demo: $(VENV)/installed-plain
 	@$(BIN)/python -c "import os; os.makedirs('build', exist_ok=True)"
+	$(BIN)/ghirbal stories examples/export.csv --report build/briefing.html
 	$(BIN)/ghirbal discover examples/export.csv -o build/topics.ghirbal
 	$(BIN)/ghirbal shares examples/export.csv --model build/topics.ghirbal --by month --report build/trend.html
 
