@@ -5,6 +5,8 @@ import tempfile
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from statistics import median
+from timeit import timeit
 from typing import Any
 
 import polars as pl
@@ -12,6 +14,7 @@ from shared_sets import read
 from timing import GHIRBAL, QUERY, Bench, dated_posts, duration, heading, row, run_tables, times, unseen_texts
 
 import ghirbal
+from ghirbal.analysis.find.search import CorpusSearch
 
 EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
 ROWS, SMALL, LARGE, SAMPLE = 2_000_000, 1_000, 180_000, 400
@@ -82,7 +85,8 @@ def jobs(bench: Bench) -> None:
     calls: dict[str, tuple[Callable[[Any, Any], Any], list[str | Path]]] = {
         "`predict`": (lambda texts, _: model.predict(texts).labels, ["predict", "-m", path]),
         "`stories`": (ghirbal.stories, ["stories"]),
-        "`find`": (lambda texts, _: ghirbal.find(QUERY, texts), ["find", QUERY]),
+        # `ghirbal.find` would reuse the work of the run before.
+        "`find`": (lambda texts, _: CorpusSearch(ghirbal.Corpus(texts)).find(QUERY), ["find", QUERY]),
         "`discover`": (lambda texts, _: ghirbal.discover(texts), ["discover"]),
         "`shares --by week`": (
             lambda texts, dates: ghirbal.shares(texts, model, "week", dates),
@@ -110,6 +114,13 @@ def jobs(bench: Bench) -> None:
                 duration(bench.seconds(on_large)),
                 *bench.run([*command, large_file]).cells,
             )
+    row("`find` again, on 100,000 posts", "", "", second_query(large["text"].head(100_000).to_list()), "", "")
+
+
+def second_query(texts: list[str]) -> str:
+    ghirbal.find(QUERY, texts)
+    later = ("الهدنة في اليمن", "محمد بن نايف", "صحة مرض علاج", "أسعار النفط", "التطبيق لا يعمل")
+    return duration(median(timeit(partial(ghirbal.find, query, texts), number=1) for query in later))
 
 
 if __name__ == "__main__":
