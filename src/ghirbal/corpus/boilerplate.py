@@ -170,7 +170,7 @@ def _uses_elsewhere(posts: WordBatch, bodies: WordBatch, candidates: list[_Candi
 
 
 def _pairs(word_ids: NDArray[np.int32]) -> NDArray[np.uint64]:
-    pairs = np.lib.stride_tricks.sliding_window_view(np.append(word_ids, np.int32([-1, -1])), 2)[:-2]
+    pairs = np.lib.stride_tricks.sliding_window_view(np.pad(word_ids, (0, 2), constant_values=-1), 2)[:-2]
     return np.ascontiguousarray(pairs).view(np.uint64).ravel() * MULTIPLIER
 
 

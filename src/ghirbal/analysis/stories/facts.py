@@ -38,10 +38,11 @@ def identities(corpus: Corpus, selection: Selection) -> Facts:
 
 def wording(corpus: Corpus, selection: Selection, shown: pl.Series) -> Facts:
     """`shown` is each post as a reader should see it."""
-    in_story = pl.Series(selection.stories[shuffled := corpus.sample(len(corpus))])
-    is_drawn = (pl.int_range(pl.len()).over("story") < POSTS_DESCRIBED) & (pl.col("story") >= 0)
-    is_drawn |= pl.int_range(pl.len()) < POSTS_FOR_CONTRAST
-    rows = shuffled[in_story.to_frame("story").select(is_drawn).to_series().to_numpy()]
+    shuffled = corpus.sample(len(corpus))
+    posts = pl.DataFrame({"row": shuffled, "story": selection.stories[shuffled]})
+    place = pl.int_range(pl.len())
+    is_described = (place.over("story") < POSTS_DESCRIBED) & (pl.col("story") >= 0)
+    rows = posts.filter(is_described | (place < POSTS_FOR_CONTRAST))["row"].to_numpy()
     described = Describer(corpus.take(rows)).groups(selection.stories[rows])
     quoted = iter(shown.gather(rows[[row for one in described for row in one.example_rows]]))
     examples = [[next(quoted) for _ in one.example_rows] for one in described]

@@ -170,7 +170,7 @@ def _product(one: int, other: int, sums: Sums, by_stem: NDArray, settings: Setti
         of_stems += by_stem[np.uint32(sums.stems[other, place])] * sums.weights[other, place]
     for axis in range(sums.vectors.shape[1]):
         of_vectors += sums.vectors[one, axis] * sums.vectors[other, axis]
-    return (1 - settings.vector_share) * of_stems + settings.vector_share * of_vectors
+    return np.float64((1 - settings.vector_share) * of_stems + settings.vector_share * of_vectors)
 
 
 @subroutine

@@ -78,8 +78,6 @@ def _in_order(corpus: Corpus) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
 def _less_running_mean(vectors: NDArray, total: NDArray, seen: int) -> tuple[NDArray, NDArray]:
     """Centre each vector on the mean of those before it. `total` is the sum of the `seen` earlier ones."""
     totals = np.cumsum(np.vstack([total, vectors]), axis=0)
-    means = (
-        totals[:-1]
-        / np.arange(seen + LEADING_ZEROS, seen + LEADING_ZEROS + len(vectors), dtype="f4")[:, None]
-    )
+    counts = np.arange(len(vectors), dtype=np.float32) + seen + LEADING_ZEROS
+    means = totals[:-1] / counts[:, None]
     return unit(vectors - means) * vectors.any(axis=1, keepdims=True), totals[-1]
