@@ -4,7 +4,7 @@ from typing import Annotated
 from typer import Option
 
 from ghirbal.cli.commands.shares import By
-from ghirbal.cli.options.common import AsJson, Files, Report
+from ghirbal.cli.options.common import AsJson, Files, Report, StopWords
 from ghirbal.cli.options.reading import Reading
 from ghirbal.cli.options.report import Language
 
@@ -21,9 +21,6 @@ KnownTopics = Annotated[
     Option(
         "--model", "-m", metavar="MODEL", help="Keep the topics of a model, or of built-in, and add new ones."
     ),
-]
-StopWords = Annotated[
-    Path | None, Option("--stop-words", metavar="FILE", help="More words to ignore, one a line.")
 ]
 
 

@@ -1,18 +1,14 @@
-from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
-from ghirbal.cli.options.common import AsJson, Files, ModelPath, Report, TableOutput
+from ghirbal.cli.options.common import AsJson, Files, ModelPath, Report, StopWords, TableOutput
 from ghirbal.cli.options.reading import Reading
 from ghirbal.cli.options.report import Language
 
 Since = Annotated[
     str | None,
     Option("--since", metavar="DATE", help="Tell what is new since then, and what grew or faded."),
-]
-StopWords = Annotated[
-    Path | None, Option("--stop-words", metavar="FILE", help="Words to ignore, one a line.")
 ]
 
 

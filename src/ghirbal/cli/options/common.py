@@ -37,3 +37,6 @@ AsJson = Annotated[bool, Option("--json", help="Print JSON instead of tables.")]
 Report = Annotated[
     Path | None, Option("--report", metavar="OUT.html", help="Also write a report, as one HTML file.")
 ]
+StopWords = Annotated[
+    Path | None, Option("--stop-words", metavar="FILE", help="More words to ignore, one a line.")
+]
