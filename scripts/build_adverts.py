@@ -14,7 +14,7 @@ from sklearn.linear_model import LogisticRegression
 
 from ghirbal.arabic.texts import read_words
 from ghirbal.arabic.words import WordIndex
-from ghirbal.corpus.adverts import PACKAGED
+from ghirbal.corpus.adverts import PACKAGED, phone_numbers
 from ghirbal.features.enrichment import one_hot
 from ghirbal.features.lexicon import packaged_lexicon
 from ghirbal.features.word_space import by_length
@@ -30,7 +30,8 @@ def build(corpus: list[str]) -> dict[str, np.ndarray]:
     posts = [corpus[row] for row in random.permutation(len(corpus))]
 
     def pitched(opening: str, fewest: int) -> str:
-        return " ".join([opening, *random.choice(PARTS["pitches"], fewest + random.integers(3))])
+        pitches = random.choice(PARTS["pitches"], fewest + random.integers(3))
+        return " ".join([opening, *pitches, random.choice(["0500000000", "", ""])])
 
     adverts = [pitched(offer, 1) for offer in random.choice(PARTS["offers"], ADVERTS // 2)]
     # Anything can be sold, so half open with a few words on any subject.
@@ -39,16 +40,16 @@ def build(corpus: list[str]) -> dict[str, np.ndarray]:
     lexicon, cues = packaged_lexicon(), read_words(PARTS["pitches"]).words
     vectors = lexicon.vectors(lexicon.find(texts.words))
     rows = by_length(texts, (vectors**2).sum(axis=1))
-    by_cue = CUE_LENGTH * (rows @ one_hot(WordIndex(cues).find(texts.words), len(cues))).toarray()
-    fitted = LogisticRegression(C=0.5, class_weight="balanced").fit(
-        np.hstack([rows @ vectors, by_cue]), np.arange(len(texts)) < len(adverts)
-    )
-    direction, cue_scores = np.split(fitted.coef_[0].astype(np.float32), [vectors.shape[1]])
+    by_cue = (rows @ one_hot(WordIndex(cues).find(texts.words), len(cues))).toarray()
+    by_cue = CUE_LENGTH * np.column_stack([by_cue, rows @ phone_numbers(texts.words)])
+    regression = LogisticRegression(C=0.5, class_weight="balanced")
+    regression.fit(np.hstack([rows @ vectors, by_cue]), np.arange(len(texts)) < len(adverts))
+    direction, scores = np.split(regression.coef_[0].astype(np.float32), [vectors.shape[1]])
     return {
         "direction": direction,
         "cues": cues.hashes,
-        "cue_scores": CUE_LENGTH * cue_scores,
-        "bias": fitted.intercept_[0],
+        "cue_scores": CUE_LENGTH * scores[:-1],
+        "phone_and_bias": np.array([CUE_LENGTH * scores[-1], regression.intercept_[0]]),
     }
 
 

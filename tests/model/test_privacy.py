@@ -27,12 +27,14 @@ def test_rare_words_and_long_numbers_are_not_stored(auto_model, labelled_posts, 
     assert not stored(model) & {PHONE, SURNAME, PASSWORD}
 
 
-def test_a_number_in_many_texts_leaves_not_even_its_ngrams(labelled_posts):
+def test_a_number_in_many_texts_leaves_not_even_its_ngrams(auto_model, labelled_posts):
     texts, labels = labelled_posts
     model, number = ghirbal.train([f"{text} {PHONE}" for text in texts], labels), WordList.of([PHONE])
     assert PHONE not in stored(model)
     hashes, _ = ngram_hashes(number.letters, number.starts, np.ones(1, bool))
-    assert not np.isin(hashes, model.scorer.ngrams.hashes).any()
+    assert not np.isin(
+        hashes, np.setdiff1d(model.scorer.ngrams.hashes, auto_model.scorer.ngrams.hashes)
+    ).any()
 
 
 def test_a_headline_with_no_stop_word_is_still_a_post():

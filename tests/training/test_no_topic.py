@@ -175,13 +175,14 @@ def test_a_keyword_that_posts_seldom_say_keeps_its_topic(stream):
 ADVERTS = [
     "اشتراك لمشاهدة مباريات الدوري بأرخص سعر، للطلب تواصل واتساب",
     "جوالات وتطبيقات بخصم كبير وتوصيل مجاني اطلب الآن عبر الواتساب",
-    "علاج مضمون للمفاصل، الكمية محدودة، احجز الآن واتس 0551234567",
+    "علاج مضمون للمفاصل، الكمية محدودة، احجز الآن واتس",
+    "شاليه للإيجار اليومي مع مسبح 0533344455",
 ]
 
 
 def test_adverts_get_no_topic_and_news_of_whatsapp_keeps_its_own(auto_model, keyword_rows):
     for model in (ghirbal.load(), auto_model, ghirbal.train(*keyword_rows)):
-        assert model.predict([*ADVERTS, "تطبيق واتساب يضيف تشفيرا للنسخ الاحتياطية"]).labels == [None] * 3 + [
+        assert model.predict([*ADVERTS, "تطبيق واتساب يضيف تشفيرا للنسخ الاحتياطية"]).labels == [None] * 4 + [
             "technology"
         ]
 

@@ -18,7 +18,10 @@ SANAD_SECTIONS = {
     **dict.fromkeys(("culture", "entertainment"), "Culture"),
     **dict.fromkeys(("economy", "travel"), "Finance"),
     **dict.fromkeys(("politics", "crime"), "Politics"),
-    "health": "Medical", "religion": "Religion", "sports": "Sports", "technology": "Technology",
+    "health": "Medical",
+    "religion": "Religion",
+    "sports": "Sports",
+    "technology": "Technology",
 }
 
 

@@ -71,14 +71,18 @@ def _topic_of_column(n_topics: int, n_columns: int) -> NDArray[np.int32]:
 
 
 def _cutoffs(probabilities: NDArray, members: NDArray[np.bool_]) -> NDArray[np.float64]:
-    """Halfway between what suits macro-F1 and what suits the mean Jaccard index.
+    """The cut-offs at which one more answer adds nothing to the sum of macro-F1 and the mean Jaccard index.
 
     A topic's F1 is highest when it is cut at half that F1 (Lipton et al., 2014), and Jaccard's index J at
-    about J / (1 + J).
+    about J / (1 + J). A rare topic's answers move macro-F1 most, and a common one's move both.
     """
+    n_rows, n_topics = members.shape
     ranked = -np.sort(-probabilities, axis=0)
-    expected_f1 = 2 * ranked.cumsum(axis=0) / (np.arange(1, len(ranked) + 1)[:, None] + ranked.sum(axis=0))
+    expected_f1 = 2 * ranked.cumsum(axis=0) / (np.arange(1, n_rows + 1)[:, None] + ranked.sum(axis=0))
     for_f1 = expected_f1.max(axis=0) / 2
     given = probabilities >= for_f1
-    jaccard = np.mean((given & members).sum(axis=1) / np.maximum((given | members).sum(axis=1), 1))
-    return (for_f1 + jaccard / (1 + jaccard)) / 2
+    unions = np.maximum((given | members).sum(axis=1), 1)
+    jaccard = np.mean((given & members).sum(axis=1) / unions)
+    f1_weights = 2 * n_rows / n_topics / np.maximum(given.sum(axis=0) + members.sum(axis=0), 1)
+    jaccard_weight = (1 + jaccard) * np.mean(1 / (unions + 1))
+    return (f1_weights * for_f1 + jaccard_weight * jaccard / (1 + jaccard)) / (f1_weights + jaccard_weight)

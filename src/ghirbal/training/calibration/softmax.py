@@ -12,7 +12,7 @@ USUAL_INVERSE_TEMPERATURE = 4.5
 # Normal priors on the inverse temperature's logarithm and on the offsets, as one over their variance.
 TEMPERATURE_PRIOR, OFFSET_PRIOR = 4.0, 1.0
 # Macro-F1 is highest when a topic's probability is divided by about this power of its share.
-FAVOUR_TO_SMALL_TOPICS = 0.35
+FAVOUR_TO_SMALL_TOPICS = 0.4
 
 
 class Calibration(NamedTuple):
@@ -75,7 +75,7 @@ def calibrate(
     counts, total = (
         (sizes, len(scores)) if stream is None else (found.posteriors(stream).sum(axis=0), len(stream))
     )
-    return found._replace(mix=(counts + 1) / (total + n_columns))
+    return found._replace(mix=(counts + 0.5) / (total + n_columns / 2))
 
 
 def calibrated_loss(scores: NDArray, targets: NDArray) -> float:

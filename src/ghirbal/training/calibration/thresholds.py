@@ -13,7 +13,7 @@ AnyDecider = TypeVar("AnyDecider", bound=Decider)
 
 # The one setting for caution. A stream's off-topic texts that look just like a topic cannot be seen, so each
 # off-topic error that is expected counts as this many.
-CAUTION = 20
+CAUTION = 30
 # With no texts of other subjects to learn from, such a text shows only as a lower confidence. So this share
 # of the texts like the labelled ones gives up being sure, unless they are beyond doubt.
 DOUBTED_SHARE, BEYOND_DOUBT = 0.25, 0.995

@@ -27,7 +27,9 @@ from ghirbal.training.default.tuning import fit_tuned
 from ghirbal.training.default.word_table import fold_into_words
 from ghirbal.training.examples import Examples, Fit
 
-CONTRAST = 0.3
+# Where a text can have several topics: how much of the other topics' keywords counts against one,
+# and what a gate must pass, since there it vies with no topic's score.
+CONTRAST, USUAL_BEST_SCORE = 0.3, 0.4
 
 
 class Learnt(NamedTuple):
@@ -112,7 +114,8 @@ def _from_examples(data: TrainingSet, task: Task) -> Learnt:
         on_topic = np.isin(fit.rows, data.examples.on_topic)
         best = fit.scores[on_topic, : data.n_topics].max(axis=1) * (not task.several)
         rows = fit.rows[on_topic]
-        fit = fit.with_gate(background_gate(margin, rows, best, data.examples.targets[rows]))
+        gate = background_gate(margin, rows, best, data.examples.targets[rows])
+        fit = fit.with_gate(gate.scaled(1, -USUAL_BEST_SCORE * task.several))
     return Learnt(fit, chosen, notes)
 
 

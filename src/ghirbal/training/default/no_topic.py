@@ -22,12 +22,11 @@ from ghirbal.training.folds import assign_folds
 FOLDS, MOST_ROWS = 4, 4_000
 EXCERPT_WORDS, EXCERPTS_PER_ROW = range(3, 9), 4
 # The background has texts on the topics too, so this share is left out for each: the nearest, up to half.
-SHARE_PER_TOPIC = 0.1
-RIDGE = 1.5
+SHARE_PER_TOPIC = 1 / 7
+# Each part of the fit weighs as much as so many rows, whatever the number of labels.
+ROWS_PER_PART, RIDGE = 200, 4.0
 # A gate must pass a text's best score. It weighs more, so that a topic's words do not hide it.
 GATE_WEIGHT = 2.0
-# A text whose topic is in doubt has none from this margin up.
-REFUSED_MARGIN = 0.2
 # No topic loses more than this share of its own rows, however like everyday talk they are.
 MOST_REFUSED = 0.1
 # Labels teach adverts if this share of one topic's rows are such.
@@ -49,8 +48,7 @@ def fit_background_margin(data: TrainingSet) -> CrossFit:
     sizes, origin = np.array([len(part) for part in parts]), data.background.mean(axis=0)
     features = Rows(csr_array((sizes.sum(), 0), dtype=np.float32), np.vstack(parts) - origin)
     classes, fold_of = np.repeat([0, 0, 1], sizes), np.concatenate([folds, folds[sources], [-1] * sizes[2]])
-    # Each part weighs the same, whatever the number of labels.
-    weights = np.repeat(200 / sizes, sizes)
+    weights = np.repeat(ROWS_PER_PART / sizes, sizes)
 
     def fit_without(fold: int) -> Linear:
         kept = np.flatnonzero((fold_of != fold) | examples.are_too_few_to_hold_out)
@@ -67,11 +65,9 @@ def fit_background_margin(data: TrainingSet) -> CrossFit:
 
 def background_gate(margin: CrossFit, rows: NDArray, best_scores: NDArray, targets: NDArray) -> CrossFit:
     """The margin as a column that vies with the `best_scores` of these `rows`, which are on topic."""
-    bias = np.quantile(best_scores, 0.05) - GATE_WEIGHT * REFUSED_MARGIN
     leads = best_scores - GATE_WEIGHT * margin.scores[rows, 0]
-    for topic in np.flatnonzero(np.bincount(targets) >= FEWEST_TELLING_ROWS):
-        bias = min(bias, np.quantile(leads[targets == topic], MOST_REFUSED))
-    return margin.scaled(GATE_WEIGHT, bias)
+    topics = np.flatnonzero(np.bincount(targets) >= FEWEST_TELLING_ROWS)
+    return margin.scaled(GATE_WEIGHT, min([0, *(np.quantile(leads[targets == topic], MOST_REFUSED) for topic in topics)]))
 
 
 def teaches_adverts(examples: Examples) -> bool:

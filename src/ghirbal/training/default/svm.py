@@ -48,7 +48,7 @@ class SvmSettings(NamedTuple):
     """1 / 2C: higher keeps the weights smaller."""
     lexicon_weight: float = 1.0
     bias_weight: float = 0.25
-    rest_balance: float = 0.25
+    rest_balance: float = 0.5
     """The power of a topic's smallness by which its rows weigh more in the other topics' fits."""
     epochs: int = 6
     own_balance: float = 1.0

@@ -15,7 +15,7 @@ from ghirbal.training.default.svm import Linear, SvmSettings, fit_svm, widened
 from ghirbal.training.default.training_set import TrainingSet
 
 # Many labels need less of the ridge and of the lexicon than few.
-CANDIDATES = (SvmSettings(4, 1), SvmSettings(2, 0.5), SvmSettings(0.8, 0.5))
+CANDIDATES = (SvmSettings(4, 1), SvmSettings(2.5, 0.4), SvmSettings(0.8, 0.5, rest_balance=0.25))
 NAME_WEIGHTS = (0.0, 0.5, 1.2, 2.0)
 # A topic's name counts for less once it has more rows than this.
 ROWS_WORTH_A_NAME = 10

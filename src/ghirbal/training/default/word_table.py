@@ -8,8 +8,10 @@ from numpy.typing import NDArray
 from ghirbal.arabic.clitics import Clitics
 from ghirbal.arabic.texts import read_words
 from ghirbal.arabic.words import WordIndex, WordList
+from ghirbal.corpus.adverts import PHONE_PREFIXES
 from ghirbal.features.enrichment import commonest
 from ghirbal.features.lexicon import packaged_lexicon
+from ghirbal.features.ngrams import ngram_hashes
 from ghirbal.features.word_space import WordSpace, word_weights
 from ghirbal.model.ngram_scores import NgramScores
 from ghirbal.model.relations import Relations
@@ -38,16 +40,18 @@ def fold_into_words(
     data: TrainingSet,
     linear: Linear,
     stop_words: Collection[str] | None = None,
-    last_column: Callable[[WordList], NDArray] | None = None,
+    advert_scores: Callable[[WordList], NDArray] | None = None,
 ) -> WordScores:
     """The table holds the user's words, commonest first, and then the rest of the lexicon.
 
-    `last_column` gives what each word adds to that column, beyond what `linear` does.
+    `advert_scores` gives what each word adds to the last column, beyond what `linear` does.
     """
     space, lexicon, n_columns = data.space, packaged_lexicon(), len(linear.bias)
     room = MOST_SCORES // n_columns
     own_step, lexicon_step = (OWN_STEP, LEXICON_STEP) if n_columns > MANY_TOPICS else (1, 1)
     ngrams = _ngram_scores(space, linear, own_step)
+    if advert_scores:
+        ngrams = _with_phone_numbers(ngrams, advert_scores)
     # Training on Arabic sees few n-grams of Latin words. Their weight would drown what the vectors say.
     latin_ngrams = ngrams.ignoring_others()
     projection = lexicon.projection(linear.vectors * space.lexicon_scale)
@@ -62,8 +66,8 @@ def fold_into_words(
     rest = lexicon.commonest(missing, room - len(own) - len(stops))
 
     def table_of(words: WordList, scores: NDArray, weights: NDArray, step: int) -> ScoreTable:
-        if last_column:
-            scores[:, -1] += last_column(words)
+        if advert_scores:
+            scores[:, -1] += advert_scores(words)
         return ScoreTable.of(scores, weights, step)
 
     def score_own(ids: NDArray) -> ScoreTable:
@@ -106,6 +110,17 @@ def _ngram_scores(space: WordSpace, linear: Linear, step: int) -> NgramScores:
     values = block.values[np.append(kept, -1)]
     scores = values[:, None] * np.vstack([linear.ngrams[kept], np.zeros_like(linear.bias)])
     return NgramScores(block.hashes[kept], ScoreTable.of(scores, word_weights(values**2), step))
+
+
+def _with_phone_numbers(ngrams: NgramScores, advert_scores: Callable[[WordList], NDArray]) -> NgramScores:
+    """No table holds a phone number, so the n-gram that opens one carries its score as part of an advert."""
+    phones = WordList.of(f"{prefix}0000000" for prefix in PHONE_PREFIXES)
+    hashes, starts = ngram_hashes(phones.letters, phones.starts, np.ones(len(phones), np.bool_))
+    openings, scores = hashes[starts[:-1] + 1], np.zeros((len(phones), ngrams.table.levels.shape[1]))
+    scores[:, -1] = advert_scores(phones)
+    new = ngrams.index.find(openings) < 0
+    table = ScoreTable.joined([ScoreTable.of(scores[new], np.zeros(new.sum())), ngrams.table])
+    return NgramScores(np.append(openings[new], ngrams.hashes), table)
 
 
 def _relations(space: WordSpace, own: NDArray, lexicon_weights: NDArray) -> Relations:
