@@ -98,6 +98,7 @@ def test_a_single_topic_is_enough(two_topics, stream):
         for unlabelled in (None, stream[0]):
             model = ghirbal.train(texts, ["sports"] * len(texts), unlabelled=unlabelled)
             assert model.predict(["فاز الفريق في مباراة الدوري", CHATTER[0]]).labels == ["sports", None]
+            assert model.telling_words(2)["sports"]
     assert model.explain("فاز الفريق في مباراة الدوري").runner_up is None
 
 

@@ -8,6 +8,7 @@ from rich.text import Text
 from ghirbal.cli.terminal import bar, facts, heading, print_json, printable, stdout, table
 from ghirbal.errors import InputError
 from ghirbal.labels import Topic
+from ghirbal.messages import say
 from ghirbal.model.explanation import Explanation
 from ghirbal.model.model import Model
 from ghirbal.model.storage import load
@@ -34,7 +35,7 @@ def _read_text(argument: str) -> str:
     try:
         return argument.encode().decode()
     except UnicodeError as error:
-        raise InputError("The text is not UTF-8. Convert it, or set the terminal to UTF-8.") from error
+        raise InputError(say("model.text_not_utf8")) from error
 
 
 def _show(explanation: Explanation, model: Model) -> None:

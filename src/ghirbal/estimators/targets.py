@@ -13,6 +13,7 @@ from sklearn.utils.validation import column_or_1d
 from ghirbal.arabic.buffers import is_null
 from ghirbal.errors import InputError
 from ghirbal.labels import SEPARATOR, Labels, is_no_topic, read_indicators
+from ghirbal.messages import say
 
 _COLLECTIONS = (list, tuple, set, frozenset, np.ndarray)
 
@@ -30,7 +31,7 @@ class Targets:
     @classmethod
     def of(cls, y: Any) -> Self:
         if y is None:
-            raise InputError("GhirbalClassifier requires y to be passed, but the target y is None.")
+            raise InputError(say("estimators.no_target", estimator="GhirbalClassifier"))
         values = (
             y.toarray() if sparse.issparse(y) else np.asarray(y, None if hasattr(y, "__array__") else object)
         )
@@ -91,6 +92,6 @@ def _warn_of_joined_labels(cells: list[Any]) -> None:
     names = {cell for cell in cells if isinstance(cell, str)}
     if joined := [name for name in names if SEPARATOR in name and names & set(name.split(SEPARATOR))]:
         warnings.warn(
-            f'"{min(joined)}" is taken as one class. For several labels a text, give lists or a 0/1 matrix.',
+            say("estimators.joined_label", label=min(joined)),
             stacklevel=4,
         )

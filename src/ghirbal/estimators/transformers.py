@@ -19,6 +19,7 @@ from ghirbal.errors import InputError
 from ghirbal.features.stages.decompositions import fit_lda, fit_lsa, fit_plsa
 from ghirbal.features.stages.stage import Matrix, Stage
 from ghirbal.features.stages.weighting import TermSelection, Weighting, thresholds_to_try
+from ghirbal.messages import say
 from ghirbal.roughsets import quickreduct
 from ghirbal.roughsets.tables import count_matrix
 from ghirbal.training.options import Options
@@ -104,10 +105,10 @@ class ReductSelector(OneToOneFeatureMixin, _StageTransformer):
 
     def _fit_stage(self, matrix: csr_array, y: Any) -> Stage:
         if y is None:
-            raise InputError("ReductSelector requires y to be passed, but the target y is None.")
+            raise InputError(say("estimators.no_target", estimator="ReductSelector"))
         self.reduct_ = quickreduct(matrix > 0, y)
         if not self.reduct_:
-            warnings.warn("No column tells the classes apart, so the reduct is empty.", stacklevel=3)
+            warnings.warn(say("estimators.empty_reduct"), stacklevel=3)
         return TermSelection(np.array(self.reduct_, np.int64))
 
 
@@ -126,7 +127,7 @@ class _Decomposition(ClassNamePrefixFeaturesOutMixin, _StageTransformer):
 
     def _fit_stage(self, matrix: csr_array, y: Any) -> Stage:
         if self.rank is None:
-            raise InputError(f"{type(self).__name__} needs a rank. Give one, or search over several.")
+            raise InputError(say("estimators.no_rank", estimator=type(self).__name__))
         return self._decompose(matrix, Options(rank=self.rank).rank)
 
 

@@ -7,7 +7,8 @@ import numpy as np
 
 from ghirbal.evaluation.cases import Cases
 from ghirbal.evaluation.splits import Split
-from ghirbal.labels import NO_TOPIC, Label, Topic
+from ghirbal.labels import Label, Topic
+from ghirbal.messages import say
 from ghirbal.model.model import Model
 
 MOST_NAMED = 6
@@ -51,28 +52,15 @@ class Audit:
         conflicts = _some(" and ".join(map(str, conflict.first_rows())) for conflict in self.conflicts)
         small = _some(f'"{topic}" has {count}' for topic, count in self.small_classes.items())
         new = _some(f'"{label}"' for label in self.new_labels)
-        near = f" (near repeats, with a few words added or cut: {self.near_repeats:,})" * bool(
-            self.near_repeats
-        )
+        near = say("evaluation.near_repeats", count=self.near_repeats) if self.near_repeats else ""
         sentences = [
-            (
-                self.without_label,
-                f"Rows with no label, left out: {self.without_label:,}. "
-                f'The label of a row that fits none of the topics is "{NO_TOPIC}".',
-            ),
-            (
-                self.off_topic_left_out,
-                f'Rows labelled "{NO_TOPIC}", left out: {self.off_topic_left_out:,}. '
-                "The papers' methods cannot give that answer; evaluate scores it.",
-            ),
-            (
-                self.without_words,
-                f"Rows with no word in the text, answered as unknown: {self.without_words:,}.",
-            ),
-            (self.repeats, f"Rows that repeat another: {self.repeats:,}{near}."),
-            (self.conflicts, f"Texts with conflicting labels: {len(self.conflicts):,} (rows {conflicts})."),
-            (self.small_classes, f"Classes with too few texts for every part of the split: {small}."),
-            (self.new_labels, f"Labels that the model does not have, counted as misses: {new}."),
+            (self.without_label, say("evaluation.without_label", count=self.without_label)),
+            (self.off_topic_left_out, say("evaluation.off_topic_left_out", count=self.off_topic_left_out)),
+            (self.without_words, say("evaluation.without_words", count=self.without_words)),
+            (self.repeats, say("evaluation.repeats", count=self.repeats, near=near)),
+            (self.conflicts, say("evaluation.conflicts", count=len(self.conflicts), rows=conflicts)),
+            (self.small_classes, say("evaluation.small_classes", classes=small)),
+            (self.new_labels, say("evaluation.new_labels", labels=new)),
         ]
         return [sentence for found, sentence in sentences if found]
 

@@ -14,6 +14,7 @@ from ghirbal.arabic.buffers import Texts, as_list, rereadable
 from ghirbal.arabic.words import starts_from
 from ghirbal.errors import InputError
 from ghirbal.labels import NO_TOPIC, NO_TOPIC_ID, Label, Labels, Topic
+from ghirbal.messages import say
 from ghirbal.model.model import Model
 from ghirbal.training.examples import Examples, gather_examples, read_examples
 
@@ -78,7 +79,7 @@ def gather_cases(
         labels = replace(labels, several=labels.several or model.several)
         examples = read_examples(column, labels)
     if all(row is None for row in labels.rows):
-        raise InputError("No row has a label, so there is nothing to score against.")
+        raise InputError(say("evaluation.no_labels"))
     if places is not None and len(places) != len(labels):
-        raise InputError(f"There are {len(labels):,} texts and {len(places):,} row numbers. Give one a text.")
+        raise InputError(say("evaluation.uneven_rows", texts=len(labels), rows=len(places)))
     return Cases(as_list(column), range(len(labels)) if places is None else list(places), labels, examples)

@@ -22,6 +22,7 @@ from ghirbal.evaluation.tally import Tally, marks_of
 from ghirbal.evaluation.trials import VERSION, Setup, Trial, words_of
 from ghirbal.evaluation.variants import SWEEPABLE, Variant, each_once, list_variants, pairs_to_test
 from ghirbal.labels import Labels, of_one_type
+from ghirbal.messages import say
 from ghirbal.training.options import CLASSIFIERS, METHODS
 from ghirbal.training.papers.fit import Answers, predict_with_each
 
@@ -84,11 +85,8 @@ def compare(
 def _closed_set(labels: Labels) -> tuple[Labels, int]:
     """Leave out the rows of no topic, and count them. Only `auto` could be right about those."""
     if labels.several or len(labels.topics) == 1:
-        found = "Some rows have several labels" if labels.several else "The labels have only one topic"
-        raise InputError(
-            f"{found}, and the papers' methods choose one topic out of two or more. "
-            "Only auto can learn these labels: score it with evaluate."
-        )
+        found = say("evaluation.several_labels") if labels.several else say("evaluation.one_topic")
+        raise InputError(say("evaluation.only_auto", found=found))
     return replace(labels, rows=[row or None for row in labels.rows]), labels.rows.count(())
 
 

@@ -16,6 +16,7 @@ from ghirbal.evaluation.scoring import score
 from ghirbal.evaluation.splits import FOLDS, Part, Progress, Split, split_cases
 from ghirbal.evaluation.trials import VERSION, Setup, Trial, try_model, words_of
 from ghirbal.labels import Labels
+from ghirbal.messages import say
 from ghirbal.model.model import Model
 from ghirbal.model.prediction import Prediction
 from ghirbal.training.options import Options
@@ -52,7 +53,7 @@ def evaluate(
         return cross_validate(split, setup, detailed, progress)
 
     if not isinstance(model, Model):
-        raise InputError(f"The model is a {type(model).__name__}. Open a model file with ghirbal.load first.")
+        raise InputError(say("evaluation.not_a_model", kind=type(model).__name__))
     asked = {
         "folds": folds != FOLDS,
         "test_size": test_size is not None,
@@ -60,10 +61,7 @@ def evaluate(
         "unlabelled": unlabelled is not None,
     }
     if unused := [*options, *(name for name, given in asked.items() if given)]:
-        raise InputError(
-            f"A trained model is scored as it is, so {', '.join(unused)} would have no effect. "
-            "Leave out either that or the model."
-        )
+        raise InputError(say("evaluation.options_unused", options=list(unused)))
     cases = gather_cases(texts, Labels.of(labels), rows, model)
     split = Split(cases, [Part(cases.labelled)], "a trained model", texts_needed=0)
     trial = try_model(model, cases, cases.labelled, always)

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from ghirbal.errors import InputError
 from ghirbal.evaluation.cases import Cases
 from ghirbal.labels import NO_TOPIC
+from ghirbal.messages import say
 from ghirbal.training.folds import assign_folds
 
 FOLDS = 10
@@ -67,11 +68,11 @@ class Split:
 
 def split_cases(cases: Cases, folds: int, test_size: float | None, seeds: Sequence[int]) -> Split:
     if not (isinstance(folds, Integral) and folds >= 2):
-        raise InputError(f"The number of folds is {folds}. Give a whole number from 2 up.")
+        raise InputError(say("evaluation.bad_folds", value=str(folds)))
     if test_size is not None and not (isinstance(test_size, Real) and 0 < test_size < 1):
-        raise InputError(f"The test size is {test_size}. Give a share between 0 and 1, such as 0.3.")
+        raise InputError(say("evaluation.bad_test_size", value=str(test_size)))
     if wrong := [seed for seed in seeds if not (isinstance(seed, Integral) and seed >= 0)]:
-        raise InputError(f"The seed is {wrong[0]}. Give a whole number from 0 up.")
+        raise InputError(say("evaluation.bad_seed", value=str(wrong[0])))
     # Empty texts are split apart from the rest, so they change nothing that is learnt.
     with_and_without_words = cases.examples.rows, np.setdiff1d(cases.labelled, cases.examples.rows)
     rows = np.concatenate(with_and_without_words)
@@ -114,15 +115,11 @@ def _refuse_too_few(cases: Cases, parts: list[Part]) -> None:
     rows = cases.examples.rows
     firsts = rows[np.unique(cases.groups[rows], return_index=True)[1]]
     if cases.truth[firsts].sum(axis=0).max() < 2:
-        raise InputError(
-            "No topic has two different texts, so none can be both learnt and tested. "
-            "Label more texts, or score a trained model with --model."
-        )
+        raise InputError(say("evaluation.nothing_to_split"))
     for part in parts:
         left = np.unique(cases.strata[np.setdiff1d(rows, part.rows)])
         lacking = np.setdiff1d(cases.strata[rows], left)
         if len(left) < 2 and len(lacking):
             raise InputError(
-                f'The class "{[*cases.topics, NO_TOPIC][lacking[0]]}" is too small to split: testing it '
-                "leaves only one class to learn from. Label more texts of it."
+                say("evaluation.class_too_small", topic=str([*cases.topics, NO_TOPIC][lacking[0]]))
             )

@@ -9,6 +9,7 @@ import numpy as np
 
 from ghirbal.errors import InputError
 from ghirbal.evaluation.wording import method_name
+from ghirbal.messages import say
 from ghirbal.training.options import Options
 from ghirbal.training.papers.recipes import SETTING_OF
 
@@ -36,7 +37,7 @@ class Variant:
 def list_variants(methods: Any, classifiers: Any, options: dict[str, Any]) -> list[Variant]:
     """Each sweepable setting in `options` is a list. Several values are swept in the methods that use it."""
     if single := sorted({"method", "classifier"} & set(options)):
-        raise InputError(f"compare takes several, so give a list as `{single[0]}s`, not `{single[0]}`.")
+        raise InputError(say("evaluation.give_a_list", option=single[0]))
     values = {name: options[name] for name in SWEEPABLE if name in options}
     shared = Options(**options | {name: listed[0] for name, listed in values.items()})
     swept = {name: listed for name, listed in values.items() if len(listed) > 1}
@@ -50,9 +51,7 @@ def list_variants(methods: Any, classifiers: Any, options: dict[str, Any]) -> li
                     Variant(replace(shared, method=method, classifier=classifier, **settings), settings)
                 )
     if idle := [name for name in swept if not any(name in variant.settings for variant in variants)]:
-        raise InputError(
-            f"None of these methods uses {idle[0]}, so sweeping it would show nothing. Add one that does."
-        )
+        raise InputError(say("evaluation.idle_sweep", option=idle[0]))
     return variants
 
 
@@ -60,9 +59,7 @@ def pairs_to_test(ranked: Sequence[Variant], against: str | None) -> list[tuple[
     """Each variant with the like variants of the method `against`; or each with every worse one."""
     methods = list(dict.fromkeys(variant.options.method for variant in ranked))
     if against not in (None, EVERY_PAIR, *methods):
-        raise InputError(
-            f'"{against}" is not among the methods compared. Test against one of: {", ".join(methods)}, all.'
-        )
+        raise InputError(say("evaluation.bad_against", against=str(against), methods=list(methods)))
     baselines = [variant for variant in ranked if variant.options.method == (against or BASELINE)]
     pairs = [
         (one, other) for one in ranked for other in baselines if one not in baselines and one.is_like(other)
@@ -75,7 +72,7 @@ def each_once(given: Any, name: str) -> list[Any]:
     several = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
     listed = list(dict.fromkeys(one.item() if isinstance(one, np.generic) else one for one in several))
     if not listed:
-        raise InputError(f"There is no {name} to compare. Name at least one.")
+        raise InputError(say("evaluation.nothing_to_compare", option=name))
     return listed
 
 

@@ -13,6 +13,7 @@ import numpy as np
 from ghirbal.arabic.buffers import is_null
 from ghirbal.errors import InputError
 from ghirbal.labels.names import Topic, Verbatim, is_no_topic, name_key, trimmed
+from ghirbal.messages import say
 
 SEPARATOR = "|"
 """Joins several topics in a cell."""
@@ -40,7 +41,7 @@ def _plain(name: Any) -> Topic | None:
         return str(name)
     if isinstance(name, int) or (isinstance(name, float) and np.isfinite(name)):
         return name
-    raise InputError(f"The label {name!r:.60} is not a string or a number, or a list of them.")
+    raise InputError(say("labels.wrong_type", label=f"{name!r:.60}"))
 
 
 def split_cells(cells: Iterable[Any], separator: str | None) -> tuple[dict[Any, Any], str | None]:

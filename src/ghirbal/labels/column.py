@@ -15,6 +15,7 @@ from ghirbal.labels.cells import hashable, split_cells
 from ghirbal.labels.indicators import read_indicators
 from ghirbal.labels.names import NO_TOPIC, Topic, as_meant, name_key
 from ghirbal.limits import MAX_TOPICS
+from ghirbal.messages import say
 
 Label = Topic | list[Topic] | None
 Row = tuple[int, ...] | None
@@ -127,7 +128,4 @@ def _commonest_spellings(names: dict[Any, Any], counts: Counter[Any]) -> dict[st
 
 def _refuse_identifiers(n_topics: int, n_rows: int) -> None:
     if n_topics > MAX_TOPICS or (n_topics > MOST_KEYWORD_ROWS and n_topics > 0.9 * n_rows):
-        raise LimitError(
-            f"The labels have {n_topics:,} different values in {n_rows:,} rows, so they look like IDs or "
-            f"texts, not topics (the limit is {MAX_TOPICS:,}). Choose the column of topics with --label."
-        )
+        raise LimitError(say("labels.identifiers", topics=n_topics, rows=n_rows, limit=MAX_TOPICS))

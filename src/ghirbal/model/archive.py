@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from ghirbal.errors import LimitError
 from ghirbal.limits import MAX_MODEL_BYTES, MAX_MODEL_HEADER_BYTES
+from ghirbal.messages import say
 
 HEADER = "model.json"
 
@@ -65,8 +66,8 @@ def _array(data: bytes, name: str) -> NDArray:
 
 def _refuse_large(sizes: dict[str, int], name: str) -> None:
     for what, size, limit in (
-        ("unpacks to", sum(sizes.values()), MAX_MODEL_BYTES),
-        ("has a header of", sizes.get(HEADER, 0), MAX_MODEL_HEADER_BYTES),
+        (say("model.unpacks_to"), sum(sizes.values()), MAX_MODEL_BYTES),
+        (say("model.has_a_header_of"), sizes.get(HEADER, 0), MAX_MODEL_HEADER_BYTES),
     ):
         if size > limit:
-            raise LimitError(f"{name} {what} {size:,} bytes, and the limit is {limit:,}.")
+            raise LimitError(say("model.too_large", name=name, what=what, size=size, limit=limit))

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from ghirbal.errors import InputError
 from ghirbal.labels import NO_TOPIC_ID, SEPARATOR, Topic, is_no_topic
+from ghirbal.messages import say
 from ghirbal.model.parts import HeldOut, ModelParts
 from ghirbal.model.several_topics import SeveralTopics
 
@@ -19,15 +20,13 @@ def renamed(model: AnyModel, names: Mapping[Topic, Topic]) -> AnyModel:
     places_of(model, names)
     topics = [names.get(topic, topic) for topic in model.topics]
     if not all(isinstance(topic, Topic) and str(topic).strip() for topic in topics):
-        raise InputError("A topic's new name is empty, or is not a string or a number.")
+        raise InputError(say("model.bad_name"))
     if reserved := [name for name in names.values() if is_no_topic(name)]:
-        raise InputError(f'"{reserved[0]}" means that a text has no topic. Remove the topic instead.')
+        raise InputError(say("model.reserved_name", name=reserved[0]))
     if joined := [name for name in names.values() if SEPARATOR in str(name) and name not in model.topics]:
-        raise InputError(f'"{joined[0]}" would be read back as several labels. Leave out "{SEPARATOR}".')
+        raise InputError(say("model.joined_name", name=joined[0], separator=SEPARATOR))
     if len(set(topics)) < len(topics):
-        raise InputError(
-            f"Two topics would share a name: {listed(topics)}. Give each its own, or merge them."
-        )
+        raise InputError(say("model.shared_name", topics=as_text(topics)))
     kept = {topic: name for topic, name in model.arabic_names.items() if names.get(topic, topic) == topic}
     return replace(model, topics=topics, arabic_names=kept)
 
@@ -37,7 +36,7 @@ def merged(model: AnyModel, topics: Iterable[Topic], into: Topic | None) -> AnyM
     if into in model.topics:
         places = list(dict.fromkeys([model.topics.index(into), *places]))
     if len(places) < 2:
-        raise InputError(f"Name two topics or more to merge. The model has: {listed(model.topics)}.")
+        raise InputError(say("model.too_few_to_merge", topics=as_text(model.topics)))
     heirs = np.arange(len(model.topics))
     heirs[places] = places[0]
     return renamed(_regrouped(model, heirs), {} if into is None else {model.topics[places[0]]: into})
@@ -47,20 +46,20 @@ def without(model: AnyModel, topics: Iterable[Topic]) -> AnyModel:
     heirs = np.arange(len(model.topics))
     heirs[places_of(model, topics)] = NO_TOPIC_ID
     if (heirs == NO_TOPIC_ID).all():
-        raise InputError("That would remove every topic. A model needs at least one.")
+        raise InputError(say("model.no_topic_left"))
     return replace(
         _regrouped(model, heirs), task=replace(model.task, open=model.task.open or NO_TOPIC_ID in heirs)
     )
 
 
-def listed(topics: Iterable[Topic]) -> str:
-    return ", ".join(map(str, topics))
+def as_text(topics: Iterable[Topic]) -> list[str]:
+    return [str(topic) for topic in topics]
 
 
 def places_of(model: ModelParts, topics: Iterable[Topic]) -> list[int]:
     named = [topics] if isinstance(topics, Topic) else list(dict.fromkeys(topics))
     if strangers := [topic for topic in named if topic not in model.topics]:
-        raise InputError(f'The model has no topic "{strangers[0]}". It has: {listed(model.topics)}.')
+        raise InputError(say("model.no_such_topic", topic=str(strangers[0]), topics=as_text(model.topics)))
     return [model.topics.index(topic) for topic in named]
 
 

@@ -18,6 +18,7 @@ from ghirbal.atomic import atomic_write
 from ghirbal.compiling import until_compiling
 from ghirbal.errors import InputError
 from ghirbal.labels import Topic
+from ghirbal.messages import say
 from ghirbal.model import editing, model_file
 from ghirbal.model.decider import CONFIDENCE_STEPS, Decisions
 from ghirbal.model.explanation import Explanation, explain
@@ -53,7 +54,7 @@ class Model(ModelParts):
         With `always`, every text with a known word gets a topic. `top` above 1 adds the runners-up.
         """
         if top < 1:
-            raise InputError(f"Cannot give the top {top} topics. Give 1 or more.")
+            raise InputError(say("model.bad_top", top=top))
         if threads in (None, 1) and (run := lone_run(texts)):
             return self._answer(run, always, top)
         parts = map_in_threads(partial(self._answer, always=always, top=top), text_runs(texts), threads)
@@ -112,8 +113,7 @@ class Model(ModelParts):
         is_list = mix.dtype.kind in "iuf" and mix.shape == self.priors.shape
         if not (is_list and mix.any() and ((mix >= 0) & (mix <= 1 + LEAST_SHARE)).all()):
             raise InputError(
-                f"Give {len(self.priors)} shares from 0 to 1 in a list, not all 0: "
-                f"those of {editing.listed(self.topics)}, and last that of no topic."
+                say("model.bad_mix", count=len(self.priors), topics=editing.as_text(self.topics))
             )
         old, new = (
             np.clip(values, LEAST_SHARE, 1 - LEAST_SHARE) for values in (self.priors, mix.astype(float))
@@ -133,7 +133,7 @@ class Model(ModelParts):
         return from_bytes, (self.to_bytes(),)
 
     def __repr__(self) -> str:
-        return f"<Model ({self.method}): {editing.listed(self.topics)}>"
+        return f"<Model ({self.method}): {', '.join(editing.as_text(self.topics))}>"
 
     def _repr_html_(self) -> str:
         return html_table(f"Model ({self.method})", ["Topic", "Telling words"], self.telling_words().items())

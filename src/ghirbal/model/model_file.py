@@ -75,7 +75,7 @@ def to_bytes(model: ModelParts) -> bytes:
 
 
 def read_parts(file: BinaryIO, name: str) -> ModelParts:
-    foreign = ModelFileError(f"{name} is not a Ghirbal model. Make one with `ghirbal train`.")
+    foreign = ModelFileError(say("model.foreign", name=name))
     try:
         if file.read(2) != b"PK":
             raise foreign
@@ -85,14 +85,13 @@ def read_parts(file: BinaryIO, name: str) -> ModelParts:
                 raise foreign
             if header["version"] > FORMAT_VERSION:
                 raise ModelFileError(
-                    f"{name} has format version {header['version']}, from a newer Ghirbal. "
-                    f"This one reads up to version {FORMAT_VERSION}. Upgrade Ghirbal."
+                    say("model.newer_format", name=name, version=header["version"], known=FORMAT_VERSION)
                 )
             return _assemble(upgraded(header), archive.read_arrays(members))
     except (ModelFileError, LimitError):
         raise
     except SIGNS_OF_DAMAGE as error:
-        raise ModelFileError(f"{name} is damaged ({error}). Copy it again, or train it again.") from error
+        raise ModelFileError(say("model.damaged", name=name, cause=str(error))) from error
 
 
 def _assemble(header: dict[str, Any], arrays: dict[str, NDArray]) -> ModelParts:

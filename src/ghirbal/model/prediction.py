@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ghirbal.errors import InputError
 from ghirbal.labels import Label, Topic
+from ghirbal.messages import say
 from ghirbal.notebook import MOST_ROWS, html_table
 
 if TYPE_CHECKING:
@@ -120,9 +121,7 @@ class Prediction:
         if isinstance(rows, slice):
             return self.take(rows)
         if not isinstance(rows, int | np.integer):
-            raise InputError(
-                f"A prediction has no item {rows!r:.40}. Give a row's number, or use .labels or to_pandas()."
-            )
+            raise InputError(say("model.no_such_item", item=f"{rows!r:.40}"))
         return next(self.take([rows])._records(self._has_own_index))
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray:

@@ -16,7 +16,7 @@ def load(path: str | os.PathLike[str] | None = None) -> Model:
     try:
         file = (BUILT_IN_TOPICS if path is None else Path(path).expanduser()).open("rb")
     except OSError as error:
-        raise ModelFileError(f"Cannot open the model {path}: {error.strerror}.") from error
+        raise ModelFileError(say("model.cannot_open", path=str(path), cause=str(error.strerror))) from error
     with file:
         return read_model(file, str(path or "The built-in model"))  # type: ignore[arg-type]
 

@@ -9,6 +9,7 @@ from ghirbal.errors import LimitError
 from ghirbal.features.stages.latent import LatentSpace, TopicMixture
 from ghirbal.features.stages.vocabulary import NoTermsError
 from ghirbal.limits import MAX_RANK
+from ghirbal.messages import say
 
 SVD_PASSES = 3
 PLSA_PASSES = 20
@@ -66,7 +67,7 @@ def _sample(counts: csr_array) -> csr_array:
 
 def _possible_rank(matrix: csr_array, rank: int) -> int:
     if not matrix.count_nonzero():
-        raise NoTermsError("Every weight is 0, so there is nothing to decompose. Give varied texts.")
+        raise NoTermsError(say("training.nothing_to_decompose"))
     if min(rank, *matrix.shape) > MAX_RANK:
-        raise LimitError(f"The rank is {rank:,}, and the limit is {MAX_RANK:,}. A few hundred is usual.")
+        raise LimitError(say("training.rank_too_high", rank=int(rank), limit=MAX_RANK))
     return int(min(rank, *matrix.shape))

@@ -17,6 +17,7 @@ from ghirbal.errors import InputError
 from ghirbal.features.folders import inside, under
 from ghirbal.features.stages.stage import require, stored
 from ghirbal.features.stages.term_cache import TermCache
+from ghirbal.messages import say
 
 NO_TERM = -1
 WORD_LISTS = ("stop_words", "spellings")
@@ -44,10 +45,7 @@ class Vocabulary:
         stops = _built_in_stop_words() if stop_words is None else _arabic_words(stop_words)
         kept = _commonest_first(batch, _is_content(batch.words, WordIndex(stops)))
         if len(kept) == 0:
-            raise NoTermsError(
-                "The texts hold nothing but stop words, Latin words, numbers and symbols, which the papers' "
-                "methods remove. Give Arabic texts, or use the method auto."
-            )
+            raise NoTermsError(say("training.no_terms"))
         terms, term_of_kept = named.stem(batch.words.take(kept)).distinct()
         spellings = batch.words.take(kept[np.unique(term_of_kept, return_index=True)[1]])
         term_of_word = np.full(len(batch.words), NO_TERM, np.int32)

@@ -67,7 +67,9 @@ def background_gate(margin: CrossFit, rows: NDArray, best_scores: NDArray, targe
     """The margin as a column that vies with the `best_scores` of these `rows`, which are on topic."""
     leads = best_scores - GATE_WEIGHT * margin.scores[rows, 0]
     topics = np.flatnonzero(np.bincount(targets) >= FEWEST_TELLING_ROWS)
-    return margin.scaled(GATE_WEIGHT, min([0, *(np.quantile(leads[targets == topic], MOST_REFUSED) for topic in topics)]))
+    return margin.scaled(
+        GATE_WEIGHT, min([0, *(np.quantile(leads[targets == topic], MOST_REFUSED) for topic in topics)])
+    )
 
 
 def teaches_adverts(examples: Examples) -> bool:

@@ -27,7 +27,8 @@ def typical_words(examples: Examples, words: WordList, table: ScoreTable) -> NDA
         span = slice(counts.indptr[topic], counts.indptr[topic + 1])
         used = counts.indices[span]
         scores = table.rows(used)[:, :-1]
-        others = taught[taught != topic]
+        # A lone topic's rival is the column after it, which is that of no topic.
+        others = taught[taught != topic] if len(taught) > 1 else np.arange(topic + 1, n_topics)[:1]
         rivals = scores[:, others].max(axis=1) if len(others) else 0
         merits = (scores[:, topic] - rivals) * np.log1p(counts.data[span])
         best = np.argsort(-merits, kind="stable")[: min(TELLING_WORDS, np.count_nonzero(merits > 0))]

@@ -15,6 +15,7 @@ from ghirbal.features.stages.latent import LatentSpace
 from ghirbal.features.stages.stage import Matrix, Stage
 from ghirbal.features.stages.vocabulary import NoTermsError, Vocabulary
 from ghirbal.features.stages.weighting import TermSelection, Weighting, thresholds_to_try
+from ghirbal.messages import say
 from ghirbal.model.chain import Chain
 from ghirbal.roughsets import quickreduct
 from ghirbal.training.examples import Examples
@@ -56,9 +57,7 @@ class Recipes:
             private &= ~are_typed_keywords(examples.batch.words, examples.batch)
         self.vocabulary = self.vocabulary.withholding(examples.batch, private)
         if self.vocabulary.frequencies.min() == len(examples):
-            raise NoTermsError(
-                "Every text has the same terms, so none tells topics apart. Give varied texts."
-            )
+            raise NoTermsError(say("training.same_terms"))
         self._spaces: dict[str, tuple[Features, LatentSpace]] = {}
         self._latest: tuple[str, int, Features] | None = None
 
@@ -106,10 +105,7 @@ class Recipes:
         """RSAR: the QuickReduct of the table of which terms each text has."""
         reduct = quickreduct(self.counts.matrix > 0, self.examples.targets)
         if not reduct:
-            raise NoTermsError(
-                "No term tells the classes apart: there is one class, or texts with the same terms always "
-                "have different labels. Check the labels."
-            )
+            raise NoTermsError(say("training.no_telling_term"))
         return self.counts.then(lambda _: TermSelection(np.array(reduct, np.int64)))
 
 
