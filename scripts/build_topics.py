@@ -23,14 +23,16 @@ from ghirbal.training.calibration.promise import calibrated_model
 from ghirbal.training.default.cross_fit import CrossFit
 from ghirbal.training.default.fit import Learnt, folded
 from ghirbal.training.default.keywords import fit_keywords
+from ghirbal.training.default.no_topic import background_gate
 from ghirbal.training.default.svm import SvmSettings, fit_svm
 from ghirbal.training.default.training_set import lay_out
 from ghirbal.training.examples import gather_examples
 from ghirbal.training.spellings import with_spellings
 
 SOURCES = Path(__file__).parent / "topics"
-# Everyday talk brushes many topics, so a topic must lead by this much. It was chosen on training files.
-LEAD_OVER_NO_TOPIC = 0.53
+# Everyday talk brushes many topics. So the background adds to no topic, and a topic must lead by this much.
+# Both were chosen on training files.
+BACKGROUND_WEIGHT, LEAD_OVER_NO_TOPIC = 0.25, 0.47
 # Sexual spam is common in tweets, and would turn up among the related words of innocent posts.
 SPAM_WORDS = "سكس نيك محارم ديوث تحرر سالب موجب فحل ممحونه شرموطه قحبه طيز زب كس خنيث مساج سحاق اباحيه"
 
@@ -56,6 +58,8 @@ def build(corpus: list[str]) -> Model:
     # Self-training alone leans to the corpus's commonest subjects, so the written rows get half the weight.
     written = fit_svm(data.rows, np.arange(len(examples)), examples.targets, len(topics) + 1, SvmSettings(4))
     linear = fit_keywords(data, is_open=True).linear.plus(written).times(0.5)
+    last = np.eye(len(topics) + 1)[-1]
+    linear = linear.plus(background_gate(data).linear.mapped(lambda part: BACKGROUND_WEIGHT * part * last))
     linear.bias[-1] += LEAD_OVER_NO_TOPIC
     fit = CrossFit(linear, data.unlabelled, linear.score(data.rows.take(data.unlabelled))).centred()
     # Invented examples are easier than real posts, so none is held out and no precision is promised.

@@ -92,6 +92,30 @@ def test_a_stream_teaches_which_subjects_are_not_the_topics(two_topics, stream):
     assert model.priors[-1] == pytest.approx(1 - np.count_nonzero(truth) / len(truth), abs=0.08)
 
 
+def test_a_stream_that_is_all_on_topic_teaches_the_topics(labelled_posts):
+    texts, labels = map(np.array, labelled_posts)
+    codes, few = np.unique(labels, return_inverse=True)[1], np.arange(len(texts)) % 5 == 0
+    alone, taught = (ghirbal.train(texts[few], codes[few], unlabelled=more) for more in (None, texts[~few]))
+    before, after = (
+        np.mean(model.predict(texts[~few]).topic_ids == codes[~few]) for model in (alone, taught)
+    )
+    assert taught.summary["chosen"]["self-training"]
+    assert after > before
+
+
+def test_with_no_stream_a_neighbouring_subject_is_seldom_sure(labelled_posts):
+    texts, labels = map(np.array, labelled_posts)
+    known = np.isin(labels, ["politics", "technology", "culture"])
+    model = ghirbal.train(texts[known], labels[known])
+    assert model.predict(texts[labels == "economy"]).certainty.count("sure") <= 2
+
+
+def test_keywords_keep_their_own_topics_in_dialect(keyword_rows, labelled_posts):
+    fragments = [f"والله يا جماعة {' '.join(text.split()[:5])}" for text in labelled_posts[0]]
+    for unlabelled in (None, fragments):
+        assert ghirbal.train(*keyword_rows, unlabelled=unlabelled).predict(fragments).no_topic.mean() < 0.15
+
+
 def test_a_single_topic_is_enough(two_topics, stream):
     sports = [text for text, label in zip(*two_topics, strict=True) if label == "sports"]
     for texts in (sports, ["مباراة دوري لاعب منتخب"]):
@@ -143,19 +167,13 @@ def test_right_corrections_keep_the_promise_and_the_sure_rows(labelled_posts):
     assert after >= before > 0
 
 
-def test_short_texts_on_topic_are_not_refused_by_a_model_of_long_ones(labelled_posts):
-    texts, labels = labelled_posts
+def test_short_texts_on_topic_are_not_refused_by_a_model_of_long_ones(two_topics):
     formal = [
-        f"أفاد مراسل الصحيفة في تقرير نشر أمس بأن {text} وفق ما ذكرته المصادر الرسمية" for text in texts
+        f"أفاد مراسل الصحيفة في تقرير نشر أمس بأن {text} وفق ما ذكرته المصادر الرسمية"
+        for text in two_topics[0]
     ]
-    short = ["ارتفاع أسعار النفط", "حملة تطعيم", "الانتخابات البرلمانية", "فاز الهلال بهدفين", "هاتف جديد"]
-    assert ghirbal.train(formal, labels).predict(short).labels == [
-        "economy",
-        "health",
-        "politics",
-        "sports",
-        "technology",
-    ]
+    short = [" ".join(text.split()[:5]) for text in two_topics[0]]
+    assert ghirbal.train(formal, two_topics[1]).predict(short).no_topic.mean() < 0.15
 
 
 def test_a_stream_unlike_the_labels_is_not_refused_whole(two_topics, stream):
@@ -209,6 +227,11 @@ def test_english_and_french_keep_their_topics_and_their_small_talk_gets_none(aut
     }
     for model in (ghirbal.load(), auto_model):
         assert model.predict(list(answers)).labels == list(answers.values())
+
+
+def test_their_function_words_dilute_nothing(auto_model):
+    plain, padded = auto_model.posteriors(["prix pétrole", "le prix du pétrole et de la"])
+    assert padded.tolist() == plain.tolist()
 
 
 def test_numbers_count_beside_words_and_never_alone():

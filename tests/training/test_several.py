@@ -5,6 +5,8 @@ import pytest
 
 import ghirbal
 from ghirbal.errors import InputError
+from ghirbal.labels import Labels
+from ghirbal.training.refining.new_topics import with_new_topics
 
 BOTH = "أصيب لاعب المنتخب في المباراة ونقل إلى المستشفى للعلاج"
 
@@ -54,6 +56,17 @@ def test_corrections_add_a_topic_beside_the_others(model):
     texts = [f"وصفة {dish} صحية لمرضى السكري" for dish in ("كعكة", "شوربة", "سلطة")]
     refined = ghirbal.refine(model, texts, [["cooking", "health"]] * 3)
     assert refined.predict([texts[0], BOTH]).labels == [["health", "cooking"], ["health", "sports"]]
+
+
+def test_a_new_topic_gets_past_no_topic(labelled_posts):
+    texts, labels = map(np.array, labelled_posts)
+    is_new = labels == "sports"
+    old = ghirbal.train(
+        texts[~is_new], [[label, "news"] if label == "politics" else [label] for label in labels[~is_new]]
+    )
+    grown = with_new_topics(old, texts.tolist(), Labels.of(np.where(is_new, "sports", ghirbal.NO_TOPIC)))
+    assert np.mean(grown.predict(texts).chosen[:, -1] == is_new) > 0.97
+    assert grown.predict(["ههههه صباح الورد"]).labels == [[]]
 
 
 def test_topics_merge_and_go(model):

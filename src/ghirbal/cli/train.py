@@ -41,14 +41,16 @@ def run(inputs: Inputs, output: Path, options: dict[str, Any]) -> None:
     stderr.print()
     _show_topics(model, examples)
     stderr.print()
-    stderr.print(facts({"Learnt from": learnt, "Rows left out": left_out, **_describe(model)}))
+    stderr.print(
+        facts({"Learnt from": learnt, "Rows left out": left_out, **_describe(model, stream is not None)})
+    )
     for note in model.summary["notes"]:
         say(note, "yellow")
     stderr.print()
     say(f"Saved {output}. Next: ghirbal predict FILE --model {quoted(output)}", "green")
 
 
-def _describe(model: Model) -> dict[str, str]:
+def _describe(model: Model, had_stream: bool) -> dict[str, str]:
     summary = model.summary
     settings = ", ".join(
         f"{name.replace('_', ' ')} {_short(value)}" for name, value in summary["chosen"].items()
@@ -68,9 +70,8 @@ def _describe(model: Model) -> dict[str, str]:
             f"right at least {promise.precision * 100:g}% of the time"
         )
         if promise.covers != "stream" and model.method == "auto" and model.task.open:
-            described["Other texts"] = (
-                "not covered. For a promise about a raw stream, give it as --unlabelled"
-            )
+            advice = "" if had_stream else ". For a promise about a raw stream, give it as --unlabelled"
+            described["Other texts"] = f"not covered{advice}"
     return described
 
 

@@ -35,8 +35,8 @@ def lacked_groups(sample: Sample, groups: NDArray[np.int64], model: Model) -> ND
 def _relative_margins(corpus: Corpus, groups: NDArray[np.int64], model: Model) -> NDArray[np.float64]:
     """How far a group's posts score above the mean for their best topic, where 1 is usual for the file."""
     is_topic = model.decider.topic_of_column >= 0
-    # A lone topic's only rival is no topic.
-    is_rival = is_topic | (is_topic.sum() == 1)
+    # A lone topic's only rival is the first column of no topic.
+    is_rival = is_topic if is_topic.sum() > 1 else is_topic | (np.cumsum(~is_topic) == 1)
 
     def margins(posts: WordBatch) -> NDArray[np.floating]:
         scores = model.scorer.score(posts)[0]

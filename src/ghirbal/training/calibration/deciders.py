@@ -60,7 +60,7 @@ def fit_several_topics(fit: Fit, scores: NDArray, held: Examples) -> tuple[Sever
         slopes=np.append([calibration.inverse_temperature] * n_topics, USUAL_INVERSE_TEMPERATURE * gates),
         offsets=np.append(calibration.offsets + logit(common) - logit(cutoffs), 0 * gates),
         cutoffs=np.full(scores.shape[1], common),
-        at_least_one=np.count_nonzero(~members.any(axis=1)) < SELDOM_EMPTY * len(held),
+        at_least_one=bool(np.count_nonzero(~members.any(axis=1)) < SELDOM_EMPTY * len(held)),
     )
     posteriors = decide_all(decider, scores if fit.stream_scores is None else fit.stream_scores).posteriors
     return decider, (posteriors.sum(axis=0) + 1 / (n_topics + 1)) / (len(posteriors) + 1)

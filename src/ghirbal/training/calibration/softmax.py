@@ -71,7 +71,7 @@ def calibrate(
     if len(scores):
         bounds = [(-12, 12)] + [(-12 * with_offsets, 12 * with_offsets)] * n_columns
         best = minimize(objective, best, jac=True, method="L-BFGS-B", bounds=bounds, options={"ftol": 1e-7}).x
-    found = Calibration(float(usual * np.exp(best[0])), best[1:], sizes)
+    found = Calibration(float(usual * np.exp(best[0])), best[1:], np.zeros(0))
     counts, total = (
         (sizes, len(scores)) if stream is None else (found.posteriors(stream).sum(axis=0), len(stream))
     )

@@ -18,18 +18,17 @@ from ghirbal.training.default.no_topic import (
     advert_gate,
     advert_word_scores,
     background_gate,
-    fit_background_margin,
     teaches_adverts,
 )
 from ghirbal.training.default.self_training import FEWEST_UNLABELLED
 from ghirbal.training.default.training_set import TrainingSet, lay_out
-from ghirbal.training.default.tuning import fit_tuned
+from ghirbal.training.default.tuning import Recipe, fit_tuned
 from ghirbal.training.default.word_table import fold_into_words
 from ghirbal.training.examples import Examples, Fit
 
 # Where a text can have several topics: how much of the other topics' keywords counts against one,
 # and what a gate must pass, since there it vies with no topic's score.
-CONTRAST, USUAL_BEST_SCORE = 0.3, 0.4
+CONTRAST, USUAL_BEST_SCORE = 0.3, 0.5
 
 
 class Learnt(NamedTuple):
@@ -94,29 +93,29 @@ def _from_keywords(data: TrainingSet, task: Task) -> Learnt:
 
 def _from_examples(data: TrainingSet, task: Task) -> Learnt:
     fit, recipe = fit_tuned(data)
-    margin = fit_background_margin(data) if task.open else None
+    background = background_gate(data) if task.open else None
     notes: tuple[Message, ...] = ()
     if len(data.unlabelled) >= FEWEST_UNLABELLED:
-        is_all_on_topic = True
-        if margin:
-            mixed = streams.fit_open_stream(data, recipe)
-            no_topic = streams.chances_of_no_topic(data, mixed)
-            is_all_on_topic = no_topic.mean() < streams.LEAST_OFF_TOPIC_SHARE
-            if not is_all_on_topic and streams.is_unlike_labels(data, no_topic, margin.scores[:, 0]):
-                notes = (say("training.unlike_stream"),)
-            elif not is_all_on_topic:
-                fit = _with_stream_gate(data, fit, mixed) if task.several else mixed
-        if is_all_on_topic and not task.several:
-            fit = streams.fit_closed_stream(data, recipe)
+        fit, notes = _with_stream(data, task, fit, recipe, background)
     chosen = recipe.described() | {"self-training": bool(fit.rows[-1] >= len(data.examples))}
     fit = fit if task.several else fit.centred()
-    if margin:
-        on_topic = np.isin(fit.rows, data.examples.on_topic)
-        best = fit.scores[on_topic, : data.n_topics].max(axis=1) * (not task.several)
-        rows = fit.rows[on_topic]
-        gate = background_gate(margin, rows, best, data.examples.targets[rows])
-        fit = fit.with_gate(gate.scaled(1, -USUAL_BEST_SCORE * task.several))
+    if background:
+        fit = fit.with_gate(background.scaled(1, -USUAL_BEST_SCORE * task.several))
     return Learnt(fit, chosen, notes)
+
+
+def _with_stream(
+    data: TrainingSet, task: Task, fit: CrossFit, recipe: Recipe, background: CrossFit | None
+) -> tuple[CrossFit, tuple[Message, ...]]:
+    """What takes the place of `fit`, which knows only the labels; and any note for the user."""
+    if background:
+        mixed = streams.fit_open_stream(data, recipe)
+        no_topic = streams.chances_of_no_topic(data, mixed)
+        if no_topic.mean() >= streams.LEAST_OFF_TOPIC_SHARE:
+            if streams.is_unlike_labels(data, no_topic, background.scores[:, 0]):
+                return fit, (say("training.unlike_stream"),)
+            return _with_stream_gate(data, fit, mixed) if task.several else mixed, ()
+    return fit if task.several else streams.fit_closed_stream(data, recipe), ()
 
 
 def _with_stream_gate(data: TrainingSet, fit: CrossFit, mixed: CrossFit) -> CrossFit:

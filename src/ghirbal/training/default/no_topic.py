@@ -16,25 +16,25 @@ from ghirbal.training.background import packaged_background
 from ghirbal.training.default.cross_fit import CrossFit
 from ghirbal.training.default.svm import Linear, SvmSettings, fit_svm
 from ghirbal.training.default.training_set import TrainingSet
-from ghirbal.training.examples import FEWEST_TELLING_ROWS, Examples
+from ghirbal.training.examples import Examples
 from ghirbal.training.folds import assign_folds
 
 FOLDS, MOST_ROWS = 4, 4_000
 EXCERPT_WORDS, EXCERPTS_PER_ROW = range(3, 9), 4
 # The background has texts on the topics too, so this share is left out for each: the nearest, up to half.
-SHARE_PER_TOPIC = 1 / 7
+SHARE_PER_TOPIC = 1 / 8
 # Each part of the fit weighs as much as so many rows, whatever the number of labels.
 ROWS_PER_PART, RIDGE = 200, 4.0
 # A gate must pass a text's best score. It weighs more, so that a topic's words do not hide it.
 GATE_WEIGHT = 2.0
-# No topic loses more than this share of its own rows, however like everyday talk they are.
-MOST_REFUSED = 0.1
+# About what a text of no subject scores for its best topic, by chance.
+CHANCE_SCORE = 0.2
 # Labels teach adverts if this share of one topic's rows are such.
 TAUGHT_ADVERT_SHARE = 0.2
 
 
-def fit_background_margin(data: TrainingSet) -> CrossFit:
-    """About -1 on the topics, in any length and style, and 1 for texts in general."""
+def background_gate(data: TrainingSet) -> CrossFit:
+    """A column that is low on the topics, in any length and style, and high for texts in general."""
     examples = data.examples
     rows = np.sort(np.random.default_rng(0).permutation(examples.on_topic)[:MOST_ROWS])
     folds = assign_folds(examples.targets[rows], examples.groups[rows], FOLDS)
@@ -60,16 +60,7 @@ def fit_background_margin(data: TrainingSet) -> CrossFit:
     margin = _of_every_row(data, reduce(Linear.plus, fits).times(1 / FOLDS))
     for fold, fit in enumerate(fits):
         margin.scores[rows[folds == fold]] = fit.score(data.rows.take(rows[folds == fold]))
-    return margin
-
-
-def background_gate(margin: CrossFit, rows: NDArray, best_scores: NDArray, targets: NDArray) -> CrossFit:
-    """The margin as a column that vies with the `best_scores` of these `rows`, which are on topic."""
-    leads = best_scores - GATE_WEIGHT * margin.scores[rows, 0]
-    topics = np.flatnonzero(np.bincount(targets) >= FEWEST_TELLING_ROWS)
-    return margin.scaled(
-        GATE_WEIGHT, min([0, *(np.quantile(leads[targets == topic], MOST_REFUSED) for topic in topics)])
-    )
+    return margin.scaled(GATE_WEIGHT, CHANCE_SCORE)
 
 
 def teaches_adverts(examples: Examples) -> bool:

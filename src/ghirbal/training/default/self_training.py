@@ -46,7 +46,11 @@ def self_train(
     Each of the labels' `folds` makes its own guesses, or a held-out row would be taught back to itself.
     A row in fold -1 is never held out. Each half of the unlabelled rows is scored by a fit on the other.
     """
-    targets, n_folds, every_row = data.examples.targets, max(folds.max() + 1, 1), np.arange(len(data.rows[1]))
+    targets, n_folds, every_row = (
+        data.examples.targets,
+        max(folds.max() + 1, 1),
+        np.arange(len(data.rows.vectors)),
+    )
     halves = every_row % 2
     fold_of_row = np.append(folds, data.unlabelled // 2 % n_folds)
 

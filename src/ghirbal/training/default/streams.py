@@ -92,5 +92,5 @@ def no_topic_odds(data: TrainingSet, fit: CrossFit) -> CrossFit:
     labelled, stream = (scores[:, -1:] * sides for scores in fit.split(len(data.examples)))
     calibration = calibrate(labelled, np.minimum(data.examples.targets, 0), stream=stream)
     last = CrossFit(fit.linear.mapped(lambda part: part[..., -1:]), fit.rows, fit.scores[:, -1:])
-    slope, offset = 2 * calibration.inverse_temperature, calibration.offsets @ sides
+    slope, offset = 2 * calibration.inverse_temperature, float(calibration.offsets @ sides)
     return last.scaled(slope / USUAL_INVERSE_TEMPERATURE, offset / USUAL_INVERSE_TEMPERATURE)

@@ -33,16 +33,17 @@ class Recipe(NamedTuple):
 def fit_tuned(data: TrainingSet) -> tuple[CrossFit, Recipe]:
     """The columns are the topics, and then no topic if some rows have that for their one label."""
     examples, splits = data.examples, data.splits()
-    targets, n_columns = examples.targets, data.n_topics + examples.has_rows_of_no_topic
-    if examples.indicators is not None:
-        targets, n_columns = examples.indicators, data.n_topics
+    targets: NDArray = examples.targets if examples.indicators is None else examples.indicators
+    n_columns = data.n_topics + (examples.has_rows_of_no_topic and examples.indicators is None)
     held_out = np.concatenate([held for _, held in splits])
 
     def fit(rows: NDArray[np.int64], settings: SvmSettings) -> Linear:
         return fit_svm(data.rows, rows, targets[rows], n_columns, settings)
 
     def held_out_scores(settings: SvmSettings) -> NDArray[np.float32]:
-        return np.vstack(map_in_threads(lambda s: fit(s[0], settings).score(data.rows.take(s[1])), splits))
+        return np.vstack(
+            map_in_threads(lambda split: fit(split[0], settings).score(data.rows.take(split[1])), splits)
+        )
 
     def loss(scores: NDArray) -> float:
         return calibrated_loss(scores, targets[held_out])

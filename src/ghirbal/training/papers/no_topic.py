@@ -8,7 +8,7 @@ from ghirbal.model.chain import Chain
 from ghirbal.model.guarded_chain import GuardedChain
 from ghirbal.model.task import Task
 from ghirbal.training.calibration.softmax import USUAL_INVERSE_TEMPERATURE, calibrate
-from ghirbal.training.default.no_topic import background_gate, fit_background_margin
+from ghirbal.training.default.no_topic import background_gate
 from ghirbal.training.default.training_set import lay_out
 from ghirbal.training.default.word_table import fold_into_words
 from ghirbal.training.examples import Examples, Fit
@@ -30,17 +30,14 @@ def fit_guarded_paper_method(examples: Examples, task: Task, options: Options) -
         return fit
 
     # Each method's scores have a scale of their own, and the gate is set on an SVM's.
-    targets, means = examples.targets[held], scores.mean(axis=1)
-    scale = (
-        USUAL_INVERSE_TEMPERATURE / calibrate(scores, targets, usual, with_offsets=False).inverse_temperature
-    )
-    data, best = lay_out(examples, related_words=False), (scores.max(axis=1) - means) / scale
-    gate = background_gate(fit_background_margin(data), held, best, targets).scaled(scale, 0)
+    calibration = calibrate(scores, examples.targets[held], usual, with_offsets=False)
+    data = lay_out(examples, related_words=False)
+    gate = background_gate(data).scaled(USUAL_INVERSE_TEMPERATURE / calibration.inverse_temperature, 0)
     assert isinstance(fit.scorer, Chain)
     return replace(
         fit,
         scorer=GuardedChain(fit.scorer, fold_into_words(data, gate.linear)),
-        held_out_scores=np.column_stack([scores, means + gate.scores[held, 0]]),
+        held_out_scores=np.column_stack([scores, scores.mean(axis=1) + gate.scores[held, 0]]),
         n_gates=1,
     )
 

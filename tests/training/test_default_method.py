@@ -122,6 +122,17 @@ def test_unlabelled_texts_teach_made_up_words_and_explain_says_through_which(lab
     assert "ملعب" not in [part.word for part in model.explain("ظغثفخ الملعب ملعب").related]
 
 
+def test_what_a_topics_name_means_helps_to_place_it(labelled_posts):
+    texts, labels = map(np.array, labelled_posts)
+    codes = np.unique(labels, return_inverse=True)[1]
+    few = np.arange(len(texts)) % 5 == 0
+    named, coded = (ghirbal.train(texts[few], column[few]) for column in (labels, codes))
+    chances = [
+        model.probabilities(texts[~few], always=True)[range(120), codes[~few]] for model in (named, coded)
+    ]
+    assert chances[0].mean() > chances[1].mean() + 0.03
+
+
 def test_keywords_make_topics_but_no_promise(keyword_rows, labelled_posts):
     for unlabelled in (None, labelled_posts[0]):
         model = ghirbal.train(*keyword_rows, unlabelled=unlabelled)
