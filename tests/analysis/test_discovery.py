@@ -142,7 +142,7 @@ def test_stop_words_are_neither_shown_nor_scored(found, labelled_posts):
     assert result.model.predict([word]).labels == [None]
 
 
-@pytest.mark.parametrize("kind", ["discovered", "trained", "paper", "built in"])
+@pytest.mark.parametrize("kind", ["discovered", "trained", "paper", "several", "built in"])
 def test_a_model_keeps_its_topics_and_gains_the_one_that_it_lacks(labelled_posts, kind):
     texts, labels = map(np.array, labelled_posts)
     is_sport = labels == "sports"
@@ -151,8 +151,12 @@ def test_a_model_keeps_its_topics_and_gains_the_one_that_it_lacks(labelled_posts
         "discovered": lambda: ghirbal.discover(known[0]).model,
         "trained": lambda: ghirbal.train(*known),
         "paper": lambda: ghirbal.train(*known, method="tfidf"),
+        "several": lambda: ghirbal.train(
+            known[0], [["culture", "economy"]] * 5 + [[one] for one in known[1][5:]]
+        ),
         "built in": lambda: ghirbal.load().without(["sports"]),
     }[kind]()
+    assert old.several == (kind == "several")
     result = ghirbal.discover(texts, model=old)
     assert [topic.name for topic in result.topics] == result.model.topics
     assert [topic.name for topic in result.topics if not topic.is_new] == old.topics
