@@ -22,7 +22,7 @@ from ghirbal.model.task import Task
 from ghirbal.training.calibration.promise import calibrated_model
 from ghirbal.training.default.cross_fit import CrossFit
 from ghirbal.training.default.fit import Learnt, folded
-from ghirbal.training.default.keywords import fit_keywords
+from ghirbal.training.default.keywords import fit_nearness
 from ghirbal.training.default.no_topic import background_gate
 from ghirbal.training.default.svm import SvmSettings, fit_svm
 from ghirbal.training.default.training_set import lay_out
@@ -57,7 +57,7 @@ def build(corpus: list[str]) -> Model:
     data = lay_out(examples, without_spam(read_words(in_arabic(corpus))))
     # Self-training alone leans to the corpus's commonest subjects, so the written rows get half the weight.
     written = fit_svm(data.rows, np.arange(len(examples)), examples.targets, len(topics) + 1, SvmSettings(4))
-    linear = fit_keywords(data, is_open=True).linear.plus(written).times(0.5)
+    linear = fit_nearness(data, is_open=True).linear.plus(written).times(0.5)
     last = np.eye(len(topics) + 1)[-1]
     linear = linear.plus(background_gate(data).linear.mapped(lambda part: BACKGROUND_WEIGHT * part * last))
     linear.bias[-1] += LEAD_OVER_NO_TOPIC

@@ -126,6 +126,12 @@ def test_a_single_topic_is_enough(two_topics, stream):
     assert model.explain("فاز الفريق في مباراة الدوري").runner_up is None
 
 
+def test_a_keyword_that_the_lexicon_lacks_takes_only_the_texts_that_have_it(labelled_posts):
+    model = ghirbal.train(["ظغثفخكو", "مباراة دوري"], ["brand", "sports"])
+    assert model.predict(["جربت ظغثفخكو اليوم"]).labels == ["brand"]
+    assert "brand" not in model.predict(labelled_posts[0]).labels
+
+
 def test_a_rare_keyword_topic_stays_rare(stream):
     outages = ["انقطاع الكهرباء عن الحي منذ الصباح", "الكهربا مقطوعة والتقنين زاد"]
     keywords = ["كهرباء انقطاع الكهربا تقنين", "صباح الخير حب ناس يوم"], ["electricity", "other"]

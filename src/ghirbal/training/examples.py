@@ -80,8 +80,8 @@ class Examples:
         """A row with several topics is repeated for each."""
         if self.indicators is None:
             return self
-        rows, topics = np.nonzero(self.indicators)
-        return replace(self.take(rows), targets=topics.astype(np.int64), indicators=None)
+        rows, columns = np.nonzero(np.column_stack([self.targets == NO_TOPIC_ID, self.indicators]))
+        return replace(self.take(rows), targets=columns.astype(np.int64) - 1, indicators=None)
 
     def members(self) -> NDArray[np.bool_]:
         """Rows × topics: which each row has."""

@@ -12,7 +12,7 @@ from ghirbal.messages import Message, say
 from ghirbal.model.task import Task
 from ghirbal.training.default import streams
 from ghirbal.training.default.cross_fit import CrossFit
-from ghirbal.training.default.keywords import fit_keywords, keyword_gate
+from ghirbal.training.default.keywords import fit_keywords
 from ghirbal.training.default.negation import with_negation
 from ghirbal.training.default.no_topic import (
     advert_gate,
@@ -26,9 +26,8 @@ from ghirbal.training.default.tuning import Recipe, fit_tuned
 from ghirbal.training.default.word_table import fold_into_words
 from ghirbal.training.examples import Examples, Fit
 
-# Where a text can have several topics: how much of the other topics' keywords counts against one,
-# and what a gate must pass, since there it vies with no topic's score.
-CONTRAST, USUAL_BEST_SCORE = 0.3, 0.5
+# Where a text can have several topics, a gate vies with no topic's score, and must pass this instead.
+USUAL_BEST_SCORE = 0.5
 
 
 class Learnt(NamedTuple):
@@ -42,7 +41,7 @@ def fit_default(
 ) -> Fit:
     by_nearness = task.keywords or examples.are_too_few_to_hold_out
     data = lay_out(examples.one_topic_a_row() if by_nearness else examples, unlabelled, stop_words)
-    learnt = _from_keywords(data, task) if by_nearness else _from_examples(data, task)
+    learnt = Learnt(fit_keywords(data, task), {"from": "keywords"}) if by_nearness else _from_examples(data, task)
     if unlabelled is not None and len(data.unlabelled) < FEWEST_UNLABELLED:
         few = say("training.few_unlabelled", count=len(data.unlabelled), fewest=FEWEST_UNLABELLED)
         learnt = learnt._replace(notes=(few,))
@@ -74,21 +73,6 @@ def folded(data: TrainingSet, task: Task, learnt: Learnt, stop_words: Collection
         from_labels=len(scores) > 0,
         notes=learnt.notes,
     )
-
-
-def _from_keywords(data: TrainingSet, task: Task) -> Learnt:
-    fit = fit_keywords(data, is_open=task.open or task.several)
-    if data.examples.has_rows_of_no_topic:
-        gate = keyword_gate(data)
-        fit = fit.with_gate(CrossFit(gate, fit.rows, gate.score(data.rows)))
-    if task.several:
-        # Each topic is scored by its lead over no topic, less some of the others', whose rows it shares.
-        n_topics = data.n_topics
-        leads = np.zeros((len(fit.linear.bias), n_topics), np.float32)
-        leads[:n_topics] = np.where(np.eye(n_topics), 1, -CONTRAST / max(n_topics - 1, 1))
-        leads[n_topics] = -1
-        fit = CrossFit(fit.linear.mapped(lambda part: part @ leads), fit.rows, fit.scores @ leads)
-    return Learnt(fit if task.several else fit.centred(), {"from": "keywords"})
 
 
 def _from_examples(data: TrainingSet, task: Task) -> Learnt:
