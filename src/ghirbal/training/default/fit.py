@@ -41,7 +41,9 @@ def fit_default(
 ) -> Fit:
     by_nearness = task.keywords or examples.are_too_few_to_hold_out
     data = lay_out(examples.one_topic_a_row() if by_nearness else examples, unlabelled, stop_words)
-    learnt = Learnt(fit_keywords(data, task), {"from": "keywords"}) if by_nearness else _from_examples(data, task)
+    learnt = (
+        Learnt(fit_keywords(data, task), {"from": "keywords"}) if by_nearness else _from_examples(data, task)
+    )
     if unlabelled is not None and len(data.unlabelled) < FEWEST_UNLABELLED:
         few = say("training.few_unlabelled", count=len(data.unlabelled), fewest=FEWEST_UNLABELLED)
         learnt = learnt._replace(notes=(few,))

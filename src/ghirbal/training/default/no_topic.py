@@ -39,10 +39,8 @@ def background_gate(data: TrainingSet) -> CrossFit:
     rows = np.sort(np.random.default_rng(0).permutation(examples.on_topic)[:MOST_ROWS])
     folds = assign_folds(examples.targets[rows], examples.groups[rows], FOLDS)
     excerpts, sources = _excerpts(data, rows)
-    closeness = _closeness(data, rows)
-    off_topic = data.background[
-        closeness <= np.quantile(closeness, max(1 - SHARE_PER_TOPIC * data.n_topics, 0.5))
-    ]
+    closeness, kept_share = _closeness(data, rows), max(1 - SHARE_PER_TOPIC * data.n_topics, 0.5)
+    off_topic = data.background[closeness <= np.quantile(closeness, kept_share)]
 
     parts = [data.rows.vectors[rows], excerpts, off_topic]
     sizes, origin = np.array([len(part) for part in parts]), data.background.mean(axis=0)
@@ -51,7 +49,7 @@ def background_gate(data: TrainingSet) -> CrossFit:
     weights = np.repeat(ROWS_PER_PART / sizes, sizes)
 
     def fit_without(fold: int) -> Linear:
-        kept = np.flatnonzero((fold_of != fold) | examples.are_too_few_to_hold_out)
+        kept = np.flatnonzero(fold_of != fold)
         settings = SvmSettings(RIDGE, rest_balance=1, epochs=3)
         fitted = fit_svm(features, kept, classes[kept], 2, settings, weights[kept])
         return data.along(fitted.vectors[:, 1:].T, fitted.bias[1] - origin @ fitted.vectors[:, 1])
@@ -64,10 +62,8 @@ def background_gate(data: TrainingSet) -> CrossFit:
 
 
 def teaches_adverts(examples: Examples) -> bool:
-    members = examples.members()
-    return bool(
-        (members[are_adverts(examples.batch)].sum(axis=0) > TAUGHT_ADVERT_SHARE * members.sum(axis=0)).any()
-    )
+    members, is_advert = examples.members(), are_adverts(examples.batch)
+    return bool((members[is_advert].sum(axis=0) > TAUGHT_ADVERT_SHARE * members.sum(axis=0)).any())
 
 
 def advert_word_scores(data: TrainingSet) -> Callable[[WordList], NDArray]:
@@ -101,10 +97,8 @@ def _excerpts(data: TrainingSet, rows: NDArray[np.int64]) -> tuple[NDArray[np.fl
     sources = random.permutation(np.tile(np.arange(len(rows)), EXCERPTS_PER_ROW))[:MOST_ROWS]
     whole = texts.lengths()[rows[sources]]
     lengths = np.minimum(random.choice(EXCERPT_WORDS, len(sources)), whole)
-    firsts, starts = (
-        texts.text_starts[rows[sources]] + random.integers(whole - lengths + 1),
-        starts_from(lengths),
-    )
+    firsts = texts.text_starts[rows[sources]] + random.integers(whole - lengths + 1)
+    starts = starts_from(lengths)
     word_ids = texts.word_ids[np.repeat(firsts - starts[:-1], lengths) + np.arange(starts[-1])]
     excerpts = by_length(WordBatch(texts.words, word_ids, starts), data.space.weights)
     return excerpts @ data.space.vectors - data.centre, sources
