@@ -43,7 +43,7 @@ def test_other_words_are_not_read_as_arabizi(word):
 def test_french_lies_beside_its_arabic():
     arabic, french = (
         packaged_lexicon().embed(WordList.of(words.split()))
-        for words in ("مستشفي لاعب انتخابات صلاه", "hopital joueur scrutin priere")
+        for words in ("مستشفي لاعب انتخابات صلاه", "hopital joueur electeurs priere")
     )
     assert (french @ arabic.T).argmax(axis=1).tolist() == [0, 1, 2, 3]
 

@@ -81,7 +81,7 @@ def show_jumps(result: Shares) -> None:
 
 def _show_change(change: Change) -> None:
     kind = ("fell", "rose") if change.when else ("lower", "higher")
-    where = "".join(f"{part}: " for part in (change.when, change.within) if part is not None)
+    where = "" if change.within is None else f"{change.within}: "
     said = say(f"shares.{kind[change.rose]}", before=_level(change.before), after=_level(change.after))
     mark = ("▲ ", "green") if change.rose else ("▼ ", "red")
     stdout.print(

@@ -34,6 +34,8 @@ PERIODS: dict[Period, Unit] = {
 MOST_PERIODS = 130
 # With fewer, a share's 90% margin passes 15 points.
 FEWEST_POSTS = 30
+# Where this many posts are expected, none comes once in 20,000 times.
+MISSED_POSTS = 10
 # The share of the posts at each end of time that may be strays.
 TAIL = 0.02
 
@@ -102,12 +104,12 @@ class Calendar:
         return [(start, end - 1) for start, end in turns.reshape(-1, 2).tolist()]
 
     def notes(self) -> list[Message]:
-        """The strays, and the gaps in which the periods beside them would lead one to expect posts."""
-        beside = np.pad(self.posts, 1)
+        """The strays, and the gaps that are too long to be chance, going by the usual or the next periods."""
+        beside, usual = np.pad(self.posts, 1), np.median(self.posts)
         gaps = [
             self.label(first, last)
             for first, last in self.gaps()
-            if min(beside[first], beside[last + 2]) * (last - first + 1) >= FEWEST_POSTS
+            if max(usual, min(beside[first], beside[last + 2])) * (last - first + 1) >= MISSED_POSTS
         ]
         notes = [say("periods.gaps", periods=gaps)] * bool(gaps)
         return notes + [say("periods.strays", count=self.outside)] * bool(self.outside)

@@ -10,6 +10,7 @@ from ghirbal.evaluation.comparison import Comparison
 from ghirbal.evaluation.results import Evaluation
 from ghirbal.evaluation.tables import Table
 from ghirbal.files import write_table
+from ghirbal.messages import say
 
 TABLE_NAMES = ("methods", "differences", "enrichment", "selection", "topics", "folds")
 SUFFIXES = (".csv", ".tex")
@@ -37,7 +38,7 @@ def make_folder(folder: str | os.PathLike[str]) -> Path:
         target.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise OutputError(
-            f"Cannot make the folder {folder}: {error.strerror}. Choose another name."
+            say("writing.cannot_make_folder", folder=str(folder), reason=error.strerror)
         ) from error
     return target
 

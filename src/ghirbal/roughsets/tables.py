@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from ghirbal.errors import InputError
+from ghirbal.messages import say
 
 
 def coded_table(table: Any) -> sparse.csr_array:
@@ -29,10 +30,7 @@ def coded_decisions(decisions: Any, n_rows: int) -> np.ndarray:
     """Number the decisions from 0."""
     values = _as_array(decisions)
     if values.shape not in ((n_rows,), (n_rows, 1)):
-        raise InputError(
-            f"The table has {n_rows} rows, but the decisions have the shape {values.shape}. "
-            "Give one decision for each row."
-        )
+        raise InputError(say("roughsets.decisions_shape", rows=n_rows, shape=str(values.shape)))
     return _codes(values.ravel())
 
 
@@ -41,11 +39,11 @@ def count_matrix(counts: Any) -> sparse.csr_array:
     try:
         numbers = counts if sparse.issparse(counts) else np.asarray(counts, dtype=np.float64)
     except (TypeError, ValueError) as error:
-        raise InputError(f"Counts must be a matrix of numbers, one row per document: {error}") from error
+        raise InputError(say("roughsets.not_counts", reason=str(error))) from error
     matrix = _canonical(numbers).astype(np.float64, copy=False)
     unusable = matrix.data[~(np.isfinite(matrix.data) & (matrix.data > 0))]
     if len(unusable):
-        raise InputError(f"The counts hold {unusable[0]}. Each must be a finite number, 0 or more.")
+        raise InputError(say("roughsets.bad_count", value=unusable[0]))
     return matrix
 
 
@@ -59,7 +57,7 @@ def _canonical(table: Any) -> sparse.csr_array:
 
 def _check_two_dimensions(shape: tuple[int, ...]) -> None:
     if len(shape) != 2:
-        raise InputError(f"The table has the shape {shape}. Give rows that all have the same length.")
+        raise InputError(say("roughsets.table_shape", shape=str(shape)))
 
 
 def _as_array(values: Any) -> np.ndarray:
@@ -76,4 +74,4 @@ def _codes(values: np.ndarray) -> np.ndarray:
     try:
         return np.array([seen.setdefault(key, len(seen)) for key in keys], dtype=np.int64)
     except TypeError as error:
-        raise InputError(f"Each cell must hold one value, such as a number or a string: {error}.") from error
+        raise InputError(say("roughsets.bad_cell", reason=str(error))) from error

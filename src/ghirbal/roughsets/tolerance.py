@@ -11,6 +11,7 @@ from scipy import sparse
 
 from ghirbal.errors import InputError, LimitError
 from ghirbal.limits import MAX_TOLERANCE_ENTRIES
+from ghirbal.messages import say
 from ghirbal.roughsets.tables import count_matrix
 from ghirbal.roughsets.tolerance_kernels import weigh_upper_approximations
 
@@ -24,7 +25,7 @@ def tolerance_classes(counts: Any, min_cooccurrence: int) -> sparse.csr_array:
     [[1, 1, 0], [1, 1, 0], [0, 0, 1]]
     """
     if not isinstance(min_cooccurrence, Integral) or min_cooccurrence < 1:
-        raise InputError(f"θ is {min_cooccurrence!r}. It counts documents, so give a whole number from 1.")
+        raise InputError(say("roughsets.bad_theta", theta=repr(min_cooccurrence)))
     present = count_matrix(counts).astype(bool).astype(np.int32)
     n_terms = present.shape[1]
     # A term in fewer than θ documents cannot share θ of them.
@@ -37,8 +38,7 @@ def tolerance_classes(counts: Any, min_cooccurrence: int) -> sparse.csr_array:
         n_pairs += parts[-1].nnz
         if n_pairs > MAX_TOLERANCE_ENTRIES:
             raise LimitError(
-                f"With θ = {min_cooccurrence}, more than {MAX_TOLERANCE_ENTRIES:,} pairs of terms are "
-                "related. Choose a higher θ."
+                say("roughsets.too_many_pairs", theta=min_cooccurrence, limit=MAX_TOLERANCE_ENTRIES)
             )
     classes = sparse.vstack(parts, format="csr") + sparse.eye_array(n_terms, dtype=bool, format="csr")
     classes.sort_indices()
@@ -101,8 +101,7 @@ def weigh(
     )
     if not len(row_starts):
         raise LimitError(
-            f"These {counts.shape[0]:,} documents would have more than {MAX_TOLERANCE_ENTRIES:,} weights. "
-            "Choose a higher θ, or use fewer documents."
+            say("roughsets.too_many_weights", count=counts.shape[0], limit=MAX_TOLERANCE_ENTRIES)
         )
     return sparse.csr_array((weights, terms, row_starts), shape=counts.shape)
 
@@ -110,8 +109,5 @@ def weigh(
 def _checked(counts: Any, classes: Any) -> tuple[sparse.csr_array, sparse.csr_array]:
     documents, relation = count_matrix(counts), count_matrix(classes).sign()
     if relation.shape != (documents.shape[1],) * 2:
-        raise InputError(
-            f"The counts have {documents.shape[1]} terms, but the classes have the shape {relation.shape}. "
-            "Make both from the same vocabulary."
-        )
+        raise InputError(say("roughsets.classes_shape", terms=documents.shape[1], shape=str(relation.shape)))
     return documents, relation

@@ -9,6 +9,7 @@ from ghirbal.cli.options.repeating import repeatable
 from ghirbal.cli.options.results import Results
 from ghirbal.cli.options.training import ExtraFiles, PaperSettings, Splitting
 from ghirbal.errors import InputError
+from ghirbal.messages import say
 
 
 @repeatable()
@@ -56,9 +57,7 @@ def compare(
 
     options = splitting.given() | settings.given() | {"against": against}
     if seeds and "seed" in options:
-        raise InputError(
-            "Both --seed and --seeds are given. Repeat --seed to name each one, or give only --seeds."
-        )
+        raise InputError(say("inputs.two_seeds"))
     if seeds:
         options["seed"] = range(seeds)
     if methods:

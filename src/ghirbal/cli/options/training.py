@@ -8,6 +8,7 @@ from typer import Option
 
 from ghirbal.cli.options.groups import OptionGroup
 from ghirbal.errors import InputError
+from ghirbal.messages import say
 
 
 @dataclass(frozen=True)
@@ -84,4 +85,4 @@ class Splitting(OptionGroup):
 
     def __post_init__(self) -> None:
         if self.folds is not None and self.test_size is not None:
-            raise InputError("Both --folds and --test-size are given. Choose one way to split.")
+            raise InputError(say("inputs.two_splits"))
