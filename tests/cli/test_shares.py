@@ -1,4 +1,5 @@
 import json
+import re
 
 import polars as pl
 import pytest
@@ -17,7 +18,7 @@ def test_json_has_a_row_for_each_group_and_topic(command, trained):
 
 def test_the_terminal_tells_what_rose_and_why(command):
     shown = command("shares export.csv --by month")
-    assert "Sep 2025: education rose" in shown.out
+    assert re.search(r"education rose from [^▲▼]* to [\d.]+% \(Sep 2025", " ".join(shown.out.split()))
     assert "#العودة_للمدارس" in shown.out
     assert "leave out its own bias" in shown.err
 

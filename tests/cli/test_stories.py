@@ -64,7 +64,7 @@ def test_the_report_names_missing_days_and_keeps_posts_as_text(command):
     assert '<html lang="ar"' in page and "ما الذي حدث" in page and "What happened" in page
     assert "جسر السلام &lt;script&gt;" in page and "<script>" not in page
     assert "0501234567" not in page and "765 4321" not in page
-    assert "There are no posts for: 20 to 29 Jul 2025" in page
+    assert "There are no posts for: 20 to 30 Jul 2025" in page
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from ghirbal.errors import InputError
+from ghirbal.messages import say
 from ghirbal.roughsets.tables import coded_decisions, coded_table
 
 
@@ -75,8 +76,6 @@ def _mask(chosen: Any, size: int, what: str) -> np.ndarray:
         return values
     are_positions = values.ndim == 1 and values.dtype.kind in "iu" and np.all((values >= 0) & (values < size))
     if values.size and not are_positions:
-        raise InputError(
-            f"The table has {size} {what}, so {np.array2string(values, threshold=8)} cannot choose among "
-            f"them. Give {size} Booleans, or numbers from 0 to {size - 1}."
-        )
+        given = np.array2string(values, threshold=8)
+        raise InputError(say("roughsets.bad_choice", size=size, what=what, given=given, last=size - 1))
     return np.isin(np.arange(size), values)

@@ -84,9 +84,7 @@ def enriched_weights(counts: Any, classes: Any, idf: Any = None) -> sparse.csr_a
     documents, relation = _checked(counts, classes)
     idf = inverse_document_frequency(documents) if idf is None else np.array(idf, dtype=np.float64)
     if idf.shape != documents.shape[1:] or not np.all(np.isfinite(idf) & (idf >= 0)):
-        raise InputError(
-            f"idf must hold one finite number, 0 or more, for each of {relation.shape[0]} terms."
-        )
+        raise InputError(say("roughsets.bad_idf", terms=relation.shape[0]))
     added_by = relation.T.tocsr()
     return weigh(documents, idf, added_by.indptr.astype(np.int64), added_by.indices.astype(np.int32))
 
