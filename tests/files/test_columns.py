@@ -2,6 +2,7 @@ import pytest
 
 from ghirbal.errors import InputError, LimitError
 from ghirbal.files import open_table, read_labelled
+from ghirbal.files.table import SAMPLE_ROWS
 
 TEXTS = ["سجل اللاعب هدفا في الشوط الأول", "البنك يرفع الفائدة من جديد", "تعادل الفريقان في الذهاب"] * 2
 CELLS = {
@@ -103,3 +104,9 @@ def test_a_label_that_is_a_usual_name_is_no_header(save):
 def test_ids_are_not_topics(save):
     with pytest.raises(LimitError, match=r'"label" of posts.csv has 40,000 different values'):
         read_labelled(save("text,label\n" + "".join(f"نص,{number}\n" for number in range(40_000))))
+
+
+def test_a_column_that_is_filled_in_every_other_row_is_seen(tmp_path):
+    rows = [f"{'2025-03-01' * (row % 2)},{TEXTS[row % 3]} {row}" for row in range(2 * SAMPLE_ROWS - 1)]
+    (tmp_path / "posts.csv").write_text("\n".join(["date,text", *rows]), encoding="utf-8")
+    assert open_table(tmp_path / "posts.csv").date_column == "date"

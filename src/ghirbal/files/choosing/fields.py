@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Sequence
+from random import Random
 from typing import Any
 
 import polars as pl
@@ -30,8 +31,9 @@ class Fields(dict[str, Contents]):
     def __init__(self, frame: pl.DataFrame) -> None:
         self.nested: set[str] = set()
         """The fields that hold objects, or several values for a row."""
-        # Rows from all over the batch, since files are often sorted by label.
-        sample = frame.gather_every(len(frame) // SAMPLE_ROWS + 1)
+        # Rows from all over the batch, since files are often sorted by label, and at no fixed step, since
+        # kinds of row may take turns.
+        sample = frame[sorted(Random(0).sample(range(len(frame)), min(len(frame), SAMPLE_ROWS)))]
         self.update((column.name, contents_of(as_text(column).to_list())) for column in sample)
         for column in sample:
             if column.dtype.is_nested() and any(cell[0] in "[{" for cell in self[column.name].cells):
