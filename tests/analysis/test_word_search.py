@@ -73,6 +73,7 @@ def test_a_word_is_found_in_its_forms_and_spellings(query, text):
         ('"وزير الصحة"', "وزير النقل يزور الصحة"),
         ('"وزير"', "قال الوزير"),
         ("@ali", "شكرا @alice و@ali_2"),
+        ('"#اليمن"', "في اليمن #اليمن_السعيد"),
         ("ألعاب", "عاب عليه ذلك"),
         ("سعودي", "الأمير سعود"),
         ("عمان", "زرت عمي"),
@@ -86,6 +87,11 @@ def test_another_word_is_not_found(query, text):
 
 def test_a_phrase_does_not_run_from_one_text_into_the_next():
     assert not rows('"وزير الصحة"', "قال وزير", "الصحة أولا", "وزير")
+
+
+def test_a_quoted_hashtag_is_that_hashtag():
+    texts = "هدنة #اليمن", "#اليمن، اليوم", "هدنة اليمن"
+    assert rows('"#اليمن"', *texts) == [0, 1] and rows("#اليمن", *texts) == [0, 1, 2]
 
 
 def test_matches_are_located_as_typed():

@@ -24,6 +24,7 @@ _TOKEN = re.compile(
 )
 # Right-to-left keyboards and chat apps leave these around signs.
 _DIRECTION_MARKS = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
+_HASHTAG = re.compile(r"#\w+")
 _MENTION = re.compile(r"@[A-Za-z0-9_]+")
 
 
@@ -41,7 +42,7 @@ class Quoted:
 
 @dataclass(frozen=True)
 class Verbatim:
-    """A mention, a link or a mark. These are not words, so they are looked for as typed."""
+    """A mention, a link, a mark or a quoted hashtag, which is looked for as typed."""
 
     text: str
 
@@ -161,6 +162,8 @@ class _Parser:
             raise self.error("open_quote")
         if kind == "phrase" and not (typed := typed[1:-1].strip()):
             raise self.error("empty_part")
+        if kind == "phrase" and _HASHTAG.fullmatch(typed):
+            return Verbatim(typed)
         words, mentions = tuple(tokenize(typed)), _MENTION.findall(typed)
         if not words:
             return Verbatim(mentions[0] if len(mentions) == 1 and "/" not in typed else typed)

@@ -21,6 +21,7 @@ Phrase = list[WordList]
 # Names that begin with these are written both apart and as one word.
 _FIRST_HALVES = {"عبد", "ابو", "بو", "بن"}
 _SHORTEST_HALF = 3
+_NAME_ENDS = {"@": "(?:[^A-Za-z0-9_]|$)", "#": r"(?:\W|$)"}
 
 
 def ways_to_write(words: Sequence[str], place: int) -> list[Phrase]:
@@ -133,8 +134,8 @@ def _as_typed(words: Sequence[str]) -> Phrase:
 
 
 def _pattern(text: str) -> str:
-    """A mention ends where its name does."""
-    return f"(?i)({pl.escape_regex(text)})" + ("(?:[^A-Za-z0-9_]|$)" if text.startswith("@") else "")
+    """A mention or a hashtag ends where its name does."""
+    return f"(?i)({pl.escape_regex(text)})" + _NAME_ENDS.get(text[0], "") * (len(text) > 1)
 
 
 def _are_halves(first: str, second: str) -> bool:
