@@ -1,4 +1,5 @@
 from datetime import datetime
+from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -7,6 +8,7 @@ import pytest
 import ghirbal
 from ghirbal.corpus.periods import Calendar
 from ghirbal.errors import InputError
+from ghirbal.report.matches import write_matches
 from ghirbal.report.time_charts import TimeAxis
 from ghirbal.report.trend_data import gather_trends
 from ghirbal.report.trends import render_trends
@@ -33,6 +35,27 @@ def test_quoted_posts_lose_their_numbers_and_addresses(auto_model, labelled_post
     page = render_trends(ghirbal.shares(posts, auto_model))
     assert "••• •••" in page
     assert not any(private in page for private in ("1234567", "mail.com", "LF&gt;"))
+
+
+def test_groups_that_are_phone_numbers_are_masked(auto_model, labelled_posts, tmp_path):
+    texts, labels = labelled_posts
+    senders = ["+966 55 123 4501" if label == "health" else "+966 55 123 4502" for label in labels]
+    write_matches(ghirbal.find(texts[:3], texts, by=senders), tmp_path / "found.html")
+    trends = render_trends(ghirbal.shares(texts, auto_model, senders))
+    for page in (trends, (tmp_path / "found.html").read_text()):
+        assert "•••501" in page and "•••502" in page and "55 123" not in page
+
+
+def test_the_report_on_added_topics_names_them():
+    texts = pl.read_csv(Path(__file__).parents[2] / "examples/export.csv")["text"]
+    found = ghirbal.discover(texts, model=ghirbal.load())
+    notes = gather_trends(ghirbal.shares(texts, found.model), found).notes
+    assert "they were added" in notes[0] and found.topics[-1].name in notes[0]
+
+
+def test_only_a_topic_of_the_model_is_described(auto_model, labelled_posts):
+    with pytest.raises(InputError, match='no topic "weather"'):
+        ghirbal.shares(labelled_posts[0], auto_model).describe("weather")
 
 
 def test_a_gap_in_time_breaks_the_line():

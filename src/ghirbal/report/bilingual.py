@@ -9,7 +9,7 @@ from markupsafe import Markup
 from ghirbal.atomic import atomic_write
 from ghirbal.errors import InputError
 from ghirbal.messages import LANGUAGES, Message, in_language, say
-from ghirbal.report.quoting import masked, quotable
+from ghirbal.report.quoting import masked, masked_name, quotable
 
 
 def render_page(template: str, heading: Message, title: str, language: str, **data: Any) -> str:
@@ -55,6 +55,7 @@ def _environment(language: str) -> Environment:
     made = environment(finalize=worded)
     made.globals |= {"say": say, "language": language, "direction": "rtl" if language == "ar" else "ltr"}
     made.filters |= {"percent": _percent, "count": "{:,}".format, "quotable": quotable, "masked": masked}
+    made.filters["group"] = lambda label: masked_name(worded(label))
     return made
 
 

@@ -15,7 +15,7 @@ from ghirbal.analysis.stories.story import Stories, Story
 from ghirbal.corpus.periods import Calendar
 from ghirbal.messages import say
 from ghirbal.report.bilingual import render_page, write_page
-from ghirbal.report.quoting import masked
+from ghirbal.report.quoting import masked_name
 from ghirbal.report.time_charts import TimeAxis
 from ghirbal.report.trend_data import overall_bars
 
@@ -57,9 +57,9 @@ def write_briefing(
 
 
 def _with_masked_sources(story: Story) -> Story:
-    """In a chat, a source may be a phone number."""
-    sources = [source._replace(name=masked(source.name)) for source in story.sources]
-    return replace(story, sources=sources, first_source=story.first_source and masked(story.first_source))
+    sources = [source._replace(name=masked_name(source.name)) for source in story.sources]
+    first = story.first_source and masked_name(story.first_source)
+    return replace(story, sources=sources, first_source=first)
 
 
 def _chart(calendar: Calendar | None, story: Story) -> Chart | None:

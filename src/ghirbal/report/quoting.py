@@ -14,16 +14,28 @@ _DATE_OR_AMOUNT = re.compile(
 _LINE_BREAK = re.compile(r"<LF>|<CR>|<br ?/?>|\\n")
 
 
-def masked(text: str) -> str:
-    """Without phone numbers and e-mail addresses.
+def masked(text: str, kept: int = 0) -> str:
+    """Without e-mail addresses, and without phone numbers but for their last `kept` characters.
 
     >>> masked("+966 50 123-4567, ٠٥٠١٢٣٤٥٦٧, wa.me/966501234567, a.b@mail.com")
     '•••, •••, wa.me/•••, •••'
     >>> masked("2020-2021, 21.03.2025, 1.500.000, 1,234,567")
     '2020-2021, 21.03.2025, 1.500.000, 1,234,567'
     """
-    without_addresses = _EMAIL.sub(MASK, text)
-    return _DIGITS.sub(lambda run: run[0] if _DATE_OR_AMOUNT.fullmatch(run[0]) else MASK, without_addresses)
+
+    def hidden(run: re.Match[str]) -> str:
+        return run[0] if _DATE_OR_AMOUNT.fullmatch(run[0]) else MASK + run[0][len(run[0]) - kept :]
+
+    return _DIGITS.sub(hidden, _EMAIL.sub(MASK, text))
+
+
+def masked_name(name: object) -> str:
+    """A source or a group, which in a chat may be a phone number. Enough is left to tell most apart.
+
+    >>> masked_name("+966 50 123 4567")
+    '•••567'
+    """
+    return masked(str(name), kept=3)
 
 
 def quotable(text: str) -> str:

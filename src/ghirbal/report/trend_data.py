@@ -92,7 +92,8 @@ def gather_trends(result: Shares, discovery: "Discovery | None" = None) -> Trend
         chart_notes.append(say("trends.largest_groups", shown=len(shown), count=len(values)))
     changes, jumps = largest(result.changes, MOST_CHANGES), largest(result.jumps, MOST_JUMPS)
     span = None if calendar is None else span_label(calendar.first, calendar.last)
-    return Trends(overall, cards, changes, jumps, axis, span, chart_notes, _notes(result))
+    added = [] if discovery is None else [note for note in discovery.notes if note.kind == "new_topics"]
+    return Trends(overall, cards, changes, jumps, axis, span, chart_notes, [*added, *_notes(result)])
 
 
 def _stretches(posts: NDArray) -> NDArray[np.int64]:

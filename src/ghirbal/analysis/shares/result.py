@@ -19,6 +19,7 @@ from ghirbal.corpus.descriptions import Description
 from ghirbal.errors import InputError
 from ghirbal.labels import NO_TOPIC, Topic, of_one_type
 from ghirbal.messages import Message, say
+from ghirbal.model.editing import places_of
 from ghirbal.notebook import html_table
 
 
@@ -63,7 +64,7 @@ class Shares:
 
     def describe(self, topic: Topic) -> Description:
         """A topic's `words`, `hashtags` and typical posts (`examples`) in the whole file."""
-        return self._reader.describe(self.model.topics.index(topic))
+        return self._reader.describe(*places_of(self.model, [topic]))
 
     def labels_needed(self, margin: float, by_group: bool = False) -> int:
         """About how many more posts to label, at random, for no interval to be wider than ± `margin` points.
