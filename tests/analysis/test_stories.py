@@ -10,6 +10,7 @@ import pytest
 
 import ghirbal
 from ghirbal.analysis.stories import briefing, linking
+from ghirbal.analysis.stories.sections import details
 from ghirbal.errors import InputError, LimitError
 from ghirbal.features.lexicon import packaged_lexicon
 
@@ -129,6 +130,13 @@ def test_footers_join_nothing(background):
     assert not found and any("قناة الميدان" in note for note in found.notes)
 
 
+def test_a_headline_has_no_signature_or_footer(happening, background):
+    posts = happening(BLAST, 10) + background
+    framed = "شبكة الميدان | {}\nتابعونا على قناة الميدان الإخبارية عبر تيليجرام"
+    (story,) = stories([(framed.format(text), *rest) for text, *rest in posts])
+    assert story.title == framed.format(story.headline)
+
+
 def test_ids_hold_when_days_are_added_and_rows_are_reordered(happening, background):
     posts = happening(BLAST, 10, 30, hours=4) + happening(FLOOD.format("الأردن"), 20) + background
     earlier, later = stories([post for post in posts if post[1].day < 13]), stories(posts[::-1])
@@ -150,6 +158,35 @@ def test_since_tells_what_is_new_what_grew_and_what_faded(happening, background)
     found = stories(posts + background, since=date(2025, 4, 8))
     told = {int(story.rows[0]): (story.status, story.posts_since) for story in found}
     assert told == {0: ("new", 12), 12: ("faded", 0), 24: ("quiet", 0), 36: ("grew", 20)}
+
+
+def test_since_says_when_nothing_came_before(happening):
+    found = stories(happening(BLAST, 10), since="2025-03-11")
+    assert "There are no posts before 11 Mar 2025, so every story counts as new" in found.notes[0]
+    assert "12 since 11 Mar 2025" in details(found[0], found)
+
+
+def test_since_may_be_in_the_posts_own_zone_alone(happening):
+    posts = [(text, f"{time}+03:00", source) for text, time, source in happening(BLAST, 10)]
+    assert stories(posts, since="2025-03-11 12:00+03:00")[0].posts_since == 9
+    with pytest.raises(InputError, match="is in UTC"):
+        stories(posts, since="2025-03-11T09:00Z")
+
+
+def test_days_with_no_times_cannot_tell_who_was_first(happening):
+    found = stories([(text, time.date(), source) for text, time, source in happening(BLAST, 10)])
+    assert found[0].first_source is None and found.notes[0].startswith("The posts all fall in 11 Mar 2025")
+
+
+def test_a_story_of_one_source_says_so(happening):
+    found = stories(happening(BLAST, 10, source="dal"))
+    assert details(found[0], found)[-1] == "only in dal"
+
+
+def test_stop_words_in_one_string_are_words(happening):
+    posts = happening(BLAST, 10)
+    assert "الفرقان" in stories(posts)[0].words
+    assert "الفرقان" not in stories(posts, stop_words="عاجل الفرقان")[0].words
 
 
 def test_missing_days_are_named(happening, background):

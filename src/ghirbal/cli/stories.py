@@ -8,8 +8,9 @@ import polars as pl
 from rich.padding import Padding
 from rich.text import Text
 
-from ghirbal.analysis.stories.briefing import check_size, read_since, stories
+from ghirbal.analysis.stories.briefing import check_size, stories
 from ghirbal.analysis.stories.sections import details, sections
+from ghirbal.analysis.stories.since import read_since
 from ghirbal.analysis.stories.story import Stories
 from ghirbal.cli import terminal
 from ghirbal.cli.options.reading import Reading

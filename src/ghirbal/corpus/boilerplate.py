@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from ghirbal.arabic.buffers import text_runs
 from ghirbal.arabic.hashing import MULTIPLIER, SEED
-from ghirbal.arabic.texts import locate_run
+from ghirbal.arabic.texts import locate_run, read_words
 from ghirbal.arabic.words import WordBatch, WordIndex
 from ghirbal.features.vectors import unit_rows
 from ghirbal.messages import Message, say
@@ -47,6 +47,16 @@ class Boilerplate(NamedTuple):
     def strip(self, posts: WordBatch) -> WordBatch:
         """Any posts without these phrases, over the same list of words."""
         return trimmed(posts, *(self._lengths(posts, is_footer) for is_footer in (False, True)))
+
+    def cut(self, texts: list[str]) -> list[str]:
+        """Any texts as typed, without these phrases. One that is nothing else stays whole."""
+        posts, bodies = read_words(texts), []
+        heads, tails = (self._lengths(posts, is_footer).tolist() for is_footer in (False, True))
+        for (text, spans), head, tail in zip(_with_spans(texts), heads, tails, strict=True):
+            if head + tail < len(spans):
+                text = text[spans[head, 0] if head else 0 : spans[-tail - 1, 1] if tail else None]
+            bodies.append(text)
+        return bodies
 
     def notes(self) -> list[Message]:
         quoted = [

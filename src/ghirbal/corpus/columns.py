@@ -1,5 +1,7 @@
 """Users' columns of texts, as Polars holds them."""
 
+from collections.abc import Iterable
+
 import polars as pl
 
 from ghirbal.arabic.buffers import Texts, arrow_strings, require_column, text_runs
@@ -25,6 +27,11 @@ def as_column(texts: Texts) -> pl.Series:
         spans = zip(offsets.tolist(), offsets[1:].tolist(), strict=False)
         strings += (buffer[start:end].tobytes().decode(encoding, "replace") for start, end in spans)
     return pl.Series(strings, dtype=pl.String)
+
+
+def as_words(words: Iterable[str] | None) -> list[str]:
+    """One string is the words in it, and not its letters."""
+    return words.split() if isinstance(words, str) else list(() if words is None else words)
 
 
 def detached(frame: pl.DataFrame) -> pl.DataFrame:

@@ -11,7 +11,7 @@ from ghirbal.arabic.buffers import Texts
 from ghirbal.arabic.texts import read_words
 from ghirbal.arabic.words import WordBatch
 from ghirbal.corpus.boilerplate import Boilerplate, find_boilerplate, trimmed
-from ghirbal.corpus.columns import as_column
+from ghirbal.corpus.columns import as_column, as_words
 from ghirbal.corpus.copies import fingerprints, originals
 from ghirbal.corpus.repeats import repeat_groups
 from ghirbal.corpus.stems import Stems
@@ -39,7 +39,7 @@ class Corpus:
     ) -> None:
         """With `opening`, a post's body is only its first so many words."""
         self.texts, self.dates, self.sources = as_column(texts), dates, sources
-        self.stop_words, self.opening = list(stop_words), opening
+        self.stop_words, self.opening = as_words(stop_words), opening
 
     def __len__(self) -> int:
         return len(self.texts)

@@ -15,7 +15,7 @@ from ghirbal.analysis.discover.novelty import lacked_groups
 from ghirbal.analysis.discover.topic_model import reordered, topic_model
 from ghirbal.arabic.buffers import Texts
 from ghirbal.arabic.texts import tokenize
-from ghirbal.corpus.columns import as_column
+from ghirbal.corpus.columns import as_column, as_words
 from ghirbal.corpus.descriptions import Describer, Description
 from ghirbal.corpus.sampling import Sample, draw_sample
 from ghirbal.errors import InputError
@@ -56,8 +56,7 @@ def discover(
     A `model` keeps its topics, and gains those that it lacks. `stop_words` count for nothing, in any form.
     """
     column, model = as_column(texts), None if model is None else given_or_built_in(model)
-    stop_words = stop_words.split() if isinstance(stop_words, str) else list(stop_words or ())
-    return discover_in(lambda: [column], topics, model, stop_words)
+    return discover_in(lambda: [column], topics, model, as_words(stop_words))
 
 
 def discover_in(

@@ -13,13 +13,13 @@ from ghirbal.analysis.stories.kernels import Settings
 from ghirbal.analysis.stories.linking import founders
 from ghirbal.analysis.stories.outbreaks import Outbreaks, find_outbreaks
 from ghirbal.analysis.stories.selection import select_stories
-from ghirbal.analysis.stories.since import statuses
+from ghirbal.analysis.stories.since import check_since, check_zone, read_since, statuses
 from ghirbal.analysis.stories.story import Stories, Story
 from ghirbal.arabic.buffers import Texts
 from ghirbal.corpus.columns import as_column
 from ghirbal.corpus.corpus import Corpus
-from ghirbal.corpus.periods import Calendar, time_label
-from ghirbal.errors import InputError, LimitError
+from ghirbal.corpus.periods import Calendar
+from ghirbal.errors import LimitError
 from ghirbal.files.cells import as_text
 from ghirbal.files.dates import read_dates
 from ghirbal.limits import MAX_STORY_POSTS
@@ -50,12 +50,13 @@ def stories(
     check_size(len(texts))
     times, notes = (None, []) if dates is None else read_dates(column_beside(len(texts), dates, "dates"))
     start, guesses = (None, []) if since is None else read_since(since)
+    check_zone(guesses, notes)
     if titles is not None:
         names = _names(len(texts), titles, "titles")
         shown, texts = names.fill_null(texts), names.fill_null("") + "\n" + texts.fill_null("")
     carriers = None if sources is None else _names(len(texts), sources, "sources")
     found = stories_in(Corpus(texts, times, carriers, stop_words, OPENING_WORDS), model, start, shown)
-    return replace(found, notes=[*notes, *guesses, *found.notes])
+    return replace(found, notes=[*dict.fromkeys([*notes, *guesses]), *found.notes])
 
 
 def stories_in(
@@ -63,10 +64,9 @@ def stories_in(
 ) -> Stories:
     """`shown` is each post as a reader should see it, if that is not its text."""
     model, calendar = given_or_built_in(model), _calendar(corpus)
-    if since is not None:
-        _check_since(since, corpus.dates)
+    notes = [] if since is None else check_since(since, corpus.dates)
     selection = select_stories(corpus, founders(corpus, Settings()))
-    notes = [*_notes_on_time(calendar), *corpus.boilerplate.notes()]
+    notes += [*_notes_on_time(calendar), *corpus.boilerplate.notes()]
     notes += [say("stories.adverts", count=selection.adverts)] * bool(selection.adverts)
     if not (count := len(selection)):
         return Stories([], selection.stories, calendar, since, model, notes)
@@ -99,13 +99,6 @@ def check_size(posts: int) -> None:
         raise LimitError(say("stories.too_many_posts", limit=MAX_STORY_POSTS))
 
 
-def read_since(since: str | date) -> tuple[datetime, list[Message]]:
-    times, notes = read_dates(pl.Series([str(since)]))
-    if times[0] is None:
-        raise InputError(say("stories.bad_since", given=str(since)))
-    return times[0], [*notes]
-
-
 def _names(count: int, values: Column, name: str) -> pl.Series:
     return as_text(column_beside(count, values, name)).str.strip_chars().replace("", None)
 
@@ -118,15 +111,7 @@ def _calendar(corpus: Corpus) -> Calendar | None:
     return chosen if chosen.period in ("hour", "day") else Calendar.of(corpus.dates, "day")
 
 
-def _check_since(since: datetime, dates: pl.Series | None) -> None:
-    last = None if dates is None else dates.max()
-    if not isinstance(last, datetime):
-        raise InputError(say("stories.since_needs_dates"))
-    if last < since:
-        raise InputError(say("stories.nothing_since", since=time_label(since), last=time_label(last, "hour")))
-
-
 def _notes_on_time(calendar: Calendar | None) -> list[Message]:
     if calendar is None:
         return [say("stories.undated")]
-    return calendar.notes() if len(calendar) > 1 else [say("stories.one_period")]
+    return calendar.notes() + [say("stories.one_period", when=calendar.label(0))] * (len(calendar) == 1)

@@ -1,5 +1,7 @@
 """What can be said of each story: its title and words, its times, its sources and its topic."""
 
+import re
+from html import unescape
 from typing import Any
 
 import numpy as np
@@ -21,6 +23,7 @@ Facts = dict[str, list[Any]]
 POSTS_AT_ONCE = 2**16
 # A story's words come from a sample of its posts, set against a sample of all.
 POSTS_DESCRIBED, POSTS_FOR_CONTRAST = 200, 50_000
+_NOT_WORDS = re.compile(r"^RT @\w+:|https?://\S+|<LF>")
 
 
 def identities(corpus: Corpus, selection: Selection) -> Facts:
@@ -46,12 +49,18 @@ def wording(corpus: Corpus, selection: Selection, shown: pl.Series) -> Facts:
     described = Describer(corpus.take(rows)).groups(selection.stories[rows])
     quoted = iter(shown.gather(rows[[row for one in described for row in one.example_rows]]))
     examples = [[next(quoted) for _ in one.example_rows] for one in described]
+    titles = shown.gather(_title_rows(corpus, selection)).to_list()
     return {
-        "title": shown.gather(_title_rows(corpus, selection)).to_list(),
+        "title": titles,
+        "headline": [_on_one_line(title) for title in corpus.boilerplate.cut(titles)],
         "examples": examples,
         "words": [one.words for one in described],
         "hashtags": [one.hashtags for one in described],
     }
+
+
+def _on_one_line(text: str) -> str:
+    return " ".join(_NOT_WORDS.sub(" ", unescape(text)).split())
 
 
 def _title_rows(corpus: Corpus, selection: Selection) -> NDArray[np.int64]:
@@ -91,7 +100,8 @@ def course(corpus: Corpus, selection: Selection, calendar: Calendar | None, peri
     ).filter(pl.col("story") >= 0)
     is_placed = pl.col("period") >= 0
     time = pl.col("time").filter(is_placed | ~is_placed.any())
-    source = pl.col("source").filter(pl.col("time") == time.min()).min()
+    earliest = pl.col("source").filter(pl.col("time") == time.min())
+    source = pl.when(earliest.n_unique() == 1).then(earliest.first())
     spans = posts.group_by("story").agg(began=time.min(), last_seen=time.max(), first_source=source)
     facts: Facts = spans.sort("story").drop("story").to_dict(as_series=False)
 

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from ghirbal.analysis.stories.since import since_label
 from ghirbal.analysis.stories.story import Stories, Story
 from ghirbal.corpus.periods import Period, span_label, time_label
 from ghirbal.messages import Message, say
@@ -19,7 +20,7 @@ class Section(NamedTuple):
 def sections(found: Stories) -> list[Section]:
     """With no story, there is none. Only those that a reader would look for are kept when empty."""
     if found.since is not None:
-        since = time_label(found.since, "hour" if found.since.hour or found.since.minute else "day")
+        since = since_label(found.since)
         kinds = {
             kind: [one for one in found if one.status == kind] for kind in ("new", "grew", "faded", "steady")
         }
@@ -39,10 +40,17 @@ def sections(found: Stories) -> list[Section]:
 def details(story: Story, found: Stories) -> list[Message]:
     """How big, when, and who carried it."""
     told = [story.size]
-    if story.posts_since is not None:
-        told.append(say("stories.posts_since", count=story.posts_since))
+    if found.since is not None:
+        told.append(say("stories.posts_since", count=story.posts_since, since=since_label(found.since)))
     if found.calendar is not None:
         told += _when(story, found.calendar.period)
+    return told + _who(story)
+
+
+def _who(story: Story) -> list[Message]:
+    if story.sources and story.sources[0].posts == story.posts:
+        return [say("stories.only_in", source=story.sources[0].name)]
+    told = []
     if story.sources and story.sources[0].posts > 1:
         most = [say("stories.source", **source._asdict()) for source in story.sources[:SOURCES_SHOWN]]
         told.append(say("stories.most_in", sources=most))

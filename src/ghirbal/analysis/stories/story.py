@@ -1,11 +1,9 @@
 """What `stories` returns."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
-from html import unescape
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -19,7 +17,6 @@ from ghirbal.model.model import Model
 from ghirbal.notebook import html_table
 
 Status = Literal["new", "grew", "steady", "faded", "quiet"]
-_NOT_WORDS = re.compile(r"^RT @\w+:|https?://\S+|<LF>")
 
 
 class SourceCount(NamedTuple):
@@ -34,6 +31,8 @@ class Story:
     id: str
     title: str
     """The most typical of its early posts, or that article's title."""
+    headline: str
+    """The title on one line, without footers, links or the mark of a retweet."""
     posts: int
     distinct_posts: int
     began: datetime | None
@@ -48,6 +47,7 @@ class Story:
     sources: list[SourceCount]
     """All that carried it, the one with most posts first."""
     first_source: str | None
+    """None if the dates cannot tell, as when two carried it on its first day and there are no times."""
     counts: dict[str, int]
     """Its posts in each period that has any."""
     examples: list[str]
@@ -55,11 +55,6 @@ class Story:
     """With `posts_since`: how it has gone since the date that was asked about, if one was."""
     posts_since: int | None
     rows: NDArray[np.int64] = field(repr=False, compare=False)
-
-    @property
-    def headline(self) -> str:
-        """The title on one line, without links or the mark of a retweet."""
-        return " ".join(_NOT_WORDS.sub(" ", unescape(self.title)).split())
 
     @property
     def size(self) -> Message:
