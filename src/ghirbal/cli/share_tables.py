@@ -36,10 +36,9 @@ def show_groups(result: Shares) -> None:
     room = stdout.width - name_width - POSTS_WIDTH
     order = np.argsort(-result.share.max(axis=0)[:-1], kind="stable")
     topics = [*order[: max(room // COLUMN_WIDTH - 1, 1)].tolist(), -1]
-    heading(f"By {result.period or 'group'}", "in percent, with 90% intervals")
-    grid = table(
-        (result.period or "group").title(), "Posts", *(_name(result.topics[place]) for place in topics)
-    )
+    split = " and ".join(filter(None, [result.grouping.values and "group", result.period])) or "group"
+    heading(f"By {split}", "in percent, with 90% intervals")
+    grid = table(split.capitalize(), "Posts", *(_name(result.topics[place]) for place in topics))
     # Rich narrows the widest column first unless its width is fixed.
     spare = room - COLUMN_WIDTH * len(topics)
     grid.columns[0].width = max(name_width, min(max(map(cell_len, names)), name_width + spare))

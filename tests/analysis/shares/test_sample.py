@@ -60,6 +60,23 @@ def test_a_groups_own_labels_undo_the_models_bias_there(make_world, survey):
     assert result.changes == []
 
 
+def test_an_answer_that_the_model_is_blind_to_is_not_overcounted(make_world, monkeypatch):
+    errors = []
+    for seed in range(5):
+        world = make_world(gap=4, seed=seed)
+        posteriors, truth = world.draw([0.4, 0.3, 0.3], 3_000)
+        # To the model, the first answer's posts are a toss-up between the others.
+        posteriors[truth == 0] = np.insert(
+            world.random.dirichlet([0.3] * 2, (truth == 0).sum()), [0, 2], 0, 1
+        )
+        posteriors[:, 0] = 0
+        posteriors /= posteriors.sum(axis=1, keepdims=True)
+        monkeypatch.setattr(Model, "posteriors", lambda *_, known=posteriors: known[:600])
+        result = world.shares(posteriors, sample={world.text(row): "abc"[truth[row]] for row in range(600)})
+        errors.append(result.overall.share[0] - np.mean(truth[:600] == 0))
+    assert abs(np.mean(errors)) < 0.01
+
+
 def test_the_labels_that_it_asks_for_give_about_the_margin(make_world, survey):
     def surveyed(labels, seed=0):
         return survey(

@@ -13,7 +13,7 @@ from scipy.special import expit, logit
 
 from ghirbal.analysis.shares.cells import CellCounts
 from ghirbal.analysis.shares.estimate import GROUP_BIAS, Z, beside_known, with_interval
-from ghirbal.analysis.shares.multilevel import Observations, fit, likely_spread
+from ghirbal.analysis.shares.multilevel import MOST_STEPS, Observations, fit, likely_spread
 from ghirbal.corpus.periods import FEWEST_POSTS
 
 # No model is trusted beyond these odds.
@@ -54,13 +54,16 @@ class Poststratification:
         # so the intervals allow for more than the spread that shows.
         best, self._posterior = fit(seen, spread), fit(seen, float(np.hypot(spread, GROUP_BIAS)))
 
+        fitted = expit((predictors * best.coefficients).sum(axis=2) + best.intercepts[groups])
+        factors = _raking_factors(fitted * self._possible, draws)
+
         rest = (counts.weights - counts.spread(groups, cells, weights)) * (unlabelled > 0)
         squares = (counts.squares - counts.spread(groups, cells, weights**2)) * (unlabelled > 0)
         totals = []
         for group in range(n_groups):
             used, weight, square = CellCounts(of_cells, unlabelled, rest, squares).part(np.array([group]))
             x = _predictors(of_cells[used], leanings[group])
-            chances = expit((x * best.coefficients).sum(axis=2) + best.intercepts[group]) * self._possible
+            chances = expit((x * best.coefficients).sum(axis=2) + best.intercepts[group]) * factors
             chances /= chances.sum(axis=1, keepdims=True)
             doubts = chances * (1 - chances)
             totals.append(
@@ -96,6 +99,20 @@ class Poststratification:
         shared = (gradients - gradients[..., :1] * posterior.couplings[groups]).sum(axis=0)
         own = gradients[..., 0] ** 2 / posterior.precisions[groups] + self._noise[groups]
         return np.einsum("ai,aij,aj->a", shared, posterior.covariance, shared) + own.sum(axis=0)
+
+
+def _raking_factors(chances: NDArray, draws: NDArray) -> NDArray[np.float64]:
+    """Making each post's chances add up to 1 would move the answers' totals off the labels'. These undo that.
+
+    It matters where the model is blind to one answer, whose chance is then middling for every post.
+    """
+    totals = draws @ chances
+    factors = (totals > 0).astype(np.float64)
+    for _ in range(MOST_STEPS):
+        scaled = chances * factors
+        factors *= totals / np.maximum(draws @ (scaled / scaled.sum(axis=1, keepdims=True)), TINY)
+        factors /= factors.max()
+    return factors
 
 
 def _filled(posteriors: NDArray, truth: NDArray) -> NDArray[np.float64]:
