@@ -36,7 +36,8 @@ def show_groups(result: Shares) -> None:
     room = stdout.width - name_width - POSTS_WIDTH
     order = np.argsort(-result.share.max(axis=0)[:-1], kind="stable")
     topics = [*order[: max(room // COLUMN_WIDTH - 1, 1)].tolist(), -1]
-    split = " and ".join(filter(None, [result.grouping.values and "group", result.period])) or "group"
+    is_twofold = result.period and result.grouping.values
+    split = f"group and {result.period}" if is_twofold else result.period or "group"
     heading(f"By {split}", "in percent, with 90% intervals")
     grid = table(split.capitalize(), "Posts", *(_name(result.topics[place]) for place in topics))
     # Rich narrows the widest column first unless its width is fixed.
