@@ -1,5 +1,6 @@
 """Time the default method from Python, beside fastText and a character n-gram SVM, in one run."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -15,7 +16,7 @@ LISTS = {
     "Darija and French": ("sib200-ary/train.csv", "sib200-ary/test.csv", "sib200-fra/test.csv"),
     "Arabizi and French": ("narabizi/train.csv", "narabizi/test.csv"),
 }
-LATER_CALLS = 5
+LATER_CALLS = 9
 
 
 def answers(model: ghirbal.Model, texts: Any, threads: int | None = None) -> tuple:
@@ -42,7 +43,8 @@ def calls(bench: Bench, source: int | tuple[str, ...]) -> list[float]:
     answers(model, ["مرحبا"])
     works = [partial(peer.predict, texts), *(partial(answers, model, texts, threads) for threads in (2, 1))]
     first = bench.seconds(works[1])
-    theirs, *later = np.median([list(map(bench.seconds, works)) for _ in range(LATER_CALLS)], axis=0)
+    # Each one's calls are in a row, so that none starts from another's processor cache.
+    theirs, *later = map(replace(bench, repeats=LATER_CALLS).median_seconds, works)
     return [theirs, first, *later]
 
 
