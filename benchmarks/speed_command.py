@@ -18,6 +18,7 @@ from ghirbal.analysis.find.search import CorpusSearch
 
 EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
 ROWS, SMALL, LARGE, SAMPLE = 2_000_000, 1_000, 180_000, 400
+MOST_POSTS = 1_000_000
 
 FASTTEXT_SCRIPT = """
 import csv, itertools, sys
@@ -123,5 +124,22 @@ def second_query(texts: list[str]) -> str:
     return duration(median(timeit(partial(ghirbal.find, query, texts), number=1) for query in later))
 
 
+def many_stories(bench: Bench) -> None:
+    """Each post is the first half of one text and the second half of another, so that few are copies."""
+    words = dated_posts(bench.data, LARGE)["text"].str.split(" ")
+    halves = words.list.head(words.list.len() // 2), words.list.slice(words.list.len() // 2)
+    heading("`stories`, over a year", "Time", "Peak memory")
+    with tempfile.TemporaryDirectory() as scratch:
+        for count in (MOST_POSTS // 4, MOST_POSTS):
+            first, second = (
+                half.sample(count, with_replacement=True, seed=seed).list.join(" ")
+                for seed, half in enumerate(halves)
+            )
+            spliced = dated_posts(bench.data, count).with_columns(text=first + " " + second)
+            spliced.write_csv(source := Path(scratch, "posts.csv"))
+            used = bench.run([*GHIRBAL, "stories", source, "-o", Path(scratch, "out.csv")])
+            row(f"{count:,} posts", *used.cells)
+
+
 if __name__ == "__main__":
-    run_tables(__doc__, starting, large_file, jobs)
+    run_tables(__doc__, starting, large_file, jobs, many_stories)
