@@ -126,8 +126,11 @@ def second_query(texts: list[str]) -> str:
 
 def many_stories(bench: Bench) -> None:
     """Each post is the first half of one text and the second half of another, so that few are copies."""
-    words = dated_posts(bench.data, LARGE)["text"].str.split(" ")
-    halves = words.list.head(words.list.len() // 2), words.list.slice(words.list.len() // 2)
+    words = pl.col("text").str.split(" ")
+    middle = words.list.len() // 2
+    halves = dated_posts(bench.data, LARGE).select(
+        first=words.list.head(middle), second=words.list.slice(middle)
+    )
     heading("`stories`, over a year", "Time", "Peak memory")
     with tempfile.TemporaryDirectory() as scratch:
         for count in (MOST_POSTS // 4, MOST_POSTS):
