@@ -9,7 +9,7 @@ import pytest
 
 import ghirbal
 from ghirbal.analysis.find import finding, search
-from ghirbal.analysis.find.counts import Part, count_matches
+from ghirbal.analysis.find.counts import GroupColumns, count_matches
 from ghirbal.analysis.find.search import Search
 from ghirbal.errors import InputError
 
@@ -269,7 +269,7 @@ def test_counts_do_not_depend_on_batches_though_hours_give_way_to_days():
     whole, parts = (
         count_matches(
             rows,
-            [Part(len(one), one["date"], None) for one in dates.to_frame("date").iter_slices(size)],
+            [GroupColumns(len(one), one["date"], None) for one in dates.to_frame("date").iter_slices(size)],
             "time",
         )
         for size in (len(dates), 700)

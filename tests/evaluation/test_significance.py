@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 
 from ghirbal.evaluation.cases import gather_cases
-from ghirbal.evaluation.significance import Estimate, paired_difference
+from ghirbal.evaluation.significance import BootstrappedScore, paired_difference
 from ghirbal.evaluation.splits import split_cases
 from ghirbal.evaluation.tally import Tally, marks_of
 from ghirbal.labels import Labels
@@ -28,7 +28,9 @@ def test_with_large_folds_it_is_the_textbook_corrected_t_test(seeds):
     one, other = guess(split, 0.8, random), guess(split, 0.78, random)
     gaps = one.averages()["macro_f1"] - other.averages()["macro_f1"]
     error = np.sqrt((1 / len(gaps) + 1 / 9) * gaps.var(ddof=1))
-    found = paired_difference(Estimate.of(one), Estimate.of(other), "other", split, n_tests=3)
+    found = paired_difference(
+        BootstrappedScore.of(one), BootstrappedScore.of(other), "other", split, n_tests=3
+    )
     assert found.single_p_value == pytest.approx(
         2 * stats.t.sf(abs(gaps.mean()) / error, len(gaps) - 1), rel=0.15
     )
@@ -43,7 +45,10 @@ def test_on_one_split_equal_methods_differ_about_one_time_in_twenty():
     def share_significant(accuracy):
         pairs = ((guess(split, 0.7, random), guess(split, accuracy, random)) for _ in range(120))
         return np.mean(
-            [paired_difference(*map(Estimate.of, pair), "", split, 1).is_significant for pair in pairs]
+            [
+                paired_difference(*map(BootstrappedScore.of, pair), "", split, 1).is_significant
+                for pair in pairs
+            ]
         )
 
     assert 0.01 < share_significant(0.7) < 0.1
@@ -52,6 +57,6 @@ def test_on_one_split_equal_methods_differ_about_one_time_in_twenty():
 
 def test_a_method_does_not_differ_from_itself():
     split = split_of([20, 20])
-    estimate = Estimate.of(guess(split, 0.7, np.random.default_rng(0)))
+    estimate = BootstrappedScore.of(guess(split, 0.7, np.random.default_rng(0)))
     found = paired_difference(estimate, estimate, "", split, 5)
     assert (found.low, found.high, found.p_value, found.is_significant) == (0, 0, 1, False)

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from ghirbal.review.changes import Change
+from ghirbal.review.changes import LoggedChange
 from ghirbal.review.log import Review
 from ghirbal.review.undoing import reversal
 
@@ -30,7 +30,7 @@ def test_no_correction_is_lost_and_an_undo_can_always_be_taken_back(seed):
     chance, changes = random.Random(seed), []
 
     def record(kind, details):
-        changes.append(Change(len(changes) + 1, "", kind, details))
+        changes.append(LoggedChange(len(changes) + 1, "", kind, details))
         return Review.replay(changes, STARTING_KEYS)
 
     review = Review.replay([], STARTING_KEYS)

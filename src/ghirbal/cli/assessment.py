@@ -4,14 +4,14 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-from rich.table import Table as TerminalTable
+from rich.table import ResultTable as TerminalTable
 
 from ghirbal.cli.inputs import Inputs, given
 from ghirbal.cli.options.results import Results
 from ghirbal.cli.terminal import printable, progress, say, table
 from ghirbal.evaluation.comparison import Comparison
 from ghirbal.evaluation.results import Evaluation
-from ghirbal.evaluation.tables import Table
+from ghirbal.evaluation.tables import ResultTable
 from ghirbal.report.exports import SUFFIXES, TABLE_NAMES, make_folder, write_tables
 from ghirbal.report.pages import write_report
 
@@ -55,7 +55,7 @@ def assess(
         say(sentence, "green")
 
 
-def on_terminal(source: Table, styles: list[str] | None = None) -> TerminalTable:
+def on_terminal(source: ResultTable, styles: list[str] | None = None) -> TerminalTable:
     """`styles` has one for each row."""
     shown = table(*source.headings, text_columns=source.text_columns)
     for cells, style in zip(source.rows, styles or [""] * len(source.rows), strict=True):

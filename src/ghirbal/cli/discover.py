@@ -18,7 +18,7 @@ from ghirbal.cli import terminal
 from ghirbal.cli.options.reading import Reading
 from ghirbal.cli.outputs import check_outputs
 from ghirbal.cli.rereading import Frames, rereadable
-from ghirbal.cli.splitting import Split, split_by
+from ghirbal.cli.splitting import Breakdown, split_by
 from ghirbal.cli.terminal import bar, print_json, printable, progress, quoted, stdout
 from ghirbal.files import Source, open_table, read_text
 from ghirbal.messages import say
@@ -29,7 +29,7 @@ EXAMPLES_SHOWN, EXAMPLE_LENGTH = 2, 200
 BUILT_IN = "built-in"
 
 
-class Request(NamedTuple):
+class DiscoverRequest(NamedTuple):
     topics: int | None
     inside: str | None
     model: str | None
@@ -37,14 +37,14 @@ class Request(NamedTuple):
     by: list[str]
 
 
-class Outputs(NamedTuple):
+class DiscoverOutputs(NamedTuple):
     model: Path | None
     as_json: bool
     report: Path | None
     language: str
 
 
-def run(files: list[str], reading: Reading, request: Request, outputs: Outputs) -> None:
+def run(files: list[str], reading: Reading, request: DiscoverRequest, outputs: DiscoverOutputs) -> None:
     check_topic_count(request.topics)
     model_path = None if request.model in (None, BUILT_IN) else Path(str(request.model))
     check_outputs([outputs.model, outputs.report], files, model_path, request.stop_words)
@@ -86,7 +86,7 @@ def _rows_inside(frames: Frames, text: str, topic: str, model: Model | None, sto
 
 
 def _tell_shares(
-    found: Discovery, source: Source, frames: Frames, split: Split, outputs: Outputs
+    found: Discovery, source: Source, frames: Frames, split: Breakdown, outputs: DiscoverOutputs
 ) -> dict[str, Any]:
     """Show what --by and --report ask for, and give what JSON has of it."""
     from ghirbal.analysis.shares.counter import ShareCounter

@@ -16,7 +16,7 @@ from ghirbal.cli import terminal
 from ghirbal.cli.options.reading import Reading
 from ghirbal.cli.outputs import check_outputs
 from ghirbal.cli.rereading import rereadable
-from ghirbal.cli.splitting import Split, split_by
+from ghirbal.cli.splitting import Breakdown, split_by
 from ghirbal.cli.table_output import table_output
 from ghirbal.cli.terminal import bar, printable, progress, stderr, stdout, table
 from ghirbal.corpus.periods import ANY_PERIOD
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 BEST_SHOWN, LAST_SHOWN, GROUPS_SHOWN, EXAMPLE_LENGTH = 10, 3, 60, 200
 
 
-class Request(NamedTuple):
+class FindRequest(NamedTuple):
     query: str
     examples: bool
     words: bool
@@ -40,7 +40,7 @@ class Request(NamedTuple):
 
 
 def run(
-    request: Request,
+    request: FindRequest,
     files: list[str],
     reading: Reading,
     output: Path | None,
@@ -78,12 +78,13 @@ def _read_examples(path: str, files: list[str]) -> list[str]:
     return source.read()[source.text_column].to_list()
 
 
-def _count(found: Found, frames: Iterable[pl.DataFrame], source: Source, split: Split) -> "MatchCounts":
-    from ghirbal.analysis.find.counts import Part, count_matches
+def _count(found: Found, frames: Iterable[pl.DataFrame], source: Source, split: Breakdown) -> "MatchCounts":
+    from ghirbal.analysis.find.counts import GroupColumns, count_matches
 
     columns = split.period and source.date_column, split.column
     parts = (
-        Part(len(frame), *(None if name is None else frame[name] for name in columns)) for frame in frames
+        GroupColumns(len(frame), *(None if name is None else frame[name] for name in columns))
+        for frame in frames
     )
     return count_matches(found.rows, parts, split.period)
 

@@ -15,7 +15,7 @@ from ghirbal.cli import terminal
 from ghirbal.cli.options.reading import Reading
 from ghirbal.cli.outputs import check_outputs
 from ghirbal.cli.share_tables import show_changes, show_groups, show_jumps, show_overall
-from ghirbal.cli.splitting import Split, find_column, split_by
+from ghirbal.cli.splitting import Breakdown, find_column, split_by
 from ghirbal.cli.terminal import print_json, progress
 from ghirbal.corpus.periods import ANY_PERIOD
 from ghirbal.errors import InputError
@@ -40,14 +40,14 @@ class Question(NamedTuple):
     always: bool
 
 
-class Outputs(NamedTuple):
+class SharesOutputs(NamedTuple):
     as_json: bool
     table: Path | None
     report: Path | None
     language: str
 
 
-def run(files: list[str], reading: Reading, question: Question, outputs: Outputs) -> None:
+def run(files: list[str], reading: Reading, question: Question, outputs: SharesOutputs) -> None:
     to_stdout = str(outputs.table) == "-"
     _check(files, question, outputs, to_stdout)
     model, options = None if question.model is None else load(question.model), reading.given()
@@ -77,16 +77,16 @@ def run(files: list[str], reading: Reading, question: Question, outputs: Outputs
         write_report(result, outputs.report, source.name, outputs.language)
 
 
-def trend_split(source: Source) -> Split:
+def trend_split(source: Source) -> Breakdown:
     """For a report that was given no `--by`: it shows the trend even if the table is of the whole file."""
-    return Split(ANY_PERIOD if source.date_column else None)
+    return Breakdown(ANY_PERIOD if source.date_column else None)
 
 
 def count_shares(
     counter: ShareCounter,
     source: Source,
     frames: Iterable[pl.DataFrame],
-    split: Split,
+    split: Breakdown,
     weight: str | None = None,
 ) -> Shares:
     """`frames` are the source's rows, and `counter` was made for the period of `split`."""
@@ -126,7 +126,7 @@ def write_report(
     terminal.say(say("shares.wrote_report", output=str(path)))
 
 
-def _check(files: list[str], question: Question, outputs: Outputs, to_stdout: bool) -> None:
+def _check(files: list[str], question: Question, outputs: SharesOutputs, to_stdout: bool) -> None:
     if to_stdout and outputs.as_json:
         raise InputError(say("shares.one_output"))
     if question.sample == "-" and "-" in files:

@@ -26,7 +26,7 @@ from ghirbal.model.storage import load
 STORIES_SHOWN, HEADLINE_LENGTH, WORDS_SHOWN = 15, 200, 6
 
 
-class Outputs(NamedTuple):
+class StoriesOutputs(NamedTuple):
     table: Path | None
     as_json: bool
     report: Path | None
@@ -39,7 +39,7 @@ def run(
     since: str | None,
     model_path: Path | None,
     stop_words: Path | None,
-    outputs: Outputs,
+    outputs: StoriesOutputs,
 ) -> None:
     table = table_output(outputs.table, files, model_path, stop_words)
     check_outputs([table, outputs.report], files, model_path, stop_words)

@@ -16,7 +16,7 @@ from ghirbal.evaluation.comparison import Comparison
 from ghirbal.evaluation.evaluate import cross_validate
 from ghirbal.evaluation.scores import MethodScores
 from ghirbal.evaluation.scoring import score
-from ghirbal.evaluation.significance import Estimate, describe_test, paired_difference
+from ghirbal.evaluation.significance import BootstrappedScore, describe_test, paired_difference
 from ghirbal.evaluation.splits import FOLDS, Progress, Split, split_cases
 from ghirbal.evaluation.tally import Tally, marks_of
 from ghirbal.evaluation.trials import VERSION, Setup, Trial, words_of
@@ -121,7 +121,7 @@ def _rank(
     marks = {one: marks_of(topic_ids, len(split.cases.topics)) for one, topic_ids in answers.items()}
     scores = {one: score(split, marks[one], chosen[one]) for one in answers}
     truth = split.cases.truth[split.tested]
-    estimates = {one: Estimate.of(Tally.of(truth, marks[one], split.blocks)) for one in answers}
+    estimates = {one: BootstrappedScore.of(Tally.of(truth, marks[one], split.blocks)) for one in answers}
     ranked = sorted(scores, key=lambda one: -scores[one].macro_f1)
     pairs = pairs_to_test(ranked, against)
     return {

@@ -7,7 +7,7 @@ from ghirbal.evaluation.audit import Audit
 from ghirbal.evaluation.paper_tables import enrichment_table, selection_table
 from ghirbal.evaluation.results import Evaluation
 from ghirbal.evaluation.scores import MethodScores
-from ghirbal.evaluation.tables import Table, difference_table, fold_table, method_table
+from ghirbal.evaluation.tables import ResultTable, difference_table, fold_table, method_table
 from ghirbal.evaluation.wording import counted, percent
 
 
@@ -51,7 +51,7 @@ class Comparison:
         named = (one for one in self.results if (one.method, one.classifier) == (method, classifier))
         return next((one for one in named if settings.items() <= one.settings.items()), None)
 
-    def tables(self) -> dict[str, Table]:
+    def tables(self) -> dict[str, ResultTable]:
         """`methods`, `folds` and, where there is something to compare, `differences` and the papers' two."""
         tables = {
             "methods": method_table(self.results),

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ghirbal.evaluation.scores import MethodScores
-from ghirbal.evaluation.tables import MEASURES, Table, averages_record, with_spread
+from ghirbal.evaluation.tables import MEASURES, ResultTable, averages_record, with_spread
 from ghirbal.evaluation.wording import CLASSIFIER_NAMES, percent
 
 _RSAR_AND_LSA = {
@@ -54,7 +54,7 @@ def selection_rows(results: Sequence[MethodScores]) -> list[SelectionRow]:
     return rows if any(row.rsar or row.lsa for row in rows) else []
 
 
-def enrichment_table(results: Sequence[MethodScores]) -> Table:
+def enrichment_table(results: Sequence[MethodScores]) -> ResultTable:
     columns = {
         f"{pair.classifier} {side}": scores
         for pair in enrichment_pairs(results)
@@ -68,17 +68,19 @@ def enrichment_table(results: Sequence[MethodScores]) -> Table:
     records = [{"topic": str(topic)} | scores for topic, scores in f1.items()]
     headings = (name.replace(" with", "\nwith") for name in columns)
     note = "F1 without and with it, as in the first paper."
-    return Table("Upper approximation", note, ["Topic", *headings], rows, records)
+    return ResultTable("Upper approximation", note, ["Topic", *headings], rows, records)
 
 
-def selection_table(results: Sequence[MethodScores]) -> Table:
+def selection_table(results: Sequence[MethodScores]) -> ResultTable:
     rows, records = [], []
     for classifier, rsar, lsa, scores in selection_rows(results):
         used = ("yes" if stage else "no" for stage in (rsar, lsa))
         rows.append([classifier, *used, *(with_spread(scores, measure) for measure in MEASURES.values())])
         records.append({"classifier": scores.classifier, "rsar": rsar, "lsa": lsa} | averages_record(scores))
     headings = ["Classifier", "RSAR", "LSA", *MEASURES]
-    return Table("Feature selection", "RSAR and LSA, as in the second paper.", headings, rows, records, 3)
+    return ResultTable(
+        "Feature selection", "RSAR and LSA, as in the second paper.", headings, rows, records, 3
+    )
 
 
 def _unswept(results: Sequence[MethodScores]) -> dict[tuple[str, str], MethodScores]:

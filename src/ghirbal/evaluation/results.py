@@ -8,7 +8,7 @@ import numpy as np
 from ghirbal.evaluation.audit import Audit
 from ghirbal.evaluation.confidence import Certainty, CoveragePoint, OffTopic, Suspect
 from ghirbal.evaluation.scores import Scores
-from ghirbal.evaluation.tables import Table, fold_table, topic_table, with_spread
+from ghirbal.evaluation.tables import ResultTable, fold_table, topic_table, with_spread
 from ghirbal.evaluation.wording import counted, method_name, percent
 from ghirbal.labels import NO_TOPIC, Topic
 from ghirbal.notebook import html_table
@@ -92,7 +92,7 @@ class Evaluation(Scores):
         cells = np.argwhere(wrong)[np.argsort(-wrong[wrong > 0], kind="stable")[:count]]
         return [(labels[label], answers[answer], int(wrong[label, answer])) for label, answer in cells]
 
-    def tables(self) -> dict[str, Table]:
+    def tables(self) -> dict[str, ResultTable]:
         """`topics` and `folds`, for export."""
         return {
             "topics": topic_table(self),

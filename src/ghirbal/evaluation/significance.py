@@ -14,18 +14,20 @@ from ghirbal.evaluation.wording import counted
 ALPHA = 0.05
 
 
-class Estimate(NamedTuple):
+class BootstrappedScore(NamedTuple):
     """A method's macro-F1, and its values in bootstrap samples of the split's blocks."""
 
     macro_f1: float
     samples: NDArray[np.float64]
 
     @classmethod
-    def of(cls, tally: Tally) -> "Estimate":
+    def of(cls, tally: Tally) -> "BootstrappedScore":
         return cls(float(tally.total().averages()["macro_f1"][0]), tally.resampled().averages()["macro_f1"])
 
 
-def paired_difference(one: Estimate, other: Estimate, against: str, split: Split, n_tests: int) -> Difference:
+def paired_difference(
+    one: BootstrappedScore, other: BootstrappedScore, against: str, split: Split, n_tests: int
+) -> Difference:
     """Nadeau and Bengio's corrected t-test, with Bonferroni's correction for `n_tests`.
 
     Macro-F1 is pooled over the folds and is no mean of theirs, so its variance comes from the bootstrap.

@@ -17,7 +17,7 @@ MEASURES = {"Precision": "precision", "Recall": "recall", "Macro-F1": "macro_f1"
 
 
 @dataclass(frozen=True)
-class Table:
+class ResultTable:
     title: str
     note: str
     headings: list[str]
@@ -60,7 +60,7 @@ def spread_note(scores: Scores) -> str:
     )
 
 
-def topic_table(scores: Scores) -> Table:
+def topic_table(scores: Scores) -> ResultTable:
     each = dict(zip(of_one_type(scores.topics), scores.per_class.values(), strict=True))
     rows = [
         [str(topic), f"{one.support:,}", *map(percent, (one.precision, one.recall, one.f1))]
@@ -69,10 +69,10 @@ def topic_table(scores: Scores) -> Table:
     rows.append(["Average", "", *(percent(getattr(scores, measure)) for measure in MEASURES.values())])
     records = [{"topic": topic, **vars(one)} for topic, one in each.items()]
     headings = ["Topic", "Rows", "Precision", "Recall", "F1"]
-    return Table("By topic", "Every topic counts the same in the average.", headings, rows, records)
+    return ResultTable("By topic", "Every topic counts the same in the average.", headings, rows, records)
 
 
-def method_table(results: Sequence[MethodScores]) -> Table:
+def method_table(results: Sequence[MethodScores]) -> ResultTable:
     rows = [[one.name, *(with_spread(one, measure) for measure in MEASURES.values())] for one in results]
     records = [
         {"name": one.name, "method": one.method, "classifier": one.classifier}
@@ -80,10 +80,10 @@ def method_table(results: Sequence[MethodScores]) -> Table:
         | averages_record(one)
         for one in results
     ]
-    return Table("All methods", spread_note(results[0]), ["Method", *MEASURES], rows, records)
+    return ResultTable("All methods", spread_note(results[0]), ["Method", *MEASURES], rows, records)
 
 
-def difference_table(results: Sequence[MethodScores], test: str) -> Table:
+def difference_table(results: Sequence[MethodScores], test: str) -> ResultTable:
     pairs = [(one.name, difference) for one in results for difference in one.differences]
     rows = [
         [
@@ -97,10 +97,10 @@ def difference_table(results: Sequence[MethodScores], test: str) -> Table:
     ]
     records = [{"name": name, **vars(one)} for name, one in pairs]
     headings = ["Method", "Against", "Gain", "95% interval", "p"]
-    return Table("Differences in macro-F1", test, headings, rows, records, text_columns=2)
+    return ResultTable("Differences in macro-F1", test, headings, rows, records, text_columns=2)
 
 
-def fold_table(named: Mapping[str, Scores]) -> Table:
+def fold_table(named: Mapping[str, Scores]) -> ResultTable:
     rows, records = [], []
     for name, scores in named.items():
         for fold in scores.folds:
@@ -114,4 +114,4 @@ def fold_table(named: Mapping[str, Scores]) -> Table:
                 | fold.chosen
             )
     headings = ["Method", "Setting", "Seed", "Fold", "Rows", "Macro-F1"]
-    return Table("By fold", "Settings are tuned without the fold's rows.", headings, rows, records, 2)
+    return ResultTable("By fold", "Settings are tuned without the fold's rows.", headings, rows, records, 2)

@@ -15,7 +15,7 @@ from ghirbal.features.stages.stage import Stage
 from ghirbal.features.stages.vocabulary import NO_TERM, Vocabulary, count_terms
 from ghirbal.features.stages.weighting import TermSelection, Weighting
 from ghirbal.limits import MAX_TOLERANCE_ENTRIES
-from ghirbal.model.scorer import Shares
+from ghirbal.model.scorer import Contributions
 
 # A file may name no other order, so each stage gets the kind of matrix that it was written for.
 ORDERS: list[tuple[type[Stage], ...]] = [
@@ -59,7 +59,7 @@ class Chain:
             scores[first : first + step] = matrix
         return scores, np.diff(counts.indptr) > 0
 
-    def shares(self, batch: WordBatch, topic: int) -> Shares:
+    def shares(self, batch: WordBatch, topic: int) -> Contributions:
         """How far the score falls without each term, divided among that term's occurrences.
 
         In a text of over 500 terms, only those that weigh most on their own are left out. The rest get 0.
@@ -76,7 +76,9 @@ class Chain:
         by_term = np.zeros(len(self.vocabulary))
         by_term[text.indices[left_out]] = falls / text.data[left_out]
         words = np.where(term_ids == NO_TERM, 0.0, by_term[term_ids])
-        return Shares(words, self._added_words(text, term_ids, topic), float(self.classifier.offsets[topic]))
+        return Contributions(
+            words, self._added_words(text, term_ids, topic), float(self.classifier.offsets[topic])
+        )
 
     def telling_words(self, count: int) -> list[list[str]]:
         terms = np.flatnonzero(self.vocabulary.is_spelt)[:TELLING_WORD_CANDIDATES]

@@ -8,7 +8,7 @@ from ghirbal.arabic.texts import locate_words, read_words
 from ghirbal.labels import NO_TOPIC_ID, Label, Topic
 from ghirbal.model.parts import ModelParts
 from ghirbal.model.prediction import CERTAINTIES, Prediction
-from ghirbal.model.scorer import Shares
+from ghirbal.model.scorer import Contributions
 from ghirbal.notebook import html_table
 
 
@@ -76,7 +76,7 @@ def explain(model: ModelParts, text: str, always: bool = False, topic: Topic | N
     ]
 
     spans = [(start, end) for _, start, end in locate_words(text, model.alphabet)]
-    explained, score, (shares, related, baseline) = None, 0.0, Shares(np.zeros(len(spans)), [], 0.0)
+    explained, score, (shares, related, baseline) = None, 0.0, Contributions(np.zeros(len(spans)), [], 0.0)
     if known:
         place = answer.topic_ids[0] if topic is None else model.topics.index(topic)
         place = others[0] if place == NO_TOPIC_ID else place

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ghirbal.arabic.words import WordBatch
 from ghirbal.features.folders import inside, under
 from ghirbal.model.chain import Chain
-from ghirbal.model.scorer import Shares
+from ghirbal.model.scorer import Contributions
 from ghirbal.model.word_scores import WordScores
 
 
@@ -30,7 +30,7 @@ class GuardedChain:
         scores, known = self.chain.score(batch)
         return np.hstack([scores, scores.mean(axis=1, keepdims=True) + self.guard.score(batch)[0]]), known
 
-    def shares(self, batch: WordBatch, topic: int) -> Shares:
+    def shares(self, batch: WordBatch, topic: int) -> Contributions:
         return self.chain.shares(batch, topic) if topic < self.chain.n_topics else self.guard.shares(batch, 0)
 
     def telling_words(self, count: int) -> list[list[str]]:

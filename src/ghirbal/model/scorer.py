@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from ghirbal.arabic.words import WordBatch
 
 
-class Shares(NamedTuple):
+class Contributions(NamedTuple):
     """What each part of one text adds to one topic's score."""
 
     words: NDArray[np.floating]
@@ -30,7 +30,7 @@ class Scorer(Protocol):
     def score(self, batch: WordBatch) -> tuple[NDArray[np.floating], NDArray[np.bool_]]:
         """Each text's score for each topic, and whether it holds anything known. Safe across threads."""
 
-    def shares(self, batch: WordBatch, topic: int) -> Shares:
+    def shares(self, batch: WordBatch, topic: int) -> Contributions:
         """Take apart the score of a batch of one text."""
 
     def telling_words(self, count: int) -> list[list[str]]:

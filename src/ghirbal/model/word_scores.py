@@ -15,7 +15,7 @@ from ghirbal.model.negation import Changes, Negation
 from ghirbal.model.ngram_scores import NgramScores, room_for_ngrams
 from ghirbal.model.relations import Relations
 from ghirbal.model.score_table import ScoreTable
-from ghirbal.model.scorer import Shares
+from ghirbal.model.scorer import Contributions
 from ghirbal.model.word_kernels import LATIN, SLOTS_PER_WORD, sum_words
 
 NO_BIAS = NO_SCALINGS = np.zeros(0)
@@ -63,7 +63,7 @@ class WordScores:
         amounts = np.bincount(changes.texts, changes.amounts, len(scores)) * scalings
         return scores + np.outer(amounts, changes.axis), known
 
-    def shares(self, batch: WordBatch, topic: int) -> Shares:
+    def shares(self, batch: WordBatch, topic: int) -> Contributions:
         rows = self.look_up(batch.words)[0]
         _, firsts, repeats = np.unique(batch.word_ids, return_index=True, return_counts=True)
         length = np.sqrt(rows[:, -1].sum())
@@ -76,7 +76,7 @@ class WordScores:
         by_occurrence = (own / repeats)[batch.word_ids]
         if changes := self._negated(batch.occurrences()):
             by_occurrence[changes.occurrences] += changes.amounts * changes.axis[topic] / length
-        return Shares(
+        return Contributions(
             by_occurrence,
             [(word, source, share) for word, (_, source, share) in zip(spellings, related, strict=True)],
             float(self.bias[topic]),

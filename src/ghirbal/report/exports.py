@@ -8,7 +8,7 @@ from ghirbal.atomic import atomic_write
 from ghirbal.errors import OutputError
 from ghirbal.evaluation.comparison import Comparison
 from ghirbal.evaluation.results import Evaluation
-from ghirbal.evaluation.tables import Table
+from ghirbal.evaluation.tables import ResultTable
 from ghirbal.files import write_table
 from ghirbal.messages import say
 
@@ -43,7 +43,7 @@ def make_folder(folder: str | os.PathLike[str]) -> Path:
     return target
 
 
-def as_latex(table: Table, protocol: str) -> str:
+def as_latex(table: ResultTable, protocol: str) -> str:
     """A `table` environment, for the booktabs package."""
     columns = "l" * table.text_columns + "r" * (len(table.headings) - table.text_columns)
     heading, *rows = (" & ".join(map(_escaped, cells)) + r" \\" for cells in (table.headings, *table.rows))

@@ -36,7 +36,7 @@ CHANGE_THE_MODELS_TOPICS = (*MAKE_TOPICS, "merge", "remove")
 CHANGE_THE_TOPICS = (*CHANGE_THE_MODELS_TOPICS, "add", "rename", "restore")
 
 
-class Change(NamedTuple):
+class LoggedChange(NamedTuple):
     id: int
     tab: str
     kind: str

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from ghirbal.errors import InputError, OutputError
 from ghirbal.messages import say
 from ghirbal.model.model import Model, from_bytes
-from ghirbal.review.changes import Change, Label
+from ghirbal.review.changes import Label, LoggedChange
 from ghirbal.review.migration import migrate
 
 APPLICATION_ID = int.from_bytes(b"GHRB")
@@ -75,9 +75,9 @@ class ReviewDatabase:
         self.path = path
         self._connection: sqlite3.Connection | None = None
 
-    def changes_after(self, change_id: int) -> list[Change]:
+    def changes_after(self, change_id: int) -> list[LoggedChange]:
         rows = self._select("SELECT id, tab, kind, details FROM changes WHERE id > ? ORDER BY id", change_id)
-        return [Change(number, tab, kind, json.loads(details)) for number, tab, kind, details in rows]
+        return [LoggedChange(number, tab, kind, json.loads(details)) for number, tab, kind, details in rows]
 
     def retraining_ids(self) -> dict[int, int]:
         """The id of each stored retraining, by its step."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ghirbal.labels import name_key
-from ghirbal.review.changes import MAKE_TOPICS, Basis, Change, Label
+from ghirbal.review.changes import MAKE_TOPICS, Basis, Label, LoggedChange
 
 
 @dataclass
@@ -35,9 +35,9 @@ class Review:
     skipped: dict[str, set[str]] = field(default_factory=dict)
     """Texts, by browser tab."""
     passed: set[str] = field(default_factory=set)
-    steps: list[Change] = field(default_factory=list)
+    steps: list[LoggedChange] = field(default_factory=list)
     """The changes that can be undone, or redone if they are in `undos`."""
-    undos: dict[int, Change] = field(default_factory=dict)
+    undos: dict[int, LoggedChange] = field(default_factory=dict)
     """By the id of the step that each takes back."""
     orphans: set[int] = field(default_factory=set)
     """The ids of the changes whose topics are gone."""
@@ -48,7 +48,7 @@ class Review:
 
     @classmethod
     def replay(
-        cls, changes: Sequence[Change], starting_keys: Sequence[str], strict: bool = False
+        cls, changes: Sequence[LoggedChange], starting_keys: Sequence[str], strict: bool = False
     ) -> "Review":
         """A change that names an absent topic brings it back, unless it is an orphan or this is `strict`."""
         review, reversals = cls(starting_keys, dict.fromkeys(starting_keys)), _last_reversals(changes)
@@ -91,7 +91,7 @@ class Review:
         then = earlier.labels if earlier.successors == self.successors else self.as_of_now(earlier.labels)
         return len({text for text, _ in self.labels.items() ^ then.items()})
 
-    def _apply(self, change: Change, strict: bool) -> None:
+    def _apply(self, change: LoggedChange, strict: bool) -> None:
         details = change.details
         self.names |= details.get("names", {})
         self.words |= details.get("words", {})
@@ -132,7 +132,7 @@ class Review:
         if change.kind in (*MAKE_TOPICS, "retrain"):
             self._ask_for_model(change)
 
-    def _ask_for_model(self, change: Change) -> None:
+    def _ask_for_model(self, change: LoggedChange) -> None:
         self.trainings.append(change.id)
         if change.kind != "retrain":
             self.topics_changed_at = change.id
@@ -168,7 +168,7 @@ class Review:
         self._add(parts)
         self._replace([key], heir)
 
-    def _start(self, change: Change) -> None:
+    def _start(self, change: LoggedChange) -> None:
         details, former = change.details, self.keys
         self.basis, self.basis_step, self.keywords = details["basis"], change.id, details.get("keywords", {})
         self.keys = dict.fromkeys(self.starting_keys if self.basis == "model" else details["names"])
@@ -194,14 +194,14 @@ class Review:
         self.set_aside |= {text: self.labels.pop(text) for text in texts}
 
 
-def _last_reversals(changes: Sequence[Change]) -> dict[int, Change]:
+def _last_reversals(changes: Sequence[LoggedChange]) -> dict[int, LoggedChange]:
     """The latest undo or redo of each step that has had one, by the step's id."""
     steps = {change.id: change.details["step"] for change in changes if change.kind == "undo"}
     steps |= {change.id: steps[change.details["step"]] for change in changes if change.kind == "redo"}
     return {steps[change.id]: change for change in changes if change.id in steps}
 
 
-def _topics_needed(change: Change) -> list[str]:
+def _topics_needed(change: LoggedChange) -> list[str]:
     if change.kind == "merge":
         return [change.details["into"]]
     if change.kind == "labels" and not change.details.get("imported"):

@@ -5,7 +5,7 @@ import json
 from collections.abc import Sequence
 
 from ghirbal.model.model import Model
-from ghirbal.review.changes import Change
+from ghirbal.review.changes import LoggedChange
 from ghirbal.review.log import Review, unused_name
 
 
@@ -17,13 +17,13 @@ def identity(model: Model) -> str:
     return digest.hexdigest()
 
 
-def bound_keys(changes: Sequence[Change], model_identity: str) -> list[str] | None:
+def bound_keys(changes: Sequence[LoggedChange], model_identity: str) -> list[str] | None:
     """The keys that the log has given this model's topics, if it has met the model."""
     bindings = (change.details for change in changes if change.kind == "bind")
     return next((binding["keys"] for binding in bindings if binding["model"] == model_identity), None)
 
 
-def matched_keys(changes: Sequence[Change], model: Model) -> list[str]:
+def matched_keys(changes: Sequence[LoggedChange], model: Model) -> list[str]:
     """Keys for a new model's topics. It may have come from this review, so names are matched first."""
     names = [str(topic) for topic in model.topics]
     review = Review.replay(changes, [])

@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ghirbal.review.changes import CHANGE_THE_MODELS_TOPICS, Change
+from ghirbal.review.changes import CHANGE_THE_MODELS_TOPICS, LoggedChange
 from ghirbal.review.log import Review
 
 
-def step_to_undo(review: Review, tab: str) -> Change | None:
+def step_to_undo(review: Review, tab: str) -> LoggedChange | None:
     """The tab's last standing step."""
     return next(
         (step for step in review.steps[::-1] if step.tab == tab and step.id not in review.undos), None
     )
 
 
-def step_to_redo(review: Review, tab: str) -> Change | None:
+def step_to_redo(review: Review, tab: str) -> LoggedChange | None:
     """The step that the tab last undid, unless it has taken a new one since."""
     last = step_to_undo(review, tab)
     undone = {
@@ -26,13 +26,13 @@ def step_to_redo(review: Review, tab: str) -> Change | None:
 
 
 def reversal(
-    changes: Sequence[Change], starting_keys: Sequence[str], step: Change
+    changes: Sequence[LoggedChange], starting_keys: Sequence[str], step: LoggedChange
 ) -> tuple[str, dict[str, Any]]:
     """The kind and details of the change that undoes a standing step, or redoes an undone one."""
     before = Review.replay(changes, starting_keys, strict=True)
     undo = before.undos.get(step.id)
     kind, cancelled = ("undo", step) if undo is None else ("redo", undo)
-    trial = Change(changes[-1].id + 1, "", kind, {"step": cancelled.id})
+    trial = LoggedChange(changes[-1].id + 1, "", kind, {"step": cancelled.id})
     after = Review.replay([*changes, trial], starting_keys, strict=True)
 
     orphans = after.orphans - before.orphans

@@ -8,7 +8,7 @@ import polars as pl
 
 from ghirbal.errors import InputError
 from ghirbal.messages import say
-from ghirbal.review.changes import CHANGE_THE_TOPICS, Change
+from ghirbal.review.changes import CHANGE_THE_TOPICS, LoggedChange
 from ghirbal.review.undoing import reversal, step_to_redo, step_to_undo
 from ghirbal.web.naming import require_topics
 from ghirbal.web.posts import identities
@@ -51,7 +51,7 @@ class Editor:
     def retrain(self) -> None:
         self._record("retrain")
 
-    def undo(self, step_id: int | None) -> Change:
+    def undo(self, step_id: int | None) -> LoggedChange:
         """Any tab's step by its id, or else this tab's last."""
         with self.workspace.editing() as now:
             step = step_to_undo(now.review, self.tab) if step_id is None else _step(now, step_id)
@@ -59,7 +59,7 @@ class Editor:
                 raise InputError(say("web.nothing_to_undo"))
             return self._reverse(step)
 
-    def redo(self, step_id: int | None) -> Change:
+    def redo(self, step_id: int | None) -> LoggedChange:
         with self.workspace.editing() as now:
             step = step_to_redo(now.review, self.tab) if step_id is None else _step(now, step_id)
             if step is None or step.id not in now.review.undos:
@@ -68,7 +68,7 @@ class Editor:
                 raise InputError(say("web.replaced_since"))
             return self._reverse(step)
 
-    def _reverse(self, step: Change) -> Change:
+    def _reverse(self, step: LoggedChange) -> LoggedChange:
         kind, details = reversal(self.workspace.changes, self.workspace.keys, step)
         self._record(kind, **details)
         return step
@@ -77,7 +77,7 @@ class Editor:
         self.workspace.record(self.tab, kind, **details)
 
 
-def _step(now: Snapshot, step_id: int) -> Change | None:
+def _step(now: Snapshot, step_id: int) -> LoggedChange | None:
     return next((step for step in now.review.steps if step.id == step_id), None)
 
 

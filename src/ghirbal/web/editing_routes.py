@@ -6,7 +6,7 @@ from fastapi import APIRouter, Body, Depends
 from pydantic import BaseModel, Field, StringConstraints
 
 from ghirbal.limits import MAX_TEXT_BYTES, MAX_TOPIC_NAME_LENGTH, MAX_TOPICS
-from ghirbal.review.changes import Change
+from ghirbal.review.changes import LoggedChange
 from ghirbal.web.answers import Answer
 from ghirbal.web.history import describe_step
 from ghirbal.web.selection import Count, Filters
@@ -40,7 +40,7 @@ def editing_routes(workspace: Workspace) -> APIRouter:
     def state(editor: TopicEditor, outcome: Any = None) -> Answer:
         return Answer(page_state(workspace, editor.tab) | {"outcome": outcome})
 
-    def with_its_row(step: Change) -> dict[str, Any]:
+    def with_its_row(step: LoggedChange) -> dict[str, Any]:
         now = workspace.snapshot
         described = describe_step(now.review, step)
         row = now.timeline.posts.row_of(described["text"]) if now.timeline and described["text"] else None

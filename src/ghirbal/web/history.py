@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ghirbal.review.changes import CHANGE_THE_TOPICS, Change
+from ghirbal.review.changes import CHANGE_THE_TOPICS, LoggedChange
 from ghirbal.review.log import Review
 
 OTHER_STEPS_SHOWN = 8
@@ -18,7 +18,7 @@ def history(review: Review) -> list[dict[str, Any]]:
     return [describe_step(review, step) for step in steps if step.id not in too_old]
 
 
-def describe_step(review: Review, step: Change) -> dict[str, Any]:
+def describe_step(review: Review, step: LoggedChange) -> dict[str, Any]:
     """Enough to say what it did. `topics` are keys with their names, since some are gone."""
     details = step.details
     labels = {} if details.get("imported") else details.get("labels", {})
@@ -38,7 +38,7 @@ def describe_step(review: Review, step: Change) -> dict[str, Any]:
     }
 
 
-def _finer_kind(step: Change, text: str | None) -> str:
+def _finer_kind(step: LoggedChange, text: str | None) -> str:
     match step.kind:
         case "start":
             return f"start_{step.details['basis']}"

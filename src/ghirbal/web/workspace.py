@@ -10,7 +10,7 @@ from typing import Any
 from ghirbal.errors import GhirbalError, InputError, ModelFileError
 from ghirbal.messages import say
 from ghirbal.model.model import Model, from_bytes
-from ghirbal.review.changes import Change
+from ghirbal.review.changes import LoggedChange
 from ghirbal.review.database import Base, Retraining, ReviewDatabase
 from ghirbal.review.keyed_models import reshaped, with_topics
 from ghirbal.review.log import Review
@@ -39,7 +39,7 @@ class Workspace:
         self._reshape = lru_cache(1)(lambda model, successors: reshaped(model, dict(successors)))
         self._sort = lru_cache(1)(Sorting)
         try:
-            self.changes: list[Change] = database.changes_after(0)
+            self.changes: list[LoggedChange] = database.changes_after(0)
             bound = self.changes and bound_keys(self.changes, self._identity)
             self.keys = bound or matched_keys(self.changes, start)
             """The key of each of the starting model's topics."""

@@ -13,7 +13,7 @@ from ghirbal.analysis.shares.groups import Grouper, Grouping
 from ghirbal.analysis.shares.pipeline import By, read_split
 
 
-class Part(NamedTuple):
+class GroupColumns(NamedTuple):
     """Some rows' dates and values, either of which may be missing."""
 
     size: int
@@ -53,10 +53,10 @@ def count_by(found: Found, by: By, dates: Column | None) -> MatchCounts:
     period, values = read_split(by, dates)
     columns = {"dates": dates, "groups": values}.items()
     beside = (None if one is None else column_beside(found.searched, one, name) for name, one in columns)
-    return count_matches(found.rows, [Part(found.searched, *beside)], period)
+    return count_matches(found.rows, [GroupColumns(found.searched, *beside)], period)
 
 
-def count_matches(rows: NDArray[np.int64], parts: Iterable[Part], period: str | None) -> MatchCounts:
+def count_matches(rows: NDArray[np.int64], parts: Iterable[GroupColumns], period: str | None) -> MatchCounts:
     """`rows` are the matches' places among the rows of all the parts."""
     grouper, rows, done = Grouper(period), np.sort(rows), 0
     posts, of_matches = np.zeros(0, np.int64), np.zeros(len(rows), np.int32)

@@ -41,7 +41,7 @@ class Quoted:
 
 
 @dataclass(frozen=True)
-class Verbatim:
+class AsTyped:
     """A mention, a link, a mark or a quoted hashtag, which is looked for as typed."""
 
     text: str
@@ -67,7 +67,7 @@ class ExamplePosts:
     texts: tuple[str | None, ...]
 
 
-Query = Words | Quoted | Verbatim | Without | AllOf | AnyOf | ExamplePosts
+Query = Words | Quoted | AsTyped | Without | AllOf | AnyOf | ExamplePosts
 
 
 def read_query(query: str | Iterable[str], words: bool = False) -> Query:
@@ -143,7 +143,7 @@ class _Parser:
             part = Without(self._part(depth)) if self.take("NOT", *"-−–") else self._part(depth)
             if isinstance(part, Words) and not is_bracket:
                 words += part.words
-            elif isinstance(part, Verbatim) and not re.search(r"\w", part.text):
+            elif isinstance(part, AsTyped) and not re.search(r"\w", part.text):
                 marks.append(part)
             else:
                 parts.append(part)
@@ -163,9 +163,9 @@ class _Parser:
         if kind == "phrase" and not (typed := typed[1:-1].strip()):
             raise self.error("empty_part")
         if kind == "phrase" and _HASHTAG.fullmatch(typed):
-            return Verbatim(typed)
+            return AsTyped(typed)
         words, mentions = tuple(tokenize(typed)), _MENTION.findall(typed)
         if not words:
-            return Verbatim(mentions[0] if len(mentions) == 1 and "/" not in typed else typed)
+            return AsTyped(mentions[0] if len(mentions) == 1 and "/" not in typed else typed)
         plain = Quoted(words) if kind == "phrase" else Words(words)
-        return AllOf((plain, *map(Verbatim, mentions))) if mentions else plain
+        return AllOf((plain, *map(AsTyped, mentions))) if mentions else plain

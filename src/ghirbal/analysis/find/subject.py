@@ -33,13 +33,13 @@ SPECIFIC_CUT = 2 / 3
 CANDIDATES = 1_000
 
 
-class Recipe(NamedTuple):
+class Strategy(NamedTuple):
     by_words: float
     """The share of a score that goes by words. The rest goes by vectors."""
     rounds: int
 
 
-FOR_SPECIFIC, FOR_BROAD = Recipe(by_words=0.5, rounds=2), Recipe(by_words=0.1, rounds=4)
+FOR_SPECIFIC, FOR_BROAD = Strategy(by_words=0.5, rounds=2), Strategy(by_words=0.1, rounds=4)
 
 
 class Subject:

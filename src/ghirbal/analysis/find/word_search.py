@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from ghirbal.analysis.find.query import AllOf, AnyOf, Query, Quoted, Verbatim, Without, Words, wanted_parts
+from ghirbal.analysis.find.query import AllOf, AnyOf, AsTyped, Query, Quoted, Without, Words, wanted_parts
 from ghirbal.analysis.find.word_forms import forms_of, is_given_name, with_proclitics
 from ghirbal.arabic.texts import locate_words
 from ghirbal.arabic.words import WordBatch, WordIndex, WordList
@@ -73,7 +73,7 @@ class WordSearch:
                 return np.any([self.matches(part) for part in parts], axis=0)
             case Without(part):
                 return ~self.matches(part)
-            case Verbatim(text):
+            case AsTyped(text):
                 return self.texts.str.contains(_pattern(text)).fill_null(False).to_numpy()
         found = np.ones(len(self.posts), np.bool_)
         for phrases in _needed(query):
@@ -112,7 +112,7 @@ def spans(text: str, query: Query) -> list[tuple[int, int]]:
     search = WordSearch(pl.Series(dtype=pl.String), WordBatch(*words, np.array([0, len(located)])))
     found: set[tuple[int, int]] = set()
     for part in wanted_parts(query):
-        if isinstance(part, Verbatim):
+        if isinstance(part, AsTyped):
             found.update(match.span(1) for match in re.finditer(_pattern(part.text), text))
         else:
             found.update(located[place][1:] for phrases in _needed(part) for place in search.places(phrases))

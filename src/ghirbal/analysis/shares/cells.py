@@ -20,7 +20,7 @@ CONFIDENCES = expit(np.log(2) * np.arange(-1, 12))
 MOST_PAIRED_ANSWERS = 80
 
 
-class Part(NamedTuple):
+class PooledCells(NamedTuple):
     """The posts of some groups together, as the cells that they fell in."""
 
     cells: NDArray[np.integer]
@@ -40,10 +40,10 @@ class CellCounts:
     squares: csr_array
     """Of each post's weight with its copies, since a model errs on them all together."""
 
-    def part(self, groups: NDArray[np.int64]) -> Part:
+    def part(self, groups: NDArray[np.int64]) -> PooledCells:
         weights, squares = (matrix[groups].sum(axis=0) for matrix in (self.weights, self.squares))
         cells = np.flatnonzero(weights > 0)
-        return Part(cells, weights[cells], squares[cells])
+        return PooledCells(cells, weights[cells], squares[cells])
 
     def spread(self, groups: NDArray, cells: NDArray, values: NDArray) -> csr_array:
         """Some posts' values, added up in a matrix like those above."""

@@ -65,26 +65,26 @@ def stories_in(
     """`shown` is each post as a reader should see it, if that is not its text."""
     model, calendar = given_or_built_in(model), _calendar(corpus)
     notes = [] if since is None else check_since(since, corpus.dates)
-    selection = select_stories(corpus, founders(corpus, Settings()))
+    membership = select_stories(corpus, founders(corpus, Settings()))
     notes += [*_notes_on_time(calendar), *corpus.boilerplate.notes()]
-    notes += [say("stories.adverts", count=selection.adverts)] * bool(selection.adverts)
-    if not (count := len(selection)):
-        return Stories([], selection.stories, calendar, since, model, notes)
+    notes += [say("stories.adverts", count=membership.adverts)] * bool(membership.adverts)
+    if not (count := len(membership)):
+        return Stories([], membership.stories, calendar, since, model, notes)
 
-    fields = facts.identities(corpus, selection)
+    fields = facts.identities(corpus, membership)
     if calendar is None or corpus.dates is None:
         periods = np.full(len(corpus), -1)
         outbreaks = Outbreaks(np.array(fields["posts"], np.float64), np.zeros(count, np.bool_))
     else:
         periods = calendar.places(corpus.dates)
-        outbreaks = find_outbreaks(corpus, selection, calendar, periods)
+        outbreaks = find_outbreaks(corpus, membership, calendar, periods)
     fields |= {"score": outbreaks.scores.round(2).tolist(), "broke_out": outbreaks.broke_out.tolist()}
-    fields |= facts.wording(corpus, selection, corpus.texts if shown is None else shown)
-    fields |= facts.course(corpus, selection, calendar, periods)
-    fields["topic"] = facts.topics(corpus, selection, model)
+    fields |= facts.wording(corpus, membership, corpus.texts if shown is None else shown)
+    fields |= facts.course(corpus, membership, calendar, periods)
+    fields["topic"] = facts.topics(corpus, membership, model)
     fields["status"] = fields["posts_since"] = [None] * count
     if since is not None and corpus.dates is not None:
-        fields["status"], fields["posts_since"] = statuses(selection, corpus.dates, since)
+        fields["status"], fields["posts_since"] = statuses(membership, corpus.dates, since)
 
     told = [Story(**dict(zip(fields, values, strict=True))) for values in zip(*fields.values(), strict=True)]
     told.sort(key=lambda story: (not story.broke_out, -story.score, -story.posts, story.id))

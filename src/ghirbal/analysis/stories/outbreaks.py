@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.special import rel_entr
 
-from ghirbal.analysis.stories.selection import FALSE_ALARMS, Selection
+from ghirbal.analysis.stories.selection import FALSE_ALARMS, Membership
 from ghirbal.corpus.corpus import Corpus
 from ghirbal.corpus.periods import PERIODS, Calendar
 
@@ -22,31 +22,31 @@ class Outbreaks(NamedTuple):
     broke_out: NDArray[np.bool_]
 
 
-def find_outbreaks(corpus: Corpus, selection: Selection, calendar: Calendar, periods: NDArray) -> Outbreaks:
+def find_outbreaks(corpus: Corpus, membership: Membership, calendar: Calendar, periods: NDArray) -> Outbreaks:
     """`periods` has each post's place in the calendar, or -1."""
     rows = np.flatnonzero(periods >= 0)
-    by_period = csr_array((selection.evidence[rows], (rows, periods[rows])), (len(corpus), len(calendar)))
-    own = selection.members @ by_period
+    by_period = csr_array((membership.evidence[rows], (rows, periods[rows])), (len(corpus), len(calendar)))
+    own = membership.members @ by_period
     own.sort_indices()
-    alike = _lookalikes(selection, by_period)
+    alike = _lookalikes(membership, by_period)
     volume = by_period.sum(axis=0)
     quiet = np.mean(volume[volume > 0]) * (QUIET_BEFORE / PERIODS[calendar.period].longest)
     seen, assumed = (_scan(own, alike, volume, before) for before in (0, quiet))
-    spread = source_spread(corpus, selection)
+    spread = source_spread(corpus, membership)
     # Linking favours posts that are near in time, so any post could have started a chance cluster.
     tests = len(corpus.distinct) * len(calendar)
     return Outbreaks(spread * np.sqrt(seen * assumed), spread * seen > np.log(tests / FALSE_ALARMS))
 
 
-def source_spread(corpus: Corpus, selection: Selection) -> NDArray[np.float64]:
+def source_spread(corpus: Corpus, membership: Membership) -> NDArray[np.float64]:
     """How often two of a story's posts have different sources, relative to any two posts, and at most 1."""
     if corpus.sources is None:
-        return np.ones(len(selection))
+        return np.ones(len(membership))
     sources = corpus.sources.rank("dense").fill_null(0).to_numpy()
     rows = np.flatnonzero(sources)
     by_source = csr_array((np.ones(len(rows)), (rows, sources[rows])), (len(corpus), sources.max() + 1))
     usual = _diversity(csr_array(by_source.sum(axis=0)[None]))[0]
-    spread = _diversity(selection.members @ by_source)
+    spread = _diversity(membership.members @ by_source)
     return np.minimum(spread / usual, 1) if usual else np.ones(len(spread))
 
 
@@ -56,13 +56,13 @@ def _diversity(counts: csr_array) -> NDArray[np.float64]:
     return 1 - (counts.power(2).sum(axis=1) - totals) / np.maximum(totals * (totals - 1), 1)
 
 
-def _lookalikes(selection: Selection, by_period: csr_array) -> csr_array:
+def _lookalikes(membership: Membership, by_period: csr_array) -> csr_array:
     """Stories × periods: the posts outside each story that have its keys.
 
     A routine series is cut into stories by time alone, and these give it away.
     """
-    keys = selection.keys
-    own = selection.members.multiply(keys.in_own_posts(selection.stories))
+    keys = membership.keys
+    own = membership.members.multiply(keys.in_own_posts(membership.stories))
     return csr_array((keys.posts @ by_period)[keys.pairs] - own @ by_period)
 
 

@@ -20,7 +20,7 @@ FALSE_ALARMS = 0.05
 
 
 @dataclass(frozen=True, eq=False)
-class Selection:
+class Membership:
     stories: NDArray[np.int64]
     """Each post's story, or -1."""
     founders: NDArray[np.int64]
@@ -39,7 +39,7 @@ class Selection:
         return csr_array(one_hot(self.stories, len(self)).T)
 
 
-def select_stories(corpus: Corpus, founder_of_post: NDArray[np.int64]) -> Selection:
+def select_stories(corpus: Corpus, founder_of_post: NDArray[np.int64]) -> Membership:
     copies = np.bincount(corpus.originals, minlength=len(corpus))[corpus.originals]
     evidence = 1 / np.sqrt(copies)
     founders = np.flatnonzero(np.bincount(founder_of_post) >= FEWEST_POSTS)
@@ -58,7 +58,7 @@ def select_stories(corpus: Corpus, founder_of_post: NDArray[np.int64]) -> Select
     kept = np.flatnonzero(is_story & ~is_advert)
     stories = _with_stragglers(corpus, _numbered(groups, kept, len(founders)), keys.take(kept))
     adverts = int(np.diff(members.indptr)[is_advert].sum())
-    return Selection(stories, founders[kept], keys.take(kept), evidence, adverts)
+    return Membership(stories, founders[kept], keys.take(kept), evidence, adverts)
 
 
 def _with_stragglers(corpus: Corpus, stories: NDArray[np.int64], keys: Keys) -> NDArray[np.int64]:

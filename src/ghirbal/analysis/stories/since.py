@@ -8,7 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from ghirbal.analysis.stories.outbreaks import surprise
-from ghirbal.analysis.stories.selection import Selection
+from ghirbal.analysis.stories.selection import Membership
 from ghirbal.analysis.stories.story import Status
 from ghirbal.corpus.periods import time_label
 from ghirbal.errors import InputError
@@ -46,13 +46,13 @@ def since_label(since: datetime) -> Message:
     return time_label(since, "hour" if since.hour or since.minute else "day")
 
 
-def statuses(selection: Selection, dates: pl.Series, since: datetime) -> tuple[list[Status], list[int]]:
+def statuses(membership: Membership, dates: pl.Series, since: datetime) -> tuple[list[Status], list[int]]:
     """Each story's status, and its posts since. Its share since is set against its share just before."""
-    times, members = dates.to_numpy(), selection.members
+    times, members = dates.to_numpy(), membership.members
     after, earlier = times >= np.datetime64(since), times < np.datetime64(since)
     before = earlier & (times >= _start_of_before(np.sort(times[earlier]), int(after.sum()), since))
-    late, recent = (members @ (selection.evidence * rows) for rows in (after, before))
-    share = selection.evidence[after].sum() / selection.evidence[after | before].sum()
+    late, recent = (members @ (membership.evidence * rows) for rows in (after, before))
+    share = membership.evidence[after].sum() / membership.evidence[after | before].sum()
     changed = surprise(late, late + recent, share) > BEYOND_CHANCE
     rose = late > share * (late + recent)
     cases = {

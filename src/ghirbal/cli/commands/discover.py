@@ -39,11 +39,11 @@ def discover(
     reading: Reading,
 ) -> None:
     """Find the topics of a file that has no labels."""
-    from ghirbal.cli.discover import Outputs, Request, run
+    from ghirbal.cli.discover import DiscoverOutputs, DiscoverRequest, run
 
     run(
         files,
         reading,
-        Request(topics, inside, model, stop_words, by or []),
-        Outputs(output, as_json, report, language),
+        DiscoverRequest(topics, inside, model, stop_words, by or []),
+        DiscoverOutputs(output, as_json, report, language),
     )

@@ -34,6 +34,6 @@ def find(
     reading: Reading,
 ) -> None:
     """Keep only the rows on one subject, best first, or count them."""
-    from ghirbal.cli.find import Request, run
+    from ghirbal.cli.find import FindRequest, run
 
-    run(Request(query, examples, words, top, by or []), files, reading, output, report, language)
+    run(FindRequest(query, examples, words, top, by or []), files, reading, output, report, language)

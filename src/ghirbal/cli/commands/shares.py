@@ -39,7 +39,7 @@ def shares(
     reading: Reading,
 ) -> None:
     """Estimate each topic's share, and what rose or fell."""
-    from ghirbal.cli.shares import Outputs, Question, run
+    from ghirbal.cli.shares import Question, SharesOutputs, run
 
     question = Question(model, by or [], sample, margin, weight, always)
-    run(files, reading, question, Outputs(as_json, output, report, language))
+    run(files, reading, question, SharesOutputs(as_json, output, report, language))

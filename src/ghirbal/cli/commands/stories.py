@@ -25,6 +25,6 @@ def stories(
     reading: Reading,
 ) -> None:
     """Tell what happened, when, how big, and who carried it."""
-    from ghirbal.cli.stories import Outputs, run
+    from ghirbal.cli.stories import StoriesOutputs, run
 
-    run(files, reading, since, model, stop_words, Outputs(output, as_json, report, language))
+    run(files, reading, since, model, stop_words, StoriesOutputs(output, as_json, report, language))
