@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-from rich.table import ResultTable as TerminalTable
+from rich.table import Table
 
 from ghirbal.cli.inputs import Inputs, given
 from ghirbal.cli.options.results import Results
@@ -55,7 +55,7 @@ def assess(
         say(sentence, "green")
 
 
-def on_terminal(source: ResultTable, styles: list[str] | None = None) -> TerminalTable:
+def on_terminal(source: ResultTable, styles: list[str] | None = None) -> Table:
     """`styles` has one for each row."""
     shown = table(*source.headings, text_columns=source.text_columns)
     for cells, style in zip(source.rows, styles or [""] * len(source.rows), strict=True):
