@@ -26,9 +26,8 @@ def column_beside(texts: int, values: Column, name: str) -> pl.Series:
 def _as_series(values: Any) -> pl.Series:
     if isinstance(values, pl.Series) and not values.dtype.is_float():
         return values
-    times = getattr(values, "values", values)
-    if isinstance(getattr(values, "dtype", None), np.dtype) and times.dtype.kind == "M":
-        return pl.Series(times.astype("M8[ms]"))
+    if isinstance(getattr(values, "dtype", None), np.dtype) and values.dtype.kind == "M":
+        return pl.Series(np.asarray(values, "M8[ms]"))
     cells = [None if is_null(cell) else cell for cell in as_list(values)]
     if all(cell is None or _is_whole(cell) for cell in cells):
         return pl.Series([None if cell is None else int(cell) for cell in cells], dtype=pl.Int64)
