@@ -116,6 +116,19 @@ def test_keywords_keep_their_own_topics_in_dialect(keyword_rows, labelled_posts)
         assert ghirbal.train(*keyword_rows, unlabelled=unlabelled).predict(fragments).no_topic.mean() < 0.15
 
 
+def test_keywords_ask_less_of_a_stream_whose_texts_say_little(keyword_rows, labelled_posts):
+    fragments = [
+        f"{' '.join(text.split()[start : start + 2])} {filler}"
+        for text in labelled_posts[0]
+        for start, filler in ((0, "بزاف ديال"), (3, "واخا هكاك"))
+    ]
+    assert ghirbal.train(*keyword_rows, unlabelled=fragments).predict(fragments).no_topic.mean() < 0.05
+
+
+def test_keywords_still_refuse_talk_after_a_stream_that_had_none(keyword_rows, labelled_posts):
+    assert ghirbal.train(*keyword_rows, unlabelled=labelled_posts[0]).predict(CHATTER).no_topic.all()
+
+
 def test_a_single_topic_is_enough(two_topics, stream):
     sports = [text for text, label in zip(*two_topics, strict=True) if label == "sports"]
     for texts in (sports, ["مباراة دوري لاعب منتخب"]):

@@ -58,24 +58,30 @@ def figures(data):
 
 def _keywords(data):
     """The samples are the sets."""
+    chatter = labelled(data / "emotions/test.csv")[0]
     for with_unlabelled, group in ((False, "Keywords"), (True, "Keywords and unlabelled texts")):
-        closed, streams = [], []
-        for name in SETS:
+        closed, streams, talk = {}, [], []
+        for name in (*SETS, "narabizi"):
             (texts, labels), test = labelled(data / name / "train.csv", 1), table(data / name / "test.csv")
             test = {key: column[np.isin(test["label"], list(KEYWORDS))] for key, column in test.items()}
             unlabelled = texts[np.isin(labels, list(KEYWORDS))][:MOST_UNLABELLED]
-            closed.append(_scored(test, unlabelled if with_unlabelled else None))
+            model = _from_keywords(test, unlabelled if with_unlabelled else None)
+            closed[name] = measured(model, test)
+            talk += [100 - _refused(model, chatter)] * (name in SETS)
         for folder in sorted((data / "streams").iterdir()):
-            unlabelled = table(folder / "unlabelled.csv")["text"] if with_unlabelled else None
-            streams.append(_scored(table(folder / "test.csv"), unlabelled))
-        yield Figure(f"{group}: macro-F1", [one["macro-F1"] for one in closed])
-        yield Figure(f"{group}: rows refused, %", [one["on-topic rows refused, %"] for one in closed], "≤ 15")
+            test, unlabelled = table(folder / "test.csv"), table(folder / "unlabelled.csv")["text"]
+            streams.append(measured(_from_keywords(test, unlabelled if with_unlabelled else None), test))
+        refused = {name: one["on-topic rows refused, %"] for name, one in closed.items()}
+        yield Figure(f"{group}: macro-F1", [closed[name]["macro-F1"] for name in SETS])
+        yield Figure(f"{group}: rows refused, %", [refused[name] for name in SETS], "≤ 15")
+        yield Figure(f"{group}: rows refused in Latin letters, %", [refused["narabizi"]], "≤ 15")
+        yield Figure(f"{group}: chatter given a topic, %", talk)
         yield Figure(f"{group}, streams: macro-F1", [one["macro-F1"] for one in streams])
 
 
-def _scored(test, unlabelled):
+def _from_keywords(test, unlabelled):
     topics = sorted(set(test["label"]) - {""})
-    return measured(ghirbal.train([KEYWORDS[topic] for topic in topics], topics, unlabelled=unlabelled), test)
+    return ghirbal.train([KEYWORDS[topic] for topic in topics], topics, unlabelled=unlabelled)
 
 
 def _refused(model, texts):

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 LEVELS = 127
-MOST_COLUMNS_OF_NO_TOPIC = 3
+MOST_COLUMNS_OF_NO_TOPIC = 4
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from functools import reduce
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
 
 from ghirbal.arabic.words import WordBatch, WordList, starts_from
 from ghirbal.corpus.adverts import advert_detector, are_adverts
 from ghirbal.features.vectors import unit
 from ghirbal.features.word_space import Rows, by_length
+from ghirbal.labels import NO_TOPIC_ID
 from ghirbal.threads import map_in_threads
 from ghirbal.training.background import packaged_background
 from ghirbal.training.default.cross_fit import CrossFit
@@ -33,13 +34,22 @@ CHANCE_SCORE = 0.2
 TAUGHT_ADVERT_SHARE = 0.2
 
 
-def background_gate(data: TrainingSet) -> CrossFit:
-    """A column that is low on the topics, in any length and style, and high for texts in general."""
-    examples = data.examples
-    rows = np.sort(np.random.default_rng(0).permutation(examples.on_topic)[:MOST_ROWS])
-    folds = assign_folds(examples.targets[rows], examples.groups[rows], FOLDS)
+def background_gate(data: TrainingSet, guesses: ArrayLike = ()) -> CrossFit:
+    """A column that is low on the topics, in any length and style, and high for texts in general.
+
+    `guesses` are the unlabelled rows' topics, if those rows are to stand beside the examples.
+    """
+    examples, guessed = data.examples, np.asarray(guesses, np.int64)
+    targets = np.append(examples.targets, guessed)
+    groups = np.append(examples.groups, examples.groups.max() + 1 + np.arange(len(guessed)))
+    members = np.vstack([examples.members(), guessed[:, None] == np.arange(data.n_topics)])
+    rows = np.sort(np.random.default_rng(0).permutation(np.flatnonzero(targets != NO_TOPIC_ID))[:MOST_ROWS])
+    folds = assign_folds(targets[rows], groups[rows], FOLDS)
     excerpts, sources = _excerpts(data, rows)
-    closeness, kept_share = _closeness(data, rows), max(1 - SHARE_PER_TOPIC * data.n_topics, 0.5)
+    closeness, kept_share = (
+        _closeness(data, rows, members[rows]),
+        max(1 - SHARE_PER_TOPIC * data.n_topics, 0.5),
+    )
     off_topic = data.background[closeness <= np.quantile(closeness, kept_share)]
 
     parts = [data.rows.vectors[rows], excerpts, off_topic]
@@ -84,15 +94,15 @@ def _of_every_row(data: TrainingSet, linear: Linear) -> CrossFit:
     return CrossFit(linear, np.arange(len(data.rows.vectors)), linear.score(data.rows))
 
 
-def _closeness(data: TrainingSet, rows: NDArray[np.int64]) -> NDArray[np.float32]:
-    """Each background text's cosine with the nearest topic of the examples `rows`."""
-    origin, members = data.background.mean(axis=0), data.examples.members()[rows]
+def _closeness(data: TrainingSet, rows: NDArray[np.int64], members: NDArray[np.bool_]) -> NDArray[np.float32]:
+    """Each background text's cosine with the nearest topic of `rows`."""
+    origin = data.background.mean(axis=0)
     centroids = unit(members.T @ unit(data.rows.vectors[rows] - origin))
     return (unit(data.background - origin) @ centroids.T).max(axis=1)
 
 
 def _excerpts(data: TrainingSet, rows: NDArray[np.int64]) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
-    """The vectors of a few words in a row from the examples `rows`, and which of those each is from."""
+    """The vectors of a few words in a row from `rows`, and which of those each is from."""
     random, texts = np.random.default_rng(0), data.space.texts
     sources = random.permutation(np.tile(np.arange(len(rows)), EXCERPTS_PER_ROW))[:MOST_ROWS]
     whole = texts.lengths()[rows[sources]]

@@ -38,11 +38,10 @@ def self_train(
     folds: NDArray[np.int64],
     first: Guesses,
     guesser: Callable[[CrossFit], Guesser],
-    rounds: int = 1,
 ) -> CrossFit:
-    """Fit the labels and the `first` guesses, then guess anew in each round. `prior` is added to each fit.
+    """Fit the labels and the `first` guesses, then guess anew and fit again. `prior` is added to each fit.
 
-    `guesser` takes a round's result, and gives the function from unlabelled rows' scores to guesses.
+    `guesser` takes the first fit, and gives the function from unlabelled rows' scores to guesses.
     Each of the labels' `folds` makes its own guesses, or a held-out row would be taught back to itself.
     A row in fold -1 is never held out. Each half of the unlabelled rows is scored by a fit on the other.
     """
@@ -72,16 +71,16 @@ def self_train(
         even, odd = (fit(fold, guesses[fold], half) for half in (0, 1))
         return even.plus(odd), np.where(halves[:, None], odd.score(data.rows), even.score(data.rows))
 
-    guesses = [first] * n_folds
-    for rounds_left in range(rounds, -1, -1):
+    def fit_folds(guesses: list[Guesses]) -> tuple[CrossFit, tuple[NDArray[np.float32], ...]]:
         fits, by_fold = zip(*map_in_threads(partial(fit_fold, guesses), range(n_folds)), strict=True)
-        scores = np.choose(fold_of_row.clip(0)[:, None], by_fold)
-        held = fold_of_row >= 0
-        result = CrossFit(reduce(Linear.plus, fits).times(0.5 / n_folds), every_row[held], scores[held])
-        if rounds_left:
-            guess = guesser(result)
-            guesses = [guess(own[data.unlabelled]) for own in by_fold]
-    return result
+        scores, held = np.choose(fold_of_row.clip(0)[:, None], by_fold), fold_of_row >= 0
+        return CrossFit(
+            reduce(Linear.plus, fits).times(0.5 / n_folds), every_row[held], scores[held]
+        ), by_fold
+
+    first_fit, by_fold = fit_folds([first] * n_folds)
+    guess = guesser(first_fit)
+    return fit_folds([guess(own[data.unlabelled]) for own in by_fold])[0]
 
 
 def clearest(posteriors: NDArray, expected: NDArray, most_weight: float = np.inf) -> Guesses:
