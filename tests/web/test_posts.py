@@ -2,6 +2,7 @@ import io
 import subprocess
 import tempfile
 from datetime import datetime, timedelta
+from pathlib import Path
 
 import openpyxl
 import polars as pl
@@ -198,3 +199,23 @@ def test_a_topic_keeps_its_name_through_downloads_and_training(tab, tmp_path, ex
     (path := tmp_path / f"labels.{extension}").write_bytes(tab.download(path.name))
     read = read_labelled(path)
     assert sorted(ghirbal.train(read.texts, read.labels).topics) == sorted(names)
+
+
+def test_a_story_has_the_topic_that_the_terminal_gives_it_until_its_posts_are_corrected(start):
+    table = pl.read_csv(Path(__file__).parents[2] / "examples/export.csv").select("text", "created_at")
+    bridge = ghirbal.stories(*table)[0]
+    odd = next(
+        row for row in bridge.rows if ghirbal.load().predict([table["text"][int(row)]]).labels == ["travel"]
+    )
+    table = pl.concat([table, *[table[int(odd)]] * 8])
+    tab, expected = start(), {story.id: story.topic for story in ghirbal.stories(*table)}
+    tab.upload("export.csv", table.write_csv().encode()).raise_for_status()
+
+    def topics():
+        sections = tab.get("stories", limit=50)["sections"]
+        return {story["id"]: story["topic"] for section in sections for story in section["stories"]}
+
+    assert topics() == expected and expected[bridge.id] == "crime"
+    for text in table["text"][bridge.rows]:
+        tab.label(text, "economy")
+    assert topics() == expected | {bridge.id: "economy"}

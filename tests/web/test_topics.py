@@ -124,6 +124,9 @@ def test_a_split_divides_one_topic_and_leaves_the_rest(start, labelled, auto_mod
         given = [labelled[post["text"]] for post in tab.posts(topic=key)]
         assert max(map(given.count, both)) > 0.7 * len(given) > 5
     assert all(abs(after[key] - before[key]) <= 2 for key in auto_model.topics[2:])
+    words = tab.model().telling_words(5)
+    for key in parts:
+        assert tab.predict(*words[key]).count(key) >= 4
     tab.post("undo")
     assert tab.counts() == before
 

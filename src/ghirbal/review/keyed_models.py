@@ -8,10 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ghirbal.arabic.buffers import Texts
+from ghirbal.arabic.texts import read_words
 from ghirbal.labels import Topic
 from ghirbal.model.model import Model
 from ghirbal.model.prediction import Prediction
+from ghirbal.model.word_scores import WordScores
 from ghirbal.review.changes import Label
+from ghirbal.training.spellings import with_spellings
 
 
 def with_topics(model: Model, topics: Sequence[Topic]) -> Model:
@@ -33,6 +36,18 @@ def reshaped(model: Model, successors: Mapping[str, str | None]) -> Model:
         elif len(model.topics) > 1:
             model = model.without([key])
     return model
+
+
+def with_telling_words(model: Model, key: str, typed: Sequence[str]) -> Model:
+    """For a part of a split that keeps its parent's scores, and would otherwise keep its words too."""
+    if key not in model.topics or not isinstance(scorer := model.scorer, WordScores):
+        return model
+    words = read_words(typed, model.alphabet)
+    places = scorer.index.find(words.words)[words.word_ids]
+    places, typical = places[places >= 0], scorer.typical_words.copy()
+    own = np.append(places, np.full(typical.shape[1], -1))[: typical.shape[1]]
+    typical[model.decider.topic_of_column == model.topics.index(key)] = own
+    return with_spellings(replace(model, scorer=replace(scorer, typical_words=typical)), typed)
 
 
 def distinct_answers(prediction: Prediction, several: bool) -> tuple[list[Label], NDArray[np.int64]]:

@@ -16,7 +16,7 @@ from ghirbal.model.model import Model
 from ghirbal.review.accuracy import FEWEST_LABELS_FOR_AN_ESTIMATE, margin_of_error
 from ghirbal.review.changes import Label
 from ghirbal.review.database import Base
-from ghirbal.review.keyed_models import answers, reshaped, with_topics
+from ghirbal.review.keyed_models import answers, reshaped, with_telling_words, with_topics
 from ghirbal.review.log import Review
 from ghirbal.training.folds import assign_folds
 from ghirbal.training.refining.new_topics import with_new_topics
@@ -61,7 +61,10 @@ class Learner:
         model = self.base.model
         for guesses in self.review.guesses:
             model = _taught(with_new_topics, model, guesses)
-        return reshaped(model, self.review.successors)
+        model = reshaped(model, self.review.successors)
+        for key, words in self.review.words.items():
+            model = with_telling_words(model, key, words)
+        return model
 
     def corrected(self, examples: Examples) -> Model:
         # Confirmations hold corrections in check. Alone, they would only shift answers that nobody faulted.

@@ -23,7 +23,7 @@ def briefing(timeline: Timeline, limit: int) -> dict[str, Any]:
             "headline": story.headline,
             "posts": story.posts,
             "details": [worded(detail) for detail in details(story, found)],
-            "topic": timeline.usual_topic(story.rows),
+            "topic": timeline.likeliest_topic(story.rows),
             "words": story.words[:WORDS_SHOWN],
             "counts": [(periods[key], count) for key, count in story.counts.items()],
         }
@@ -48,7 +48,7 @@ def retold(now: Snapshot) -> Stories:
     """The stories under the present topics, by their names."""
     timeline, model = now.require_timeline(), now.named(now.model)
     found, names = timeline.posts.stories, dict(zip(now.model.topics, model.topics, strict=True))
-    topics = (timeline.usual_topic(story.rows) for story in found)
+    topics = (timeline.likeliest_topic(story.rows) for story in found)
     told = [
         replace(story, topic=names.get(key, now.names.get(key)))
         for story, key in zip(found, topics, strict=True)

@@ -91,9 +91,13 @@ class Timeline:
     def counts_by_key(self) -> dict[str, int]:
         return dict(zip(self.keys, self.counts(np.ones(len(self.posts), np.bool_))[0].tolist(), strict=True))
 
-    def usual_topic(self, rows: NDArray[np.int64]) -> str:
-        """The key that most of these posts have."""
-        return self.keys[int(self._has_key[self.label_ids[rows]].sum(axis=0).argmax())]
+    def likeliest_topic(self, rows: NDArray[np.int64]) -> str:
+        """Over the distinct posts among these, as for any story. A corrected one is certain."""
+        rows, model = np.unique(self.posts.corpus.originals[rows]), self.sorting.model
+        sums = self._has_key[self.label_ids[rows[self.reviewed[rows]]]].sum(axis=0)
+        unreviewed = model.posteriors(self.posts.texts[rows[~self.reviewed[rows]]], self.sorting.always)
+        sums[[self._columns[str(key)] for key in (*model.topics, NO_TOPIC_KEY)]] += unreviewed.sum(axis=0)
+        return self.keys[int(sums.argmax())] if sums.any() else NO_TOPIC_KEY
 
     def describe(self, row: int, query: str = "") -> dict[str, Any]:
         posts, text = self.posts, self.posts.texts[row]

@@ -9,10 +9,7 @@ TELLING_WORDS, SUGGESTED_KEYWORDS = 8, 3
 def telling_words(now: Snapshot) -> dict[str, list[str]]:
     """Of the topics that the model has learnt."""
     learnt = now.model.telling_words(3 * TELLING_WORDS)
-    return {
-        str(key): _one_form_each(now.review.words.get(str(key), words))[:TELLING_WORDS]
-        for key, words in learnt.items()
-    }
+    return {str(key): _one_form_each(words)[:TELLING_WORDS] for key, words in learnt.items()}
 
 
 def keyword_rows(now: Snapshot) -> list[tuple[str, str]]:
