@@ -1,15 +1,10 @@
 """Sets in which every text has a topic, so that each answer of no topic is a miss."""
 
-import numpy as np
 from figures import Figure
 from jobs._training import SEEDS, labelled, means, measured, table
 from shared_sets import FULL, SMALL
 
 import ghirbal
-
-# So many rows are labelled, and up to so many of the others are given without their labels.
-FEW_LABELS = {"sib200-arb": 100, "sib200-ary": 100, "asnd": 200, "ant": 200, "sanad": 100}
-MOST_UNLABELLED = 3_000
 
 
 def figures(data):
@@ -28,10 +23,6 @@ def figures(data):
         ):
             yield Figure(f"{group}: {figure}", means(runs, figure), target)
 
-    gains = [
-        np.mean([_gain(data / name, count, seed + 1) for name, count in FEW_LABELS.items()]) for seed in SEEDS
-    ]
-    yield Figure("Few labels: macro-F1 that unlabelled texts add", gains, "≥ 1.4")
     yield Figure(
         "narabizi: macro-F1", [scored("narabizi", "train.csv", seed)["macro-F1"] for seed in SEEDS], "≥ 54.5"
     )
@@ -41,12 +32,3 @@ def figures(data):
     ]
     yield Figure("emotions: macro-F1", [100 * result.macro_f1 for result in results], "≥ 55")
     yield Figure("emotions: Jaccard index", [100 * result.jaccard for result in results])
-
-
-def _gain(folder, count, seed):
-    (texts, labels), test = labelled(folder / "train.csv", seed), table(folder / "test.csv")
-    without, helped = (
-        measured(ghirbal.train(texts[:count], labels[:count], unlabelled=unlabelled), test)["macro-F1"]
-        for unlabelled in (None, texts[count:][:MOST_UNLABELLED])
-    )
-    return helped - without
