@@ -20,8 +20,6 @@ from ghirbal.features.vectors import unit
 UNLIKE = 0.4
 # How far a word of the same root stands for it.
 SAME_ROOT = 0.7
-# Example posts with this mean cosine tell one story. Below it, the words that they share are chance.
-ONE_STORY = 0.4
 # A longer query goes by its vector alone.
 MOST_KEYWORDS = 30
 COMMON_WORDS, NEAREST_WORDS = 20_000, 50
@@ -87,8 +85,7 @@ class Thesaurus:
         """Example posts have the file's own style in common too, which is no part of their subject."""
         usual = unit(self._corpus.mean_vector)
         own = unit(vectors - np.outer(vectors @ usual, usual)).sum(axis=0)
-        agreement = (own @ own - len(vectors)) / max(len(vectors) * (len(vectors) - 1), 1)
-        return Wording(unit(own), keywords if agreement >= ONE_STORY else [], False, [])
+        return Wording(unit(own), keywords, False, [])
 
     def _like(
         self, name: tuple[str, ...], cosines: NDArray[np.float32]

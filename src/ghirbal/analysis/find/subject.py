@@ -39,20 +39,16 @@ class Strategy(NamedTuple):
     rounds: int
 
 
-FOR_SPECIFIC, FOR_BROAD = Strategy(by_words=0.5, rounds=2), Strategy(by_words=0.1, rounds=4)
+FOR_SPECIFIC, FOR_BROAD = Strategy(by_words=0.5, rounds=2), Strategy(by_words=0, rounds=4)
 
 
 class Subject:
     def __init__(self, wording: Wording, sample: PostIndex) -> None:
         """Unless `fit` finds posts to learn from, only a post with every keyword matches."""
         self._wording, self._sample = wording, sample
-        shares = sample.coverage(wording).shares
-        together = shares @ shares.T
-        frequencies = together.diagonal()
+        frequencies = np.square(sample.coverage(wording).shares).sum(axis=1)
         self._idf = np.log((len(sample) + 1) / (frequencies + 0.5))
-        # Words that come together, as خادم الحرمين, share one weight. A negated word keeps its own.
-        own_part = (frequencies + 1) / (together.sum(axis=1) + 1)
-        self._weights = self._idf**2 * np.where([one.is_negated for one in wording.keywords], 1, own_part)
+        self._weights = self._idf**2
 
         vectors = [keyword.vector for keyword in wording.keywords]
         self.signs_of_breadth = (

@@ -14,8 +14,6 @@ from ghirbal.analysis.shares.cells import CellCounts
 from ghirbal.analysis.shares.estimate import GROUP_BIAS, Z, beside_known, with_interval
 from ghirbal.analysis.shares.recalibration import LEAST, Recalibration
 
-# Calibration shares strength between topics, as if each had this many more labels.
-BORROWED_LABELS = 10
 # Where no label says where "no topic" starts: the standard deviation of its log odds.
 NO_TOPIC_BIAS = 1.0
 # A Dirichlet prior that lets a topic be all but absent.
@@ -67,7 +65,7 @@ def _corrected(
 ) -> tuple[NDArray, NDArray, NDArray]:
     """The shares, their variances, and the mean covariance of one post's answer."""
     fitted = labels > 0
-    errors = fitted / (labels + BORROWED_LABELS)
+    errors = fitted / np.maximum(labels, 1)
     mix = np.full(len(fitted), 1 / len(fitted))
     for _ in range(MOST_STEPS):
         share = mix * ((weights / (likelihoods @ mix)) @ likelihoods)

@@ -25,7 +25,7 @@ class Guesses(NamedTuple):
     """For each unlabelled row."""
 
     targets: NDArray[np.int64]
-    sample_weight: NDArray[np.float64]
+    are_fitted: NDArray[np.bool_]
 
 
 Guesser = Callable[[NDArray[np.float32]], Guesses]
@@ -55,16 +55,14 @@ def self_train(
 
     def fit(fold: int, guesses: Guesses, half: int) -> Linear:
         labelled = np.flatnonzero(folds != fold)
-        guessed = np.flatnonzero((halves[data.unlabelled] != half) & (guesses.sample_weight > 0))
-        weights = guesses.sample_weight[guessed]
-        ridge = settings.ridge * max(1, weights.sum() / (len(targets) + GUESSES_PER_RIDGE))
+        guessed = np.flatnonzero((halves[data.unlabelled] != half) & guesses.are_fitted)
+        ridge = settings.ridge * max(1, len(guessed) / (len(targets) + GUESSES_PER_RIDGE))
         return fit_svm(
             data.rows,
             np.append(labelled, data.unlabelled[guessed]),
             np.append(targets[labelled], guesses.targets[guessed]),
             len(prior.bias),
             settings._replace(ridge=ridge),
-            np.append(np.ones(len(labelled)), weights),
         ).plus(prior)
 
     def fit_fold(guesses: list[Guesses], fold: int) -> tuple[Linear, NDArray[np.float32]]:
@@ -83,14 +81,10 @@ def self_train(
     return fit_folds([guess(own[data.unlabelled]) for own in by_fold])[0]
 
 
-def clearest(posteriors: NDArray, expected: NDArray, most_weight: float = np.inf) -> Guesses:
-    """`expected` has each topic's number of rows. A further column of `posteriors` is that of no topic.
-
-    The rows guessed to have a topic weigh `most_weight` together at most.
-    """
+def clearest(posteriors: NDArray, expected: NDArray) -> Guesses:
+    """`expected` has each topic's number of rows. A further column of `posteriors` is that of no topic."""
     order = np.argsort(-posteriors[:, : len(expected)], axis=0, kind="stable")
     ranks = np.argsort(order, axis=0) / np.maximum(expected, 1e-9)
     nearest, rank = ranks.argmin(axis=1), ranks.min(axis=1)
     learnt, is_open = rank < LEARNT, posteriors.shape[1] > len(expected)
-    weights = np.where(learnt, min(1, most_weight / max(learnt.sum(), 1)), is_open & (rank >= LEFT_OUT))
-    return Guesses(np.where(learnt, nearest, NO_TOPIC_ID), weights)
+    return Guesses(np.where(learnt, nearest, NO_TOPIC_ID), learnt | (is_open & (rank >= LEFT_OUT)))

@@ -14,8 +14,6 @@ from ghirbal.training.default.tuning import Recipe, name_scores
 from ghirbal.training.folds import assign_folds
 
 FOLDS = 4
-# All the rows guessed to have a topic weigh as much as this many times the labelled ones.
-GUESSES_PER_LABEL = 3
 # A stream with less than this share off topic is taken to have none.
 LEAST_OFF_TOPIC_SHARE = 0.15
 FEWEST_ROWS_COMPARED = 10
@@ -27,34 +25,27 @@ def fit_open_stream(data: TrainingSet, recipe: Recipe) -> CrossFit:
     def guesser(fit: CrossFit) -> Guesser:
         labelled, stream = fit.split(len(data.examples))
         calibration = calibrate(labelled, data.examples.targets, stream=stream)
+        return lambda scores: _clearest_by_topic(calibration.posteriors(scores), data.n_topics)
 
-        def guess(scores: NDArray) -> Guesses:
-            posteriors = calibration.posteriors(scores)
-            return clearest(posteriors, posteriors.sum(axis=0)[:-1], GUESSES_PER_LABEL * len(labelled))
-
-        return guess
-
-    return _self_train(data, recipe, data.n_topics + 1, guesser, weight_as_no_topic=1)
+    return _self_train(data, recipe, data.n_topics + 1, guesser, starts_as_no_topic=True)
 
 
 def fit_closed_stream(data: TrainingSet, recipe: Recipe) -> CrossFit:
     """For a stream whose texts all have one of the topics."""
-    sizes = data.examples.members().sum(axis=0)
 
     def guesser(fit: CrossFit) -> Guesser:
         labelled = fit.split(len(data.examples))[0]
         calibration = calibrate(labelled, data.examples.targets).favouring_small_topics(data.n_topics)
-
-        def guess(scores: NDArray) -> Guesses:
-            posteriors = calibration.posteriors(scores)[:, : data.n_topics]
-            # No topic grows past its share of the labels, or its errors would snowball.
-            expected = np.minimum(posteriors.sum(axis=0), sizes * len(scores) / sizes.sum())
-            return clearest(posteriors, expected, GUESSES_PER_LABEL * len(labelled))
-
-        return guess
+        return lambda scores: _clearest_by_topic(
+            calibration.posteriors(scores)[:, : data.n_topics], data.n_topics
+        )
 
     n_columns = data.n_topics + data.examples.has_rows_of_no_topic
-    return _self_train(data, recipe, n_columns, guesser, weight_as_no_topic=0)
+    return _self_train(data, recipe, n_columns, guesser, starts_as_no_topic=False)
+
+
+def _clearest_by_topic(posteriors: NDArray, n_topics: int) -> Guesses:
+    return clearest(posteriors, expected=posteriors.sum(axis=0)[:n_topics])
 
 
 def _self_train(
@@ -62,10 +53,10 @@ def _self_train(
     recipe: Recipe,
     n_columns: int,
     guesser: Callable[[CrossFit], Guesser],
-    weight_as_no_topic: float,
+    starts_as_no_topic: bool,
 ) -> CrossFit:
     examples, size = data.examples, len(data.unlabelled)
-    first = Guesses(np.full(size, NO_TOPIC_ID), np.full(size, float(weight_as_no_topic)))
+    first = Guesses(np.full(size, NO_TOPIC_ID), np.full(size, starts_as_no_topic))
     names = name_scores(data, n_columns).times(recipe.name_weight)
     folds = assign_folds(examples.targets, examples.groups, FOLDS)
     return self_train(data, names, recipe.settings._replace(epochs=4), folds, first, guesser)

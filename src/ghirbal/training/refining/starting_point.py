@@ -21,8 +21,6 @@ from ghirbal.training.options import Options
 from ghirbal.training.train import fit_model
 
 WORDS_TO_DISTIL = 50
-# A new column of "no topic" starts this far behind in log odds, so that it takes only what it is taught.
-NO_TOPIC_HANDICAP = 2.0
 
 
 def distilled(model: Model, corrected: WordBatch, pool: WordBatch) -> Model:
@@ -63,8 +61,7 @@ def with_room_for(examples: Examples, model: Model) -> Model:
         decider = replace(decider, topic_of_column=columns, offsets=offsets, slopes=slopes, cutoffs=cutoffs)
     else:
         usual = decider.offsets[decider.topic_of_column != NO_TOPIC_ID].mean()
-        offsets = longer(decider.offsets, usual - NO_TOPIC_HANDICAP * (new == NO_TOPIC_ID))
-        decider = replace(decider, topic_of_column=columns, offsets=offsets)
+        decider = replace(decider, topic_of_column=columns, offsets=longer(decider.offsets, usual))
     if len(new) == 0:
         return model
 
