@@ -114,6 +114,11 @@ def test_routine_series_and_one_sources_batch_come_after_a_small_outbreak(happen
     assert len(others) >= 2 and not any(story.broke_out for story in others)
 
 
+def test_a_large_story_that_runs_through_a_short_file_leads_it(happening, background):
+    posts = happening(BLAST, 0, 60, hours=0.6) + happening(FLOOD.format("الأردن"), 1, 6)
+    assert "الفرقان" in stories(posts + background[:48])[0].title
+
+
 def test_a_much_retweeted_post_is_a_story_of_one_post(background):
     post = "الصيدلية رفضت صرف الأنسولين لوالدي"
     copies = [(f"RT @a: {post}", START + timedelta(days=5, seconds=n), f"user{n}") for n in range(1_000)]

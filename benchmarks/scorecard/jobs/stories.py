@@ -21,6 +21,14 @@ def mean_f1(posts, found):
     return np.mean([best_story(found.places, *rows)[0] for rows in events_of(posts).values()])
 
 
+def told_early(posts):
+    places, events = (
+        stories(posts).places,
+        [rows for rows in events_of(posts).values() if rows[0].sum() >= 15],
+    )
+    return 100 * np.mean([best_story(places, *rows)[1] < 15 for rows in events])
+
+
 def figures(data):
     headlines, tweets = read_events(data, "headlines"), read_events(data, "tweets")
     whole, parts = stories(headlines), samples(headlines)
@@ -41,6 +49,10 @@ def figures(data):
     large = [rows for rows in events_of(headlines).values() if rows[0].sum() >= LARGE_EVENT]
     leading = sum(best_story(whole.places, *rows)[1] < FIRST for rows in large)
     yield Figure(f"Of {len(large)} large events, those among the first {FIRST} stories", [leading], "≥ 9")
+    short = [headlines.filter(pl.col("date").dt.day().is_in([first, first + 1])) for first in range(21, 27)]
+    yield Figure(
+        "In files of two days, events of 15 posts among the first 15 stories, %", [*map(told_early, short)]
+    )
     yield Figure("Headlines in a story, %", [100 * np.mean(whole.places >= 0)], "< 50")
 
     ids, day = {story.id for story in whole}, pl.col("date").dt.day()

@@ -18,7 +18,7 @@ QUIET_BEFORE = timedelta(weeks=1)
 
 class Outbreaks(NamedTuple):
     scores: NDArray[np.float64]
-    """The geometric mean of the two scans, which is near 0 for a level series of any size."""
+    """A weighted geometric mean of the two scans, which is near 0 for a level series in a long file."""
     broke_out: NDArray[np.bool_]
 
 
@@ -32,10 +32,12 @@ def find_outbreaks(corpus: Corpus, membership: Membership, calendar: Calendar, p
     volume = by_period.sum(axis=0)
     quiet = np.mean(volume[volume > 0]) * (QUIET_BEFORE / PERIODS[calendar.period].longest)
     seen, assumed = (_scan(own, alike, volume, before) for before in (0, quiet))
-    spread = source_spread(corpus, membership)
+    # A day or two cannot show what is routine, so the shorter the file, the more the assumed scan counts.
+    seen_share = volume.sum() / (volume.sum() + quiet)
+    scores, spread = seen**seen_share * assumed ** (1 - seen_share), source_spread(corpus, membership)
     # Linking favours posts that are near in time, so any post could have started a chance cluster.
     tests = len(corpus.distinct) * len(calendar)
-    return Outbreaks(spread * np.sqrt(seen * assumed), spread * seen > np.log(tests / FALSE_ALARMS))
+    return Outbreaks(spread * scores, spread * seen > np.log(tests / FALSE_ALARMS))
 
 
 def source_spread(corpus: Corpus, membership: Membership) -> NDArray[np.float64]:
