@@ -10,6 +10,7 @@ import pytest
 import ghirbal
 from ghirbal.analysis.find import finding, search
 from ghirbal.analysis.find.counts import GroupColumns, count_matches
+from ghirbal.analysis.find.keywords import Thesaurus
 from ghirbal.analysis.find.search import Search
 from ghirbal.errors import InputError
 
@@ -38,6 +39,28 @@ def test_example_posts_are_a_query(labelled_posts):
     texts, labels = labelled_posts
     examples = [text for text, label in zip(texts, labels, strict=True) if label == "sports"][:4]
     assert f1(ghirbal.find(examples, texts), labels, "sports") > 0.75
+
+
+def test_examples_of_a_happening_find_it_and_not_its_whole_subject(labelled_posts):
+    own = [
+        f"{words} ميسي"
+        for words in ("إصابة في الركبة تبعد", "هدفان في النهائي من", "جمهور الملعب يحيي", "غياب")
+    ]
+    assert found_among(own[:3], own, labelled_posts[0]) == [0, 1, 2, 3]
+
+
+def test_a_footer_on_the_examples_does_not_find_its_channel(labelled_posts):
+    texts, labels = labelled_posts
+    footed = [f"{text} | تابعونا على قناة الأخبار العاجلة" for text in texts]
+    examples = [text for text, label in zip(footed, labels, strict=True) if label == "sports"][:4]
+    assert f1(ghirbal.find(examples, footed), labels, "sports") > 0.75
+
+
+def test_a_word_of_like_meaning_stands_for_a_keyword_in_part():
+    posts = ghirbal.Corpus(["مقتل", "مصرع", "تكريم"])
+    (keyword,) = Thesaurus(posts).wording(ghirbal.Corpus(["مقتل"])).keywords
+    assert keyword.like_words.tolist() == posts.words.words.hashes[:2].tolist()
+    assert 0 < keyword.likenesses[1] < keyword.likenesses[0]
 
 
 def test_an_absent_subject_returns_nothing_and_says_so(labelled_posts):

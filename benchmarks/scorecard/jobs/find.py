@@ -37,6 +37,9 @@ def figures(data):
     posts = table(data, "headlines")
     by_examples = [by_example(posts, event, 3) for event in events.filter(file="headlines")["event"]]
     yield Figure("Events in headlines, from three of their posts, F1", by_examples)
+    footed = posts.with_columns(pl.col("text") + " | المصدر: وكالة الأنباء الرسمية")
+    by_examples = [by_example(footed, event, 3) for event in events.filter(file="headlines")["event"]]
+    yield Figure("The same, with a footer on every post", by_examples)
 
     for file, share, target in (
         ("train", 0.05, "≥ 77"),

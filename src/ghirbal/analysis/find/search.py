@@ -79,8 +79,7 @@ class Search:
         sample = self._sample
         for part in dict.fromkeys(wanted_parts(query)):
             if isinstance(part, Words | ExamplePosts):
-                texts = [" ".join(part.words)] if isinstance(part, Words) else list(part.texts)
-                asked = Corpus(texts, stop_words=sample.stop_words)
+                asked = sample.beside(part)
                 if len(asked.stems):
                     subjects[part] = Subject(sample.thesaurus.wording(asked), sample.index)
                 elif part is query:
@@ -139,6 +138,13 @@ class _FileSample:
     @cached_property
     def index(self) -> PostIndex:
         return self.index_of(self.corpus)
+
+    def beside(self, part: Words | ExamplePosts) -> Corpus:
+        """A query's texts. Examples lose the file's footers, which would find a channel and not a subject."""
+        texts = (
+            [" ".join(part.words)] if isinstance(part, Words) else self.corpus.boilerplate.cut([*part.texts])
+        )
+        return Corpus(texts, stop_words=self.stop_words)
 
     def index_of(self, posts: Corpus) -> PostIndex:
         return PostIndex(WordSearch(posts.texts, posts.words), self.corpus)
