@@ -81,6 +81,13 @@ def test_small_talk_and_spam_get_no_topic(labelled_posts):
     assert not shown & {*SMALL_TALK.split(), "العطور", "واتساب"}
 
 
+def test_talk_that_only_mentions_a_subject_is_not_put_in_its_topic(labelled_posts):
+    mentions = [
+        f"{talk} {word}" for talk, word in zip(small_talk(3), ["الملعب", "البنك", "الدكتور"], strict=True)
+    ]
+    assert ghirbal.discover([*labelled_posts[0], *mentions]).labels[150:] == [None] * 3
+
+
 def test_retweets_count_in_the_shares_and_change_no_words(found, labelled_posts):
     post = found.topics[-1].examples[0]
     result = ghirbal.discover([*labelled_posts[0], *[post] * 150])

@@ -122,6 +122,24 @@ def test_unlabelled_texts_teach_made_up_words_and_explain_says_through_which(lab
     assert "ملعب" not in [part.word for part in model.explain("ظغثفخ الملعب ملعب").related]
 
 
+def test_a_word_that_the_lexicon_knows_well_keeps_its_meaning_in_any_company(labelled_posts):
+    texts, labels = labelled_posts
+    sports = " ".join(np.array(texts)[np.array(labels) == "sports"]).split()
+    random = np.random.default_rng(0)
+    sponsored = [" ".join(["البنك", "المباراة", *random.choice(sports, 6)]) for _ in range(90)]
+    model = ghirbal.train(texts, labels, unlabelled=sponsored)
+    assert model.posteriors(["البنك"], always=True)[0, model.topics.index("economy")] > 0.995
+
+
+def test_a_filler_of_arabizi_weighs_less_where_it_is_common():
+    def length(count):
+        texts = [f"{'wallah ' * (row < count)}match{row}" for row in range(400)]
+        space = lay_out(gather_examples(texts, ["a", "b"] * 200), related_words=False).space
+        return np.linalg.norm(space.vectors[space.texts.words.tolist().index("wallah")]) / space.lexicon_scale
+
+    assert length(200) < length(1) / 2
+
+
 def test_what_a_topics_name_means_helps_to_place_it(labelled_posts):
     texts, labels = map(np.array, labelled_posts)
     codes = np.unique(labels, return_inverse=True)[1]

@@ -62,6 +62,15 @@ def test_a_few_stray_labels_do_not_let_talk_in(two_topics):
     assert model.predict(CHATTER[3:]).no_topic.mean() >= 0.8
 
 
+def test_one_word_of_a_topic_does_not_let_talk_in(auto_model):
+    assert auto_model.predict([f"{talk} المباراة" for talk in CHATTER]).no_topic.mean() > 0.6
+
+
+def test_a_model_of_few_topics_refuses_the_other_subjects(two_topics, labelled_posts):
+    others = [text for text in labelled_posts[0] if text not in two_topics[0]]
+    assert ghirbal.train(*two_topics).predict(others).no_topic.mean() > 0.85
+
+
 def test_the_built_in_topics_and_keywords_refuse_too(keyword_rows):
     for model in (ghirbal.load(), ghirbal.train(*keyword_rows)):
         assert model.predict(["صباح الخير", "ههههههه", "سجل المهاجم هدفين في الدوري"]).labels == [
@@ -100,7 +109,7 @@ def test_a_stream_that_is_all_on_topic_teaches_the_topics(labelled_posts):
         np.mean(model.predict(texts[~few]).topic_ids == codes[~few]) for model in (alone, taught)
     )
     assert taught.summary["chosen"]["self-training"]
-    assert after > before
+    assert after > max(before, 0.82)
 
 
 def test_with_no_stream_a_neighbouring_subject_is_seldom_sure(labelled_posts):

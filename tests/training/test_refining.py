@@ -27,6 +27,27 @@ def test_a_new_topic_is_learnt_and_the_old_ones_stay(model, labelled_posts):
     assert refined.telling_words(1)["cooking"]
 
 
+def test_three_posts_teach_a_topic_though_the_model_was_clear_about_its_like(labelled_posts):
+    texts, labels = map(np.array, labelled_posts)
+    recalls = []
+    for topic in np.unique(labels):
+        own, lacking = (
+            texts[labels == topic],
+            ghirbal.train(texts[labels != topic], labels[labels != topic], task="closed"),
+        )
+        refined = ghirbal.refine(lacking, own[:3], [topic] * 3, texts)
+        recalls.append(refined.predict(own[3:]).labels.count(topic) / len(own[3:]))
+    assert np.mean(recalls) > 0.9
+
+
+def test_a_large_pool_does_not_drown_the_corrections(keyword_rows, labelled_posts):
+    texts, labels = map(np.array, labelled_posts)
+    health = texts[labels == "health"]
+    pool = [f"{one} {other}" for one in health for other in health]
+    refined = ghirbal.refine(ghirbal.train(*keyword_rows), health, ["technology"] * len(health), pool)
+    assert refined.predict(health).labels.count("technology") > len(health) / 2
+
+
 def test_one_correction_changes_its_text_and_little_else(auto_model, labelled_posts):
     text = "النادي يبيع أسهمه للمستثمرين بعد المباراة"
     other = "economy" if auto_model.predict([text]).labels == ["sports"] else "sports"

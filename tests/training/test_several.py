@@ -34,6 +34,11 @@ def test_a_text_gets_each_of_its_topics_and_talk_gets_none(model):
     assert len(model.predict(["ههههه صباح الورد"], always=True).labels[0]) == 1
 
 
+def test_a_few_words_on_a_topic_get_one(model, labelled_posts):
+    openings = [" ".join(text.split()[:2]) for text in labelled_posts[0]]
+    assert model.predict(openings).labels.count([]) < 0.13 * len(openings)
+
+
 def test_confidence_is_the_mean_probability_of_the_topics_given(model):
     result = model.predict([BOTH])
     assert result.confidence[0] == pytest.approx(model.probabilities([BOTH])[result.chosen].mean(), abs=1e-6)

@@ -12,9 +12,6 @@ from ghirbal.arabic.hashing import hash_words, index_words
 from ghirbal.arabic.words import WordBatch, starts_from
 from ghirbal.corpus.repeat_kernels import find_originals
 
-# Rarity is judged as if among this many more texts: in a handful, every word of a repeat would seem common.
-UNSEEN_TEXTS = 100
-
 
 def repeat_groups(batch: WordBatch) -> NDArray[np.int64]:
     """One id for a text and its repeats. Ids count from 0, in order of first appearance.
@@ -31,7 +28,7 @@ def repeat_groups(batch: WordBatch) -> NDArray[np.int64]:
     shortest_first = np.argsort(batch.lengths()[firsts], kind="stable")
     distinct, words = batch.take(firsts[shortest_first]), batch.words
     uses = np.bincount(distinct.word_ids, minlength=len(words))
-    rarity = np.log1p((len(distinct) + UNSEEN_TEXTS) / np.maximum(uses, 1), dtype=np.float32)
+    rarity = np.log1p(len(distinct) / np.maximum(uses, 1), dtype=np.float32)
     originals = np.empty(len(distinct), np.int64)
     originals[shortest_first] = find_originals(
         distinct.word_ids, distinct.text_starts, rarity, words.letters, words.starts

@@ -27,6 +27,11 @@ def test_a_steady_mix_seldom_raises_an_alarm(world):
     assert sum(bool(world.over_days([[0.2, 0.3, 0.5]] * 6, 60).changes) for _ in range(20)) <= 2
 
 
+def test_a_change_of_a_point_is_not_told_however_certain(make_world):
+    before, after = [0.485, 0.5, 0.015], [0.485, 0.495, 0.02]
+    assert not make_world(gap=6).over_days([before, after], 40_000).changes
+
+
 def test_a_group_unlike_the_rest_is_named(world):
     posteriors = np.vstack([world.draw(mix, 500)[0] for mix in (EVEN, EVEN, [0.8, 0.1, 0.1])])
     top = world.shares(posteriors, np.repeat(["x", "y", "z"], 500)).changes[0]

@@ -17,8 +17,6 @@ FEWEST_UNLABELLED = 100
 # Of the rows that a topic is expected to have, the likeliest are learnt from, and those after are left out.
 # Any rows beyond them all have no topic.
 LEARNT, LEFT_OUT = 0.6, 1.2
-# Guesses are less trusted than labels, so the ridge grows once they outweigh the labels and so many more.
-GUESSES_PER_RIDGE = 400
 
 
 class Guesses(NamedTuple):
@@ -56,13 +54,12 @@ def self_train(
     def fit(fold: int, guesses: Guesses, half: int) -> Linear:
         labelled = np.flatnonzero(folds != fold)
         guessed = np.flatnonzero((halves[data.unlabelled] != half) & guesses.are_fitted)
-        ridge = settings.ridge * max(1, len(guessed) / (len(targets) + GUESSES_PER_RIDGE))
         return fit_svm(
             data.rows,
             np.append(labelled, data.unlabelled[guessed]),
             np.append(targets[labelled], guesses.targets[guessed]),
             len(prior.bias),
-            settings._replace(ridge=ridge),
+            settings,
         ).plus(prior)
 
     def fit_fold(guesses: list[Guesses], fold: int) -> tuple[Linear, NDArray[np.float32]]:
