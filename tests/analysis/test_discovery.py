@@ -96,8 +96,14 @@ def test_retweets_count_in_the_shares_and_change_no_words(found, labelled_posts)
     assert "50% of the posts repeat" in result.notes[0]
 
 
-def test_a_viral_post_on_another_subject_is_a_topic_and_is_quoted(labelled_posts):
-    complaint = "حسبي الله ونعم الوكيل، الزبالة مكومة قدام بيتنا والريحة تقتل والبلدية نايمة"
+@pytest.mark.parametrize(
+    "complaint",
+    [
+        "حسبي الله ونعم الوكيل، الزبالة مكومة قدام بيتنا والريحة تقتل والبلدية نايمة",
+        "المويه مقطوعة من الصبح وما حد يرد علينا",
+    ],
+)
+def test_a_viral_post_on_another_subject_is_a_topic_and_is_quoted(labelled_posts, complaint):
     result = ghirbal.discover([*labelled_posts[0], *[f"RT @user: {complaint}"] * 100])
     assert result.labels[-1] == result.topics[0].name
     assert 100 <= result.topics[0].posts <= 103

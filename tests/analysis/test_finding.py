@@ -208,6 +208,38 @@ def test_a_negated_verb_is_not_its_opposite(labelled_posts):
     assert found[:2] == [3, 4]
 
 
+@pytest.mark.parametrize("query", ["التطبيق لا يعمل", "التطبيق لايعمل"])
+def test_a_negator_may_be_written_onto_its_verb(labelled_posts, query):
+    own, others = (
+        ["التطبيق لا يعمل", "التطبيق لايعمل", "للأسف التطبيق لايعمل", "التطبيق يعمل"],
+        [*PRAISE, *labelled_posts[0]],
+    )
+    assert found_among(query, own, others) == ghirbal.find(query, own, words=True).rows.tolist() == [0, 1, 2]
+    assert found_among("التطبيق يعمل", own, others)[0] == 3
+
+
+def test_a_footer_makes_no_match_unless_it_is_what_was_asked_for(labelled_posts):
+    texts, labels = labelled_posts
+    footed = [f"{text}\nتابعوا أخبار الرياضة على قناة الميدان" for text in texts]
+    found = ghirbal.find("رياضة", footed)
+    assert f1(found, labels, "sports") > 0.6
+    assert "قناة الميدان" in found.notes[0]
+    assert len(ghirbal.find("أخبار الرياضة على قناة الميدان", footed)) == len(footed)
+
+
+def test_an_article_is_searched_with_its_title():
+    frame = pl.DataFrame({"title": ["فاز الأهلي", None], "text": ["انتهت المباراة", "خسر الزمالك"]})
+    search = Search(lambda: [frame], "text", title_column="title")
+    assert search.find("الأهلي", words=True).texts == ["انتهت المباراة"]
+    assert search.find("الزمالك", words=True).rows.tolist() == [1]
+
+
+def test_the_arabic_for_or_joins_alternatives():
+    texts = ["فاز الأهلي", "خسر الزمالك", "الشاي أو القهوة"]
+    assert ghirbal.find("الأهلي أو الزمالك", texts, words=True).rows.tolist() == [0, 1]
+    assert ghirbal.find("أو", texts, words=True).rows.tolist() == [2]
+
+
 def test_without_is_no_denial_of_a_name(labelled_posts):
     assert found_among("ميسي", ["برشلونة يبدأ الموسم بدون ميسي"], labelled_posts[0])[:1] == [0]
 

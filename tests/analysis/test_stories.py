@@ -135,6 +135,32 @@ def test_footers_join_nothing(background):
     assert not found and any("قناة الميدان" in note for note in found.notes)
 
 
+def test_a_signature_of_one_word_joins_nothing(background, noise):
+    batch = [(f"{noise(4)} #الميدان", START + timedelta(days=20, minutes=post), None) for post in range(60)]
+    found = stories(background + batch)
+    assert not found and "“#الميدان” in 60 posts" in found.notes[-1]
+
+
+def test_a_footer_does_not_decide_a_storys_topic(happening, background):
+    posts = happening(FLOOD.format("الأردن"), 10) + background
+    footed = [(f"{text} | تابعوا مباريات الدوري وأهداف كرة القدم", *rest) for text, *rest in posts]
+    assert stories(footed)[0].topic == stories(posts)[0].topic == "environment"
+
+
+def test_a_file_that_is_all_on_one_happening_has_its_story(noise):
+    posts = [
+        (f"{noise(3)} سيول الأردن {noise(3)}", START + timedelta(minutes=9 * post), None)
+        for post in range(40)
+    ]
+    assert stories(posts)[0].posts > 30
+
+
+def test_an_advert_that_is_left_out_is_quoted(background):
+    advert = "عرض خاص على العطور توصيل مجاني اطلب الآن عبر واتساب"
+    found = stories([(advert, START, None)] * 50 + background)
+    assert not found and f"50, such as «{advert}»" in found.notes[-1]
+
+
 def test_a_headline_has_no_signature_or_footer(happening, background):
     posts = happening(BLAST, 10) + background
     framed = "شبكة الميدان | {}\nتابعونا على قناة الميدان الإخبارية عبر تيليجرام"

@@ -1,5 +1,7 @@
 """`discover` agrees with people's labels, holds steady, names truly, ignores footers, and grows."""
 
+from itertools import product
+
 import numpy as np
 from figures import Figure
 from shared_sets import read
@@ -10,11 +12,23 @@ from ghirbal.arabic import light_stem, tokenize
 
 SETS, OTHER_SETS = ("sanad", "asnd", "ant"), ("sib200-arb", "sib200-ary", "arbanking77")
 NEW_SUBJECTS = (("sanad", "Medical"), ("sanad", "Religion"), ("ant", "sport"), ("sib200-arb", "health"))
+# These overlap their sets' other subjects.
+CLOSE_SUBJECTS = (
+    ("ant", "economy"),
+    ("ant", "politic"),
+    ("asnd", "politics"),
+    ("asnd", "business-and-economy"),
+)
 # Model-written.
 FOOTERS = (
     "\n\nانضموا إلى قناة الملاعب على تيليجرام t.me/malaeb",
     " | موقع المال والأعمال، أخبار البورصة أولا بأول",
     " لمزيد من أخبار السياسة والعالم حمّل تطبيقنا",
+)
+ADVERTISING_FOOTERS = (
+    "\nتابعونا على قناة الشرق الإخبارية في تيليجرام",
+    "\nاشترك في صفحة الجوهرة ليصلك كل جديد",
+    "\nحمل تطبيق شمس من المتجر الآن",
 )
 PRAYER_WORDS = {"اللهم", "يارب", "ربنا", "ربي"}
 SEEDS = (0, 1)
@@ -84,9 +98,9 @@ def names(sets, whole):
 
 def footers(sets, whole):
     costs = []
-    for name in SETS:
+    for name, added in product(SETS, (FOOTERS, ADVERTISING_FOOTERS)):
         texts, labels = sets[name]
-        found = ghirbal.discover([text + FOOTERS[row % 3] for row, text in enumerate(texts)])
+        found = ghirbal.discover([text + added[row % 3] for row, text in enumerate(texts)])
         costs.append(ami(labels, whole[name]) - ami(labels, found))
     yield Figure("AMI lost to three footers", costs, "< 2")
 
@@ -107,9 +121,13 @@ def growth(data, sets):
     def in_new_topics(texts, model):
         return ~np.isin(np.array(ghirbal.discover(texts, model=model).labels, str), [*model.topics, "None"])
 
-    for kind, size in (("discovered", 1500), ("trained", 450)):
+    for kind, size, subjects in (
+        ("discovered", 1500, NEW_SUBJECTS),
+        ("trained", 450, NEW_SUBJECTS),
+        ("trained", 450, CLOSE_SUBJECTS),
+    ):
         found, strays = [], []
-        for name, subject in NEW_SUBJECTS:
+        for name, subject in subjects:
             texts, labels = map(np.array, read(data / name / "train.csv"))
             rows = np.random.default_rng(0).permutation(np.flatnonzero(labels != subject))[:size]
             texts, labels = texts[rows], labels[rows]
@@ -117,7 +135,8 @@ def growth(data, sets):
             is_new, is_subject = in_new_topics(sets[name][0], old), np.array(sets[name][1]) == subject
             found.append(100 * is_new[is_subject].mean())
             strays.append(100 * is_new[~is_subject].mean())
-        yield Figure(f"A subject that a {kind} model lacks: its posts in new topics, %", found, "≥ 70")
-        yield Figure(f"A subject that a {kind} model lacks: other posts in new topics, %", strays, "< 5")
+        lacked = f"A {'close ' * (subjects is CLOSE_SUBJECTS)}subject that a {kind} model lacks"
+        yield Figure(f"{lacked}: its posts in new topics, %", found, "≥ 70")
+        yield Figure(f"{lacked}: other posts in new topics, %", strays, "< 5")
     strays = [100 * in_new_topics(sets[name][0], ghirbal.load()).mean() for name in SETS]
     yield Figure("The built-in model: posts of news in new topics, %", strays)

@@ -39,12 +39,17 @@ def figures(data):
     yield Figure(
         "The same tweets, on samples of 90%", [mean_f1(part, stories(part)) for part in samples(tweets)]
     )
+    alone = [tweets.filter(rows[0]) for rows in events_of(tweets).values()]
+    told = [100 * np.mean(stories(posts).places >= 0) for posts in alone]
+    yield Figure("A file of one event's tweets: those in a story, %", told)
     undated = [ghirbal.stories(part["text"]) for part in parts[:2]]
     yield Figure("F1 on sampled headlines with no dates", list(map(mean_f1, parts, undated)))
     footed = [
         part.with_columns(text=part["text"] + pl.Series(np.resize(FOOTERS, len(part)))) for part in parts[:2]
     ]
     yield Figure("F1 on sampled headlines with footers", [mean_f1(part, stories(part)) for part in footed])
+    signed = stories(headlines.with_columns(text=pl.format("{} #{}", "text", "source")).drop("source"))
+    yield Figure("With each outlet's hashtag: the largest story's posts", [max(one.posts for one in signed)])
 
     large = [rows for rows in events_of(headlines).values() if rows[0].sum() >= LARGE_EVENT]
     leading = sum(best_story(whole.places, *rows)[1] < FIRST for rows in large)

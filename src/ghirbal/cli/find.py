@@ -59,7 +59,8 @@ def run(
         rereadable(source.batches(), source.name) as frames,
         progress(say("find.searching", file=source.name)),
     ):
-        found = Search(frames, source.text_column).find(query, words=request.words, top=request.top)
+        search = Search(frames, source.text_column, title_column=source.title_column)
+        found = search.find(query, words=request.words, top=request.top)
         if any(split):
             found = replace(found, by_group=_count(found, frames(), source, split))
 

@@ -1,8 +1,8 @@
 """Footers, signatures and headers: words that many posts carry and none is about.
 
 Boilerplate is a phrase that ends or begins many distinct posts, is seldom found anywhere else, and is added
-to posts that have little else in common. Unless a good part of the file has it, it must also be set off by
-punctuation or a line break, since many an ordinary phrase tends to come last.
+to posts that have little else in common. It must also be set off by punctuation or a line break, since many
+an ordinary phrase tends to come last, unless it has several words and a good part of the file has it.
 """
 
 from collections.abc import Iterator
@@ -20,7 +20,7 @@ from ghirbal.arabic.words import WordBatch, WordIndex
 from ghirbal.features.vectors import unit_rows
 from ghirbal.messages import Message, say
 
-FEWEST_POSTS, SHORTEST_PHRASE, LONGEST_PHRASE = 10, 2, 80
+FEWEST_POSTS, LONGEST_PHRASE = 10, 80
 NEARLY_ALL, GOOD_PART = 0.9, 0.02
 # With fewer words than this left, the phrase is the post, and the rest a remark on it.
 SHORTEST_BODY = 4
@@ -46,12 +46,19 @@ class Boilerplate(NamedTuple):
 
     def strip(self, posts: WordBatch) -> WordBatch:
         """Any posts without these phrases, over the same list of words."""
-        return trimmed(posts, *(self._lengths(posts, is_footer) for is_footer in (False, True)))
+        return trimmed(posts, *self._edges(posts))
+
+    def footers(self) -> "Boilerplate":
+        return Boilerplate([phrase for phrase in self.phrases if phrase.is_footer])
+
+    def in_bodies(self, posts: WordBatch) -> NDArray[np.bool_]:
+        """For each place among the words of any posts, whether it is outside these phrases."""
+        return _between(posts, *self._edges(posts))
 
     def cut(self, texts: list[str]) -> list[str]:
         """Any texts as typed, without these phrases. One that is nothing else stays whole."""
         posts, bodies = read_words(texts), []
-        heads, tails = (self._lengths(posts, is_footer).tolist() for is_footer in (False, True))
+        heads, tails = (lengths.tolist() for lengths in self._edges(posts))
         for (text, spans), head, tail in zip(_with_spans(texts), heads, tails, strict=True):
             if head + tail < len(spans):
                 text = text[spans[head, 0] if head else 0 : spans[-tail - 1, 1] if tail else None]
@@ -64,6 +71,9 @@ class Boilerplate(NamedTuple):
             for phrase in self.phrases
         ]
         return [say("corpus.set_aside", count=len(quoted), phrases=quoted[:QUOTED_PHRASES])] * bool(quoted)
+
+    def _edges(self, posts: WordBatch) -> list[NDArray[np.int64]]:
+        return [self._lengths(posts, is_footer) for is_footer in (False, True)]
 
     def _lengths(self, posts: WordBatch, is_footer: bool) -> NDArray[np.int64]:
         """For each post, the length of its longest phrase at this edge."""
@@ -96,7 +106,7 @@ def find_boilerplate(texts: pl.Series, words: WordBatch, distinct: NDArray[np.in
         passed = [
             (one, Phrase(text, len(one.rows), *one[1:]))
             for one, (text, is_set_off) in zip(candidates, typed, strict=True)
-            if is_set_off or len(one.rows) >= common
+            if is_set_off or (one.length > 1 and len(one.rows) >= common)
         ]
         if not passed:
             return Boilerplate([])
@@ -124,7 +134,8 @@ def _shared_edges(posts: WordBatch, is_footer: bool) -> Iterator[_Candidate]:
         longer = _one_word_longer(keys, posts, rows, length, is_footer)
         _, places, counts = np.unique(longer, return_inverse=True, return_counts=True)
         goes_on = counts[places] >= NEARLY_ALL * sharers
-        ended = np.flatnonzero((agreed >= SHORTEST_PHRASE) & ~np.isin(keys, keys[goes_on]))
+        # Its last two words must have agreed, or its only one.
+        ended = np.flatnonzero((agreed >= np.clip(length - 1, 1, 2)) & ~np.isin(keys, keys[goes_on]))
         ended = ended[np.argsort(keys[ended], kind="stable")]
         for group in np.split(ended, np.flatnonzero(np.diff(keys[ended])) + 1):
             if len(group) >= FEWEST_POSTS:
@@ -169,14 +180,18 @@ def _with_spans(texts: list[str]) -> Iterator[tuple[str, NDArray[np.int64]]]:
 
 
 def _uses_elsewhere(posts: WordBatch, bodies: WordBatch, candidates: list[_Candidate]) -> list[int]:
-    """How often the bodies use each phrase, at most: the count of its rarest pair of words."""
-    pairs = []
+    """How often the bodies use each phrase, at most: the count of its rarest word or pair of words."""
+    phrases = []
     for rows, is_footer, length, _ in candidates:
         first = posts.text_starts[rows[0] + 1] - length if is_footer else posts.text_starts[rows[0]]
-        pairs.append(_pairs(posts.word_ids[first : first + length]))
+        phrases.append(posts.word_ids[first : first + length])
+    pairs, uses = list(map(_pairs, phrases)), np.bincount(bodies.word_ids, minlength=len(bodies.words))
     index = WordIndex(np.concatenate(pairs))
     counts = np.bincount(index.find(_pairs(bodies.word_ids)) + 1, minlength=len(index.hashes) + 1)[1:]
-    return [counts[index.find(own)].min() for own in pairs]
+    return [
+        counts[index.find(own)].min() if len(words) > 1 else uses[words[0]]
+        for words, own in zip(phrases, pairs, strict=True)
+    ]
 
 
 def _pairs(word_ids: NDArray[np.int32]) -> NDArray[np.uint64]:
@@ -196,9 +211,11 @@ def _are_unrelated(bodies: WordBatch, idf: NDArray) -> bool:
 
 def trimmed(posts: WordBatch, heads: NDArray[np.int64], tails: NDArray[np.int64]) -> WordBatch:
     """Each post without its first `heads` and last `tails` words."""
-    if not heads.any() and not tails.any():
-        return posts
+    return posts.keep(_between(posts, heads, tails)) if heads.any() or tails.any() else posts
+
+
+def _between(posts: WordBatch, heads: NDArray[np.int64], tails: NDArray[np.int64]) -> NDArray[np.bool_]:
     lengths = posts.lengths()
     tails = np.minimum(tails, lengths - heads)
     spans = np.column_stack([heads, lengths - heads - tails, tails]).ravel()
-    return posts.keep(np.repeat(np.tile([False, True, False], len(posts)), spans))
+    return np.repeat(np.tile([False, True, False], len(posts)), spans)

@@ -37,3 +37,8 @@ def as_words(words: Iterable[str] | None) -> list[str]:
 def detached(frame: pl.DataFrame) -> pl.DataFrame:
     """A copy. Strings that were only selected would keep every batch that they came from in memory."""
     return frame.with_columns(pl.col(pl.String) + "")
+
+
+def under_titles(texts: pl.Series, titles: pl.Series | None) -> pl.Series:
+    """Each article as its title and then its body."""
+    return texts if titles is None else titles.cast(pl.String).fill_null("") + "\n" + texts.fill_null("")

@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike, NDArray
 
+from ghirbal.arabic.alphabet import Alphabet
 from ghirbal.arabic.buffers import Texts
 from ghirbal.arabic.texts import read_words
 from ghirbal.arabic.words import WordBatch
@@ -75,6 +76,10 @@ class Corpus:
         if self.opening is None:
             return bodies
         return trimmed(bodies, np.zeros(len(self), np.int64), np.maximum(bodies.lengths() - self.opening, 0))
+
+    def bodies_in(self, alphabet: Alphabet, rows: NDArray[np.int64]) -> WordBatch:
+        """Some posts without their boilerplate, as a model of this alphabet reads them."""
+        return self.boilerplate.strip(read_words(self.texts[rows], alphabet))
 
     @cached_property
     def stems(self) -> Stems:

@@ -11,6 +11,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from ghirbal.analysis.find.search import CorpusSearch
+from ghirbal.corpus.columns import under_titles
 from ghirbal.corpus.corpus import Corpus
 from ghirbal.errors import InputError, LimitError
 from ghirbal.files import Source, open_table
@@ -49,7 +50,9 @@ class Posts:
         self._own_notes: list[Any] = []
         self.texts = self.frame[self.source.text_column].fill_null("")
         self.corpus = Corpus(self.texts)
-        self.search, self.originals = CorpusSearch(self.corpus), self.corpus.originals
+        titles = self.frame[name] if (name := self.source.title_column) else None
+        searched = self.corpus if titles is None else Corpus(under_titles(self.texts, titles))
+        self.search, self.originals = CorpusSearch(searched), self.corpus.originals
         self.identities = identities(self.texts)
         self._hashes = self.identities.hash()
         self.dates = self._read_dates()

@@ -95,7 +95,8 @@ class Timeline:
         """Over the distinct posts among these, as for any story. A corrected one is certain."""
         rows, model = np.unique(self.posts.corpus.originals[rows]), self.sorting.model
         sums = self._has_key[self.label_ids[rows[self.reviewed[rows]]]].sum(axis=0)
-        unreviewed = model.posteriors(self.posts.texts[rows[~self.reviewed[rows]]], self.sorting.always)
+        bodies = self.posts.corpus.bodies_in(model.alphabet, rows[~self.reviewed[rows]])
+        unreviewed = model.posteriors(bodies, self.sorting.always)
         sums[[self._columns[str(key)] for key in (*model.topics, NO_TOPIC_KEY)]] += unreviewed.sum(axis=0)
         return self.keys[int(sums.argmax())] if sums.any() else NO_TOPIC_KEY
 

@@ -15,8 +15,11 @@ from ghirbal.training.train import train_on_guesses
 
 def topic_model(corpus: Corpus, groups: NDArray[np.int64], old: Model | None) -> Model:
     """The topics of `old`, if any, and then one for each group, under a name that stands in for its own."""
-    texts = _with_shuffled_boilerplate(corpus)
-    labels = [f"\N{REPLACEMENT CHARACTER}{group}" if group >= 0 else NO_TOPIC for group in groups]
+    # A viral post that stands alone counts as a group of the usual size, or it could pass for talk.
+    sizes = np.bincount(groups + 1)
+    rows = np.arange(len(groups)).repeat(np.where(sizes[groups + 1] == 1, int(sizes.mean()), 1))
+    texts = _with_shuffled_boilerplate(corpus.take(rows))
+    labels = [f"\N{REPLACEMENT CHARACTER}{group}" if group >= 0 else NO_TOPIC for group in groups[rows]]
     if old is not None:
         return with_spellings(with_new_topics(old, texts, Labels.of(labels)), corpus.texts)
     stop_words = corpus.words.words.take(corpus.stems.ids < 0).tolist() if corpus.stop_words else None

@@ -41,6 +41,8 @@ class Found:
     by_meaning: bool
     is_said: bool
     """Whether some post has all of the query's plain words."""
+    set_aside: list[Message]
+    """Notes on the footers that were not searched."""
     usual_posts: pl.Series
     """Some of the file's posts, to tell these from."""
     by_group: "MatchCounts | None" = None
@@ -71,6 +73,9 @@ class Found:
 
     @property
     def notes(self) -> list[Message]:
+        return [*self._notes_on_count(), *self.set_aside]
+
+    def _notes_on_count(self) -> list[Message]:
         counts = {"matches": self.matches, "posts": self.searched}
         if not self.matches:
             kind = "absent" if self.by_meaning else "no_match"

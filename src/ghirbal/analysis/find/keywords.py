@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from ghirbal.analysis.find.negated import negated_places
 from ghirbal.analysis.find.word_search import Phrase, name_at, ways_to_write
 from ghirbal.arabic.stemming import Stemmer
+from ghirbal.arabic.texts import tokenize
 from ghirbal.arabic.words import WordList
 from ghirbal.corpus.corpus import Corpus
 from ghirbal.features.lexicon import packaged_lexicon
@@ -46,6 +47,8 @@ class Wording(NamedTuple):
     """Whether one word narrows another, as in سوق العمل or لا يفتح. In a list, each names the subject."""
     joined_verbs: list[int]
     """The keywords to which the next is an alternative, as in يعلق ويطفي."""
+    skips_footers: bool = True
+    """It does, unless the query is most of a footer."""
 
 
 class Thesaurus:
@@ -79,7 +82,9 @@ class Thesaurus:
         is_phrase = bool(are_negated.any() or _CONSTRUCT.search(" ".join(spelt)))
         pairs = (f"{first[-1]} {second[0]}" for first, second in pairwise(names))
         joined_verbs = [first for first, pair in enumerate(pairs) if _TWO_VERBS.match(pair)]
-        return Wording(vectors[0], keywords, is_phrase, joined_verbs)
+        phrases = (set(tokenize(phrase.text)) for phrase in self._corpus.boilerplate.footers().phrases)
+        is_footer = any(2 * len(words & {*spelt}) > len(words) for words in phrases)
+        return Wording(vectors[0], keywords, is_phrase, joined_verbs, not is_footer)
 
     def _by_example(self, vectors: NDArray[np.float32], keywords: list[Keyword]) -> Wording:
         """Example posts have the file's own style in common too, which is no part of their subject."""

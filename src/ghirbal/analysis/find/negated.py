@@ -1,5 +1,6 @@
 """Which of the posts' words are negated, so that لا يعمل is not taken for يعمل."""
 
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -9,9 +10,11 @@ from numpy.typing import NDArray
 from ghirbal.arabic.negation import SHEEN, Negators
 from ghirbal.arabic.negation_rules import negation_rules
 from ghirbal.arabic.words import WordBatch, WordIndex, WordList
+from ghirbal.features.lexicon import packaged_lexicon
 
 # A post that says "without Messi" is still about him.
 _OF_NOUNS = ("بدون", "وبدون", "بلا", "وبلا", "عدم", "وعدم")
+JOINED_NEGATORS, _SHORTEST_JOINED = ("لا", "ما"), len("لايعمل")
 
 
 class Negated(NamedTuple):
@@ -40,9 +43,30 @@ def negated_places(posts: WordBatch) -> Negated:
     are_denied = is_direct[:, None] & (governed >= 0) & (is_verb | [True, False])
 
     moved = governed + (posts.text_starts[rows] - occurrences.text_starts[:-1])[texts, None]
-    marks = Negated(*np.zeros((3, len(posts.word_ids)), np.bool_))
+    marks = Negated(*np.tile(joined_negations(words).take(posts.word_ids), (3, 1)))
     marks.governed[moved[governed >= 0]] = marks.first[moved[:, 0]] = marks.denied[moved[are_denied]] = True
     return marks
+
+
+def joined_negations(words: WordList) -> NDArray[np.bool_]:
+    """Verbs with their negator written onto them.
+
+    >>> joined_negations(WordList.of(["لايعمل", "مايفتح", "مايكل", "مايكروسوفت"])).tolist()
+    [True, True, False, False]
+    """
+    third = words.letters.take(words.starts[:-1] + 2, mode="clip")
+    rows = np.flatnonzero((np.diff(words.starts) >= _SHORTEST_JOINED) & (third == ord("ي")))
+    spelt, are_joined = words.take(rows).tolist(), np.zeros(len(words), np.bool_)
+    is_known = packaged_lexicon().index.find(WordList.of(word[2:] for word in spelt)) >= 0
+    are_joined[rows] = is_known & np.isin([word[:2] for word in spelt], JOINED_NEGATORS)
+    return are_joined
+
+
+def with_negators_apart(words: Sequence[str]) -> tuple[str, ...]:
+    marked = zip(words, joined_negations(WordList.of(words)), strict=True)
+    return tuple(
+        part for word, is_joined in marked for part in ((word[:2], word[2:]) if is_joined else (word,))
+    )
 
 
 @cache

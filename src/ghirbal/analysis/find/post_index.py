@@ -30,7 +30,7 @@ class Coverage(NamedTuple):
 
 
 class PostIndex:
-    """A keyword counts wherever it stands. Stop words and boilerplate are no part of a post's vector."""
+    """Stop words and boilerplate are no part of a post's vector. Footers hold no keywords."""
 
     def __init__(self, written: WordSearch, sample: Corpus) -> None:
         """`sample` shows the stop words and the boilerplate of the file that these posts are from."""
@@ -50,15 +50,17 @@ class PostIndex:
         written, word_ids = self.written, self.written.posts.word_ids
         shares = np.zeros((len(wording.keywords), len(self)), np.float32)
         are_opposite = np.zeros(len(self), np.bool_)
+        searched = self._in_bodies if wording.skips_footers else np.ones(len(word_ids), np.bool_)
         for keyword, said in zip(wording.keywords, shares, strict=True):
             # The extra place takes the words that these posts lack.
             likeness = np.zeros(len(written.posts.words) + 1, np.float32)
             likeness[written.index.find(keyword.like_words)] = keyword.likenesses
             like = np.flatnonzero((likeness > 0).take(word_ids))
-            like = like[self._agree(like, keyword.is_negated)]
+            like = like[searched[like] & self._agree(like, keyword.is_negated)]
             np.maximum.at(said, written.rows[like], likeness[word_ids[like]])
 
             own = written.places(keyword.phrases)
+            own = own[searched[own]]
             agree = self._agree(own, keyword.is_negated)
             said[written.rows[own[agree]]] = 1
             opposed = written.rows[own[~agree]]
@@ -114,6 +116,10 @@ class PostIndex:
             posts.text_starts,
         )
         return places, csr_array(entries, (len(self), len(places)))
+
+    @cached_property
+    def _in_bodies(self) -> NDArray[np.bool_]:
+        return self._sample.boilerplate.footers().in_bodies(self.written.posts)
 
     @cached_property
     def _negated(self) -> Negated:

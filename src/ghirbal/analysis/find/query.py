@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from ghirbal.analysis.find.negated import with_negators_apart
 from ghirbal.arabic.texts import tokenize
 from ghirbal.corpus.columns import as_column
 from ghirbal.errors import InputError
@@ -12,12 +13,14 @@ from ghirbal.messages import say
 DEEPEST_BRACKETS = 30
 QUERY_SHOWN = 60
 
+_OR = ("OR", "أو", "او")
 _QUOTES = '"“”«»„'
 _TOKEN = re.compile(
     rf"""(?P<phrase>[{_QUOTES}][^{_QUOTES}]*[{_QUOTES}])
        | (?P<open_quote>[{_QUOTES}])
        | (?P<sign>[()]
            | (?:OR|AND|NOT)(?![^\s(){_QUOTES}])
+           | (?<=\S\s)[أا]و(?=\s+\S)
            | (?<![^\s(])[-−–](?=[\w@\#({_QUOTES}]|[^\s\x00-\u206f]))
        | (?P<word>[^\s(){_QUOTES}]+)""",
     re.VERBOSE,
@@ -113,7 +116,7 @@ class _Parser:
         if depth > DEEPEST_BRACKETS:
             raise self.error("too_deep", limit=DEEPEST_BRACKETS)
         options = [self._side_by_side(depth)]
-        while self.take("OR"):
+        while self.take(*_OR):
             options.append(self._side_by_side(depth))
         if not all(options):
             raise self.error("lone_or" if options[1:] else "empty_part" if depth else "empty_query")
@@ -136,7 +139,7 @@ class _Parser:
         words: list[str] = []
         parts: list[Query] = []
         marks: list[Query] = []
-        while self._tokens and not self._is_next("OR", ")"):
+        while self._tokens and not self._is_next(*_OR, ")"):
             if self.take("AND"):
                 continue
             is_bracket = self._is_next("(")
@@ -167,5 +170,5 @@ class _Parser:
         words, mentions = tuple(tokenize(typed)), _MENTION.findall(typed)
         if not words:
             return AsTyped(mentions[0] if len(mentions) == 1 and "/" not in typed else typed)
-        plain = Quoted(words) if kind == "phrase" else Words(words)
+        plain = Quoted(words) if kind == "phrase" else Words(with_negators_apart(words))
         return AllOf((plain, *map(AsTyped, mentions))) if mentions else plain

@@ -16,7 +16,7 @@ from ghirbal.analysis.find.subject import Subject, best_candidates
 from ghirbal.analysis.find.word_search import WordSearch, spans
 from ghirbal.arabic.texts import read_words
 from ghirbal.arabic.words import starts_from
-from ghirbal.corpus.columns import detached
+from ghirbal.corpus.columns import detached, under_titles
 from ghirbal.corpus.corpus import Corpus
 from ghirbal.corpus.sampling import draw_sample
 from ghirbal.errors import InputError
@@ -34,8 +34,11 @@ SCORE_SCALE = 0.15
 class Search:
     """Goes over a table that can be read again and again, a batch at a time, and keeps only the matches."""
 
-    def __init__(self, frames: Frames, column: str, stop_words: Sequence[str] = ()) -> None:
-        self._frames, self._column, self._sample = frames, column, _FileSample(frames, column, stop_words)
+    def __init__(
+        self, frames: Frames, column: str, stop_words: Sequence[str] = (), title_column: str | None = None
+    ) -> None:
+        self._frames, self._column, self._title_column = frames, column, title_column
+        self._sample = _FileSample(lambda: map(self._texts, frames()), stop_words)
 
     def find(self, query: str | Query, *, words: bool = False, top: int | None = None) -> Found:
         """Best first, and equals in the table's order. With `words`, plain words do not go by meaning."""
@@ -58,6 +61,9 @@ class Search:
             searched=int(starts[-1]),
             by_meaning=bool(subjects),
             is_said=all(subject.is_said for subject in subjects.values()),
+            set_aside=self._sample.corpus.boilerplate.footers().notes()
+            if any(one.skips_footers for one in subjects.values())
+            else [],
             usual_posts=spread(next(iter(self._frames())).select(self._column)),
         )
 
@@ -66,9 +72,12 @@ class Search:
         """Where a text has the query's words, to mark them."""
         return spans(text, parse(query)) if query.strip() else []
 
+    def _texts(self, frame: pl.DataFrame) -> pl.Series:
+        return under_titles(frame[self._column], frame[self._title_column] if self._title_column else None)
+
     def _map(self, work: Callable[["_Batch"], Result]) -> list[Result]:
         def read(frame: pl.DataFrame) -> Result:
-            texts = frame[self._column]
+            texts = self._texts(frame)
             return work(_Batch(frame, WordSearch(texts, read_words(texts)), self._sample))
 
         return map_in_threads(read, self._frames())
@@ -121,13 +130,12 @@ def check_top(top: int | None, counting: bool = False) -> None:
 class _FileSample:
     """What every batch is judged against. A search by words alone never draws it."""
 
-    def __init__(self, frames: Frames, column: str, stop_words: Sequence[str]) -> None:
-        self._frames, self._column, self.stop_words = frames, column, stop_words
+    def __init__(self, batches: Callable[[], Iterable[pl.Series]], stop_words: Sequence[str]) -> None:
+        self._batches, self.stop_words = batches, stop_words
 
     @cached_property
     def corpus(self) -> Corpus:
-        texts = (frame[self._column] for frame in self._frames())
-        return draw_sample(texts, SAMPLE_SIZE, self.stop_words).corpus
+        return draw_sample(self._batches(), SAMPLE_SIZE, self.stop_words).corpus
 
     @cached_property
     def thesaurus(self) -> Thesaurus:
@@ -142,7 +150,9 @@ class _FileSample:
     def beside(self, part: Words | ExamplePosts) -> Corpus:
         """A query's texts. Examples lose the file's footers, which would find a channel and not a subject."""
         texts = (
-            [" ".join(part.words)] if isinstance(part, Words) else self.corpus.boilerplate.cut([*part.texts])
+            [" ".join(part.words)]
+            if isinstance(part, Words)
+            else self.corpus.boilerplate.cut([text or "" for text in part.texts])
         )
         return Corpus(texts, stop_words=self.stop_words)
 

@@ -45,7 +45,7 @@ FOR_SPECIFIC, FOR_BROAD = Strategy(by_words=0.5, rounds=2), Strategy(by_words=0,
 class Subject:
     def __init__(self, wording: Wording, sample: PostIndex) -> None:
         """Unless `fit` finds posts to learn from, only a post with every keyword matches."""
-        self._wording, self._sample = wording, sample
+        self._wording, self._sample, self.skips_footers = wording, sample, wording.skips_footers
         frequencies = np.square(sample.coverage(wording).shares).sum(axis=1)
         self._idf = np.log((len(sample) + 1) / (frequencies + 0.5))
         self._weights = self._idf**2

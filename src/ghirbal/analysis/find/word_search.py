@@ -3,12 +3,13 @@
 import re
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import compress, pairwise
+from itertools import compress, pairwise, product
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from ghirbal.analysis.find.negated import JOINED_NEGATORS, joined_negations
 from ghirbal.analysis.find.query import AllOf, AnyOf, AsTyped, Query, Quoted, Without, Words, wanted_parts
 from ghirbal.analysis.find.word_forms import forms_of, is_given_name, with_proclitics
 from ghirbal.arabic.texts import locate_words
@@ -35,8 +36,10 @@ def ways_to_write(words: Sequence[str], place: int) -> list[Phrase]:
             if word in _FIRST_HALVES
         ]
         return [apart, *joined]
-    pairs = [pair for pair in pairwise(words[max(place - 1, 0) : place + 2]) if _are_halves(*pair)]
-    return [[forms_of(*name)], *_written_apart(*name), *(_as_typed(["".join(pair)]) for pair in pairs)]
+    pairs = list(pairwise(words[max(place - 1, 0) : place + 2]))
+    joined = [_as_typed(["".join(pair)]) for pair in pairs if _are_halves(*pair)]
+    negated = WordList.of(map("".join, [*pairs, *product(JOINED_NEGATORS, name)]))
+    return [[forms_of(*name)], *_written_apart(*name), *joined, [negated.take(joined_negations(negated))]]
 
 
 def name_at(words: Sequence[str], place: int) -> Sequence[str]:

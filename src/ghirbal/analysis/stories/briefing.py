@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import date, datetime
+from textwrap import shorten
 
 import numpy as np
 import polars as pl
@@ -16,7 +17,8 @@ from ghirbal.analysis.stories.selection import select_stories
 from ghirbal.analysis.stories.since import check_since, check_zone, read_since, statuses
 from ghirbal.analysis.stories.story import Stories, Story
 from ghirbal.arabic.buffers import Texts
-from ghirbal.corpus.columns import as_column
+from ghirbal.corpus.boilerplate import QUOTED_LENGTH
+from ghirbal.corpus.columns import as_column, under_titles
 from ghirbal.corpus.corpus import Corpus
 from ghirbal.corpus.periods import Calendar
 from ghirbal.errors import LimitError
@@ -53,7 +55,7 @@ def stories(
     check_zone(guesses, notes)
     if titles is not None:
         names = _names(len(texts), titles, "titles")
-        shown, texts = names.fill_null(texts), names.fill_null("") + "\n" + texts.fill_null("")
+        shown, texts = names.fill_null(texts), under_titles(texts, names)
     carriers = None if sources is None else _names(len(texts), sources, "sources")
     found = stories_in(Corpus(texts, times, carriers, stop_words, OPENING_WORDS), model, start, shown)
     return replace(found, notes=[*dict.fromkeys([*notes, *guesses]), *found.notes])
@@ -67,7 +69,13 @@ def stories_in(
     notes = [] if since is None else check_since(since, corpus.dates)
     membership = select_stories(corpus, founders(corpus, Settings()))
     notes += [*_notes_on_time(calendar), *corpus.boilerplate.notes()]
-    notes += [say("stories.adverts", count=membership.adverts)] * bool(membership.adverts)
+    if len(adverts := membership.adverts):
+        commonest = corpus.texts[int(np.bincount(corpus.originals[adverts]).argmax())]
+        notes.append(
+            say(
+                "stories.adverts", count=len(adverts), text=shorten(commonest, QUOTED_LENGTH, placeholder="…")
+            )
+        )
     if not (count := len(membership)):
         return Stories([], membership.stories, calendar, since, model, notes)
 

@@ -82,7 +82,7 @@ def topics(corpus: Corpus, membership: Membership, model: Model) -> list[Topic |
     rows = corpus.distinct[membership.stories[corpus.distinct] >= 0]
     members, sums = membership.members.tocsc(), np.zeros((len(membership), len(model.topics) + 1))
     for part in np.array_split(rows, len(rows) // POSTS_AT_ONCE + 1):
-        sums += members[:, part] @ model.posteriors(corpus.texts[part])
+        sums += members[:, part] @ model.posteriors(corpus.bodies_in(model.alphabet, part))
     sums[:, -1] += sums.sum(axis=1) == 0
     return [(*model.topics, None)[place] for place in sums.argmax(axis=1)]
 

@@ -12,6 +12,10 @@ from numpy.typing import NDArray
 from ghirbal.analysis.stories.keys import UNSEEN_POSTS
 from ghirbal.compiling import inlined, subroutine, summing_kernel
 
+# A file is read as if after so many posts with no words. Else its first posts would be their own norm, and a
+# file that is all about one happening would have no story.
+LEADING_POSTS = 50
+
 
 class Settings(NamedTuple):
     """`scripts/fit_stories.py` chooses them."""
@@ -105,7 +109,7 @@ def _weigh_stems(post: int, day: float, stems: NDArray, sums: Sums, index: Index
     posts, recent_posts = _count_use(len(index.counts) - 1, day, index, settings)
     for stem in stems:
         uses, recent_uses = _count_use(stem, day, index, settings)
-        expected = recent_posts * (uses - recent_uses + 1) / (posts - recent_posts + 1)
+        expected = recent_posts * (uses - recent_uses + 1) / (posts - recent_posts + LEADING_POSTS)
         burst = recent_uses / (expected + 1)
         weight = np.log((posts + UNSEEN_POSTS) / uses) * (1 + np.log(burst) if burst > 1 else 1.0)
         _add_stem(slot, stem, weight, sums)

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from ghirbal.analysis.stories.kernels import Groups, Index, Scratch, Settings, Sums, link_posts
+from ghirbal.analysis.stories.kernels import LEADING_POSTS, Groups, Index, Scratch, Settings, Sums, link_posts
 from ghirbal.corpus.copies import fingerprints
 from ghirbal.corpus.corpus import Corpus
 from ghirbal.features.vectors import unit
@@ -14,8 +14,6 @@ from ghirbal.features.vectors import unit
 # What keeps the time and memory for each post bounded.
 OPEN_POSTS, KEPT_STEMS, LATEST_POSTS, CANDIDATES = 200_000, 48, 32, 10
 POSTS_AT_ONCE = 8_192
-# The running mean starts from this many zeros, or the first posts would be centred on one another.
-LEADING_ZEROS = 50
 MILLISECONDS_A_DAY = 86_400_000
 
 
@@ -78,6 +76,6 @@ def _in_order(corpus: Corpus) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
 def _less_running_mean(vectors: NDArray, total: NDArray, seen: int) -> tuple[NDArray, NDArray]:
     """Centre each vector on the mean of those before it. `total` is the sum of the `seen` earlier ones."""
     totals = np.cumsum(np.vstack([total, vectors]), axis=0)
-    counts = np.arange(len(vectors), dtype=np.float32) + seen + LEADING_ZEROS
+    counts = np.arange(len(vectors), dtype=np.float32) + seen + LEADING_POSTS
     means = totals[:-1] / counts[:, None]
     return unit(vectors - means) * vectors.any(axis=1, keepdims=True), totals[-1]

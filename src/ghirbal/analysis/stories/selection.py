@@ -27,8 +27,8 @@ class Membership:
     keys: Keys
     evidence: NDArray[np.float64]
     """What each post counts for. A post and its copies count as the square root of their number."""
-    adverts: int
-    """How many posts would be in stories if they were not adverts."""
+    adverts: NDArray[np.int64]
+    """The posts that would be in stories if they were not adverts."""
 
     def __len__(self) -> int:
         return len(self.founders)
@@ -57,7 +57,7 @@ def select_stories(corpus: Corpus, founder_of_post: NDArray[np.int64]) -> Member
     is_advert = 2 * advertising > members.sum(axis=1)
     kept = np.flatnonzero(is_story & ~is_advert)
     stories = _with_stragglers(corpus, _numbered(groups, kept, len(founders)), keys.take(kept))
-    adverts = int(np.diff(members.indptr)[is_advert].sum())
+    adverts = np.flatnonzero(np.append(is_advert, False)[groups])
     return Membership(stories, founders[kept], keys.take(kept), evidence, adverts)
 
 
