@@ -38,6 +38,13 @@ def test_a_group_unlike_the_rest_is_named(world):
     assert (top.topic, top.after.first, top.before.first) == ("a", "z", None)
 
 
+def test_a_weak_model_alone_compares_no_groups(make_world):
+    world = make_world(gap=1.0)
+    posteriors = world.draw(EVEN, 4_000)[0] * np.exp([[4, 0, 0, 0], [0, 0, 0, 0]]).repeat(2_000, axis=0)
+    result = world.shares(posteriors / posteriors.sum(axis=1, keepdims=True), np.repeat(["x", "y"], 2_000))
+    assert not result.changes and "no difference is told" in result.notes[-1]
+
+
 def test_a_rise_comes_with_its_own_words_and_hashtags(auto_model, labelled_posts):
     texts = labelled_posts[0]
     health = [text for text, label in zip(*labelled_posts, strict=True) if label == "health"]

@@ -138,6 +138,63 @@ def test_texts_that_are_not_in_the_file_are_counted_and_named(labelled_posts):
     assert texts[0][:30] in note
 
 
+def test_blank_labels_are_counted_or_if_they_may_mean_no_topic_refused(labelled_posts):
+    texts, labels = (np.random.default_rng(0).permutation(column)[:100].tolist() for column in labelled_posts)
+    unfinished = ghirbal.shares(labelled_posts[0], sample=(texts, labels[:70] + [None] * 30))
+    assert any("no label, and were left out: 30" in note for note in unfinished.notes)
+    scattered = [label if label in ("sports", "health") else "" for label in labels]
+    with pytest.raises(InputError, match="write “no topic” in them"):
+        ghirbal.shares(labelled_posts[0], sample=(texts, scattered))
+
+
+def simulated(world, monkeypatch, posteriors, truth, rows, **options):
+    monkeypatch.setattr(
+        Model, "posteriors", lambda _, texts, always: posteriors[[int(text[5:]) for text in texts]]
+    )
+    return world.shares(posteriors, sample={world.text(row): "abc"[truth[row]] for row in rows}, **options)
+
+
+def test_much_copied_posts_do_not_speak_for_those_that_were_not_drawn(make_world, monkeypatch):
+    errors = []
+    for seed in range(10):
+        world = make_world(gap=0.7, seed=seed)
+        posteriors, truth = world.draw([0.2, 0.4, 0.4], 2_000)
+        copies = np.where((truth == 0) & (np.arange(len(truth)) < 400), 100, 1)
+        drawn = world.random.permutation(np.arange(len(truth)).repeat(copies))
+        result = simulated(
+            world, monkeypatch, posteriors, truth, list(dict.fromkeys(drawn))[:300], copies=copies
+        )
+        errors.append(result.overall.share[0] - copies[truth == 0].sum() / copies.sum())
+    assert abs(np.mean(errors)) < 0.01
+
+
+def test_uneven_weights_take_more_labels_than_even_ones_would(make_world, monkeypatch):
+    world = make_world(gap=1.0)
+    posteriors, truth = world.draw([1 / 3] * 3, 4_000)
+    weights = np.where(np.arange(len(truth)) % 100 == 99, 1_000, 1)
+    first = simulated(world, monkeypatch, posteriors, truth, range(400), weights=weights)
+    more = simulated(
+        world, monkeypatch, posteriors, truth, range(400 + first.labels_needed(4)), weights=weights
+    )
+    assert (more.overall.high - more.overall.low).max() / 2 < 0.055
+
+
+def test_a_change_that_only_the_model_sees_is_seldom_told(make_world, monkeypatch):
+    alarms = 0
+    for seed in range(20):
+        world = make_world(gap=1.0, seed=seed)
+        posteriors, truth = world.draw([1 / 3] * 3, 3_000)
+        posteriors *= np.exp(np.eye(3, 4)).repeat(1_000, axis=0)
+        posteriors /= posteriors.sum(axis=1, keepdims=True)
+        months = np.repeat(["2025-01-05", "2025-02-05", "2025-03-05"], 1_000)
+        alarms += bool(
+            simulated(
+                world, monkeypatch, posteriors, truth, range(0, 3_000, 10), by="month", dates=months
+            ).changes
+        )
+    assert alarms <= 3
+
+
 @pytest.mark.parametrize(("prefix", "kind"), [("", "seen_sample"), ("my ", "other_topics")])
 def test_a_model_that_cannot_judge_the_sample_gives_way(labelled_posts, prefix, kind):
     texts = labelled_posts[0]

@@ -3,6 +3,7 @@
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
+from scipy.special import exprel
 
 from ghirbal.analysis.shares.counter import Counted
 from ghirbal.analysis.shares.estimate import Estimate
@@ -22,6 +23,8 @@ class ShareEstimator:
     def __init__(self, counted: Counted) -> None:
         self._model, self.labels = counted.model, 0
         self.notes: list[Message] = []
+        self.compares_groups = True
+        """It cannot where a model's bias, unchecked by labels, could be of any size."""
         self._n_groups, self._by_column = len(counted.rows), counted.grouping.values is not None
         self._estimators = (
             self._from_model(counted)
@@ -44,11 +47,12 @@ class ShareEstimator:
 
     def _from_model(self, counted: Counted) -> list[LabelShift | Poststratification]:
         fits = [fit for fit in counted.recalibrations if fit is not None]
+        self.compares_groups = not any(fit.overlaps for fit in fits)
         holds = {
             "no_labels": not fits,
             "near_subjects": any(fit.doubts is not None for fit in fits),
-            "overlap": any(fit.overlaps for fit in fits),
-            "group_bias": self._by_column,
+            "overlap": not self.compares_groups,
+            "group_bias" if self.compares_groups else "not_compared": self._by_column,
         }
         self.notes += [say("shares.unread", count=counted.unread)] * bool(counted.unread)
         self.notes += [say(f"shares.{kind}") for kind in holds if holds[kind]]
@@ -65,11 +69,15 @@ class ShareEstimator:
         if not self.labels:
             raise InputError(say("shares.sample_of_another_file", examples=examples))
         self.notes += [say("shares.sampled", count=self.labels), *sample.notes]
+        # A sample as long as the file is the file itself, with a few of its rows labelled.
+        if sample.blanks.rows < counted.rows.sum():
+            self.notes += sample.blanks.notes()
         if examples:
             self.notes.append(say("shares.not_in_file", count=int(missing.sum()), examples=examples))
 
         groups, rows, weights = (found[name].to_numpy() for name in ("group", "rows", "weight"))
-        draws = at_random[posts] * rows / np.bincount(posts, rows)[posts]
+        copies = np.bincount(posts, rows)[posts]
+        draws = at_random[posts] * rows / copies * _worth_of_a_draw(copies, self.labels / counted.rows.sum())
         estimators: list[LabelShift | Poststratification] = []
         asked = zip(
             counted.questions, found["cells"].to_numpy().T, sample.posteriors, sample.truth, strict=True
@@ -83,3 +91,11 @@ class ShareEstimator:
             matches = Matches(groups, cells, weights, draws, posteriors[firsts[posts]], votes[posts])
             estimators.append(Poststratification(counts, matches))
         return estimators
+
+
+def _worth_of_a_draw(copies: NDArray, rate: float) -> NDArray[np.float64]:
+    """A much-copied post is all but sure to be drawn, and so says little of the posts that were not.
+
+    This is its copies times the odds against its being drawn, and is 1 for a post with no copy.
+    """
+    return exprel(rate) / exprel(rate * copies)

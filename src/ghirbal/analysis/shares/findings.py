@@ -7,8 +7,10 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import chdtri
 
 from ghirbal.analysis.shares.changes import (
+    FALSE_ALARMS,
     LEAST_POINTS,
     LEAST_RATIO,
     Contrast,
@@ -16,7 +18,7 @@ from ghirbal.analysis.shares.changes import (
     unlike_the_rest,
 )
 from ghirbal.analysis.shares.counter import Counted
-from ghirbal.analysis.shares.estimate import Estimate
+from ghirbal.analysis.shares.estimate import Estimate, Z
 from ghirbal.analysis.shares.estimator import ShareEstimator
 from ghirbal.analysis.shares.jumps import Jump
 from ghirbal.analysis.shares.reading import Cause, KeptReader
@@ -89,7 +91,8 @@ def find_changes(
 ) -> list[Change]:
     """In order of time; at one time, or between the values of a column, the largest rise first."""
     grouping, found = counted.grouping, []
-    if not (contrasts := list(_contrasts(counted, estimates, reader))):
+    can_compare = grouping.calendar is not None or estimator.compares_groups
+    if not can_compare or not (contrasts := list(_contrasts(counted, estimates, reader))):
         return []
     distinct = ShareEstimator(counted.distinct())
 
@@ -102,7 +105,8 @@ def find_changes(
     for contrast in contrasts:
         topic, earlier, later, rose = contrast
         lower, higher = (earlier, later) if rose else (later, earlier)
-        if not _stands(topic, distinct.estimate(lower), distinct.estimate(higher)):
+        less, more = distinct.estimate(lower), distinct.estimate(higher)
+        if not _stands(topic, less, more) or (estimator.labels and not _labels_confirm(topic, less, more)):
             continue
         began, when, within = earlier[-1] + 1, None, None
         if grouping.calendar is not None:
@@ -134,6 +138,13 @@ def _stands(topic: int, lower: Estimate, higher: Estimate) -> bool:
     less, more = lower.share[topic], higher.share[topic]
     large = more - less >= LEAST_POINTS or more >= LEAST_RATIO * less
     return bool(large and higher.low[topic] > less and lower.high[topic] < more)
+
+
+def _labels_confirm(topic: int, lower: Estimate, higher: Estimate) -> bool:
+    """The model's answers can change with the wording alone, so the corrected shares must differ too."""
+    errors = (lower.high[topic] - lower.share[topic], higher.share[topic] - higher.low[topic])
+    gap = Z * (higher.share[topic] - lower.share[topic])
+    return bool(gap**2 > chdtri(1, FALSE_ALARMS / (len(lower.share) - 1)) * np.square(errors).sum())
 
 
 def largest(found: list[Finding], count: int) -> list[Finding]:

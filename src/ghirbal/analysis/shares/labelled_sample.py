@@ -11,11 +11,13 @@ from ghirbal.analysis.shares.questions import held_out_questions, questions, tru
 from ghirbal.arabic.texts import read_words
 from ghirbal.corpus.copies import NO_WORDS, text_fingerprints
 from ghirbal.errors import InputError
-from ghirbal.labels import UNLABELLED_ID, Labels
+from ghirbal.labels import NO_TOPIC_ID, UNLABELLED_ID, Labels
 from ghirbal.messages import Message, say
 from ghirbal.model.model import Model
 
 FOLDS, FEWEST_TO_TRAIN = 5, 20
+# If more of the rows before the last label are blank, leaving them out could move a share by as much.
+MOST_SKIPPED = 0.1
 
 
 class LabelledSample(NamedTuple):
@@ -23,6 +25,26 @@ class LabelledSample(NamedTuple):
     labels: Labels
     at_random: NDArray[np.bool_] | None = None
     """Where only some were drawn at random, which. The others teach the model, and correct nothing."""
+
+
+class Blanks(NamedTuple):
+    """A sample's rows that have no label."""
+
+    blank: int
+    rows: int
+    may_mean_no_topic: bool
+
+    @classmethod
+    def of(cls, labels: Labels) -> "Blanks":
+        ids = labels.ids()
+        is_blank = ids == UNLABELLED_ID
+        skipped = is_blank[: np.flatnonzero(~is_blank)[-1] + 1].mean()
+        return cls(int(is_blank.sum()), len(ids), skipped > MOST_SKIPPED and NO_TOPIC_ID not in ids)
+
+    def notes(self) -> list[Message]:
+        if self.may_mean_no_topic:
+            raise InputError(say("shares.unclear_blanks", count=self.blank, rows=self.rows))
+        return [say("shares.blanks", count=self.blank)] * bool(self.blank)
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +58,7 @@ class ScoredSample:
     truth: list[NDArray]
     """With `posteriors`: posts × answers, for each question."""
     notes: list[Message]
+    blanks: Blanks
 
 
 def score_sample(sample: LabelledSample, model: Model | None, always: bool) -> ScoredSample:
@@ -54,7 +77,9 @@ def score_sample(sample: LabelledSample, model: Model | None, always: bool) -> S
         posteriors = model.posteriors(texts, always)
     asked, truth = questions(model, posteriors, always), _truth(model, labels)
     notes += [say("shares.not_at_random", count=int((~at_random).sum()))] * (not at_random.all())
-    return ScoredSample(model, always, texts, fingerprints[rows], at_random, asked, truth, notes)
+    return ScoredSample(
+        model, always, texts, fingerprints[rows], at_random, asked, truth, notes, Blanks.of(sample.labels)
+    )
 
 
 def _truth(model: Model, labels: Labels) -> list[NDArray]:

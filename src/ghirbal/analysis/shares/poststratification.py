@@ -88,10 +88,15 @@ class Poststratification:
         variance = self._variance(groups) / total**2
         if not (wide := variance > (margin / Z) ** 2).any():
             return 0
-        # As under simple random sampling, a share's variance is a post's × (1 / labels - 1 / posts).
         of_a_post, posts = self._gradients[groups, :, 0].sum(axis=0)[wide] / rest, self._posts[groups].sum()
-        have, need = (1 / (one / of_a_post + 1 / posts) for one in (variance[wide], (margin / Z) ** 2))
-        return float((need - have).max())
+        of_weights = (self._noise[groups].sum(axis=0)[wide] / rest**2 - of_a_post / posts).clip(0)
+
+        def labels_for(variance: NDArray | float) -> NDArray[np.float64]:
+            """Solves variance = (of_a_post / labels + of_weights) × (1 - labels / posts)."""
+            middle = variance + of_a_post / posts - of_weights
+            return 2 * of_a_post / (middle + np.sqrt(middle**2 + 4 * of_a_post * of_weights / posts))
+
+        return float((labels_for((margin / Z) ** 2) - labels_for(variance[wide])).max())
 
     def _variance(self, groups: NDArray[np.int64]) -> NDArray[np.float64]:
         """Of each answer's total weight: from the coefficients, the intercepts, and the posts themselves."""
