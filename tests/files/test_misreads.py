@@ -148,7 +148,12 @@ def test_telegrams_pages_with_polls_and_quotes(read):
 def test_whatsapp_names_with_quotation_marks(read):
     lines = [f'أبو "علي": {A}', 'نور changed the subject from "a" to "b: c"', f'سامي": {B}', f"“هدى”: {C}"]
     lines += ["غيّرت نور الاسم إلى “أخبار: عاجل”", "نور: مكالمة فيديو لم يتم الرد عليها"]
-    assert read("".join(f"21/03/25 9.29 PM - {line}\n" for line in lines), "a.txt").texts == [A, B, C]
+    lines += [f"أبو علي ”الزعيم“: {A}", f"Ali „Boss“: {B}", f'Abu "Ali: {C}']
+    assert read("".join(f"21/03/25 9.29 PM - {line}\n" for line in lines), "a.txt").texts == [A, B, C] * 2
+
+
+def test_a_whatsapp_stamp_may_name_the_hijri_era(read):
+    assert read(f"[15/9/1446 هـ، 9:29:01 م] نور: {A}\n", "a.txt").texts == [A]
 
 
 @pytest.mark.parametrize("stamp", ["21/03/2025, 9:29:00 PM", "٢١\u200f/٣\u200f/٢٠٢٥، ٩:٢٩:٠٠ م"])

@@ -126,6 +126,18 @@ def test_overlapping_exports_give_each_post_once(save, as_folder):
     assert (source.notes[-1].kind, source.notes[-1].values["count"]) == ("overlaps", 1)
 
 
+def test_a_post_is_the_same_however_its_time_is_spelt(save):
+    times = {
+        "a.csv": "2025-03-15 10:10:00",
+        "b.csv": "2025-03-15T10:10:00.000",
+        "c.csv": "2025-03-16 10:10:00",
+    }
+    assert (
+        len(open_table([save(f"id,text,date\n1,{A},{time}\n", name) for name, time in times.items()]).read())
+        == 2
+    )
+
+
 def test_a_chat_exported_twice(save):
     messages = [f"2{day}/03/2025, 10:00 - نور: {text}\n" for day, text in enumerate([A, B, A])]
     files = [save("".join(messages[:2]), "a.txt"), save("".join(messages[1:]), "b.txt")]

@@ -30,7 +30,7 @@ _ZONE = (
 )
 # As written in Egypt and the Gulf, the Levant, the Maghreb, and in French.
 _MONTHS = {
-    "Jan": "يناير|كانون الثاني|جانفي|janvier|janv",
+    "Jan": "يناير|كانون (?:ال)?ثاني|جانفي|janvier|janv",
     "Feb": "فبراير|شباط|فيفري|février|févr",
     "Mar": "مارس|اذار|mars",
     "Apr": "ابريل|نيسان|افريل|avril|avr",
@@ -39,9 +39,9 @@ _MONTHS = {
     "Jul": "يوليو|يوليه|تموز|جويلية|يوليوز|juillet|juil",
     "Aug": "اغسطس|اب|اوت|غشت|août",
     "Sep": "سبتمبر|ايلول|شتنبر|septembre",
-    "Oct": "اكتوبر|تشرين الاول|octobre",
-    "Nov": "نوفمبر|تشرين الثاني|نونبر|novembre",
-    "Dec": "ديسمبر|كانون الاول|دجنبر|décembre|déc",
+    "Oct": "اكتوبر|تشرين (?:ال)?اول|octobre",
+    "Nov": "نوفمبر|تشرين (?:ال)?ثاني|نونبر|novembre",
+    "Dec": "ديسمبر|كانون (?:ال)?اول|دجنبر|décembre|déc",
 }
 _EXCEL_DAYS_BEFORE_1970 = 25_569
 
@@ -95,7 +95,8 @@ class DateReader:
             notes.append(note("time_zones", zones=sorted(self._zones)))
         if self._unread:
             notes.append(note("unread_dates", count=self._unread, example=self._examples["unread"]))
-        if "ambiguous" in self._examples and sum(map(bool, self._proofs.values())) != 1:
+        if "ambiguous" in self._examples and len(proved := [*filter(None, self._proofs.values())]) != 1:
+            notes += [note("mixed_orders", day_first=proved[0], month_first=proved[1])] if proved else []
             notes.append(note(f"guessed_{self.order}", example=self._examples["ambiguous"]))
         return notes
 

@@ -6,6 +6,7 @@ import polars as pl
 
 from ghirbal.files.cells import as_text
 from ghirbal.files.choosing.names import ID_NAMES, name_key
+from ghirbal.files.dates import DAY_FIRST, DateReader
 from ghirbal.files.roles import ChosenTable
 from ghirbal.files.spool import Spool
 from ghirbal.files.table import Request
@@ -40,7 +41,12 @@ def _keys(frame: pl.DataFrame, chosen: ChosenTable, ids: list[str]) -> pl.DataFr
         return [as_text(frame[name]).replace(["", "[]"], None) for name in names if name]
 
     post_id = pl.coalesce(cells(*ids))
-    post = pl.struct(post_id.alias(""), *cells(chosen.roles["text"], chosen.roles.get("date")))
+    # Two exporters spell one time differently.
+    times = [
+        as_text(DateReader().read(date)[DAY_FIRST]).fill_null(date)
+        for date in cells(chosen.roles.get("date"))
+    ]
+    post = pl.struct(post_id.alias(""), *cells(chosen.roles["text"]), *times)
     labels = cells(chosen.roles.get("label"), *chosen.choice.topics)
     label = pl.when(pl.coalesce(labels).is_not_null()).then(pl.struct(labels).hash()) if labels else None
     return frame.select(

@@ -40,8 +40,8 @@ LABEL_NAMES = _ranks(
     "section tag genre theme subject stance emotion annotation choice القسم المجال الوسم النوع",
 )
 ID_NAMES = _ranks(
-    """id id_str tweet_id post_id comment_id message_id status_id review_id article_id guid uri url link
-    permalink tweet_url post_url الرقم المعرف الرابط"""
+    """id id_str tweet_id post_id comment_id message_id status_id review_id article_id response_id guid uuid
+    uri url link permalink tweet_url post_url الرقم المعرف الرابط"""
 )
 SOURCE_NAMES = _ranks(
     """source outlet publisher publication newspaper paper journal site website domain feed_name page_name

@@ -10,13 +10,17 @@ from ghirbal.files.table import Request, Table
 from ghirbal.limits import MAX_ROW_BYTES
 
 _MARKS = "\u200e\u200f\u061c\u202a\u202b\u202c\u2068\u2069\ufeff"
-_DAY = rf"\d{{1,4}}(?:[{_MARKS}]*(?:[-/]|\. ?)[{_MARKS}]*\d{{1,4}}){{2}}\.?"
+_DAY = rf"\d{{1,4}}(?:[{_MARKS}]*(?:[-/]|\. ?)[{_MARKS}]*\d{{1,4}}){{2}}\.?(?:\s?(?:هـ|AH))?"
 _CLOCK = r"\d{1,2}(?:(?:[:.]| ?h ?)\d\d){1,2}[^\d\n\]-]{0,16}?"
 # A word may stand before the clock, as the French "à" or the Turkish for "p.m." does.
 _STAMP = rf"(?:{_DAY}[,،\s{_MARKS}]+(?:[^\W\d]{{1,6}}\.?\s?)?{_CLOCK}|{_CLOCK}{_DAY})"
 # iOS puts the time in brackets, and Android a dash after it. Android's own notices have no sender,
-# and a colon in one stands inside a quotation, where a name's quotation is closed.
-_SENDER = r"""((?:[^:\n"“«]|["“«][^:\n"“”«»]*["”»]|(?<=\w)"){1,80}+):(?:[ \xa0]|\r?$)"""
+# and a colon in one stands inside a quotation, which a notice closes at its end.
+_QUOTE, _PLAIN = '["“”„«»]', '[^:\n"“”„«»]'
+_NOTICE_WITH_COLON = (
+    rf"(?:{_PLAIN}*+{_QUOTE}{_PLAIN}*+{_QUOTE})*+{_PLAIN}*+(?<!\w){_QUOTE}{_PLAIN}*+:.*{_QUOTE}\W*$"
+)
+_SENDER = rf"(?!{_NOTICE_WITH_COLON})([^:\n]{{1,80}}+):(?:[ \xa0]|\r?$)"
 _START = re.compile(
     rf"(?m)^[{_MARKS}]*(?:\[[{_MARKS}]*({_STAMP})\]|({_STAMP})[ \xa0][-–])[ \xa0](?:{_SENDER})?"
 )
