@@ -63,7 +63,7 @@ def test_discovery_and_removal_ask_first_and_act_once(start, visit, labelled, mo
     tab.post("add", name="mine")
     page = visit(tab, "topics")
     page.get_by_role("button", name="Remove").first.dblclick()
-    expect(page.locator("dialog")).to_contain_text("goes to another topic if one fits")
+    expect(page.locator("dialog")).to_contain_text("Its posts will have no topic")
     assert len(tab.names()) == len(model.topics) + 1
     page.locator("dialog").get_by_role("button", name="Remove").click()
     expect(cards(page)).to_have_text([*model.topics[1:], "mine"])

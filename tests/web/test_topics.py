@@ -138,12 +138,25 @@ def test_a_search_becomes_a_topic(posts):
         == "no_match"
     )
     before = posts.posts()
+    stale = posts.attempt(
+        "add-from-selection", name="prices", filters={"query": "سعر"}, file="an earlier one"
+    )
+    assert stale.json()["kind"] == "other_file"
     posts.post("add-from-selection", name="prices", filters={"query": "سعر"})
     assert posts.settled()["labels"] == 0
     given = {post["row"] for post in posts.posts(topic="prices")}
     assert found <= given and 0 < len(given) < len(found) + 10
     kept = [(old, new) for old, new in zip(before, posts.posts(), strict=True) if new["row"] not in given]
     assert sum((old["topics"], old["status"]) != (new["topics"], new["status"]) for old, new in kept) <= 4
+
+
+def test_the_keyword_form_suggests_no_word_of_another_row(posts):
+    posts.post("keywords", topics=KEYWORDS)
+    posts.settled()
+    posts.post("add-from-selection", name="league", filters={"query": "الدوري"})
+    posts.settled()
+    rows = dict(posts.get("keywords"))
+    assert rows["league"] and "دوري" not in rows["league"]
 
 
 def test_a_new_topic_outlasts_corrections_and_merges_on_a_model_of_the_files_labels(start, labelled):

@@ -103,8 +103,10 @@ def editing_routes(workspace: Workspace) -> APIRouter:
         return state(editor, [worded(note) for note in notes])
 
     @router.post("/add-from-selection")
-    def add_from_selection(editor: Editor, name: Given[Name], filters: Given[Filters]) -> Answer:
-        return state(editor, editor.add_from_selection(name, filters))
+    def add_from_selection(
+        editor: Editor, name: Given[Name], filters: Given[Filters], file: Given[str | None] = None
+    ) -> Answer:
+        return state(editor, editor.add_from_selection(name, filters, file))
 
     @router.post("/keywords")
     def keywords(

@@ -129,10 +129,12 @@ class TopicEditor(Editor):
             self._record("split", topic=key, names=names, heir=heir, guesses=guesses, words=words)
         return [note for note in found.notes if note.kind == "fewer_topics"]
 
-    def add_from_selection(self, name: str, filters: Filters) -> str:
-        """Gives the new topic's key."""
+    def add_from_selection(self, name: str, filters: Filters, file_id: str | None) -> str:
+        """Gives the new topic's key. `file_id` is that of the file in which the posts were selected."""
         selection = Selection(self.workspace.current().require_timeline(), filters)
         timeline, rows = selection.timeline, selection.rows
+        if file_id not in (None, timeline.posts.id):
+            raise InputError(say("web.other_file"))
         selection.require_posts(len(rows))
         if len(rows) == len(timeline.posts):
             raise InputError(say("web.all_selected"))

@@ -1,6 +1,7 @@
 """The words that stand for each topic: the model's, and the user's own keywords."""
 
 from ghirbal.arabic.stemming import light_stem
+from ghirbal.arabic.texts import tokenize
 from ghirbal.web.snapshot import Snapshot
 
 TELLING_WORDS, SUGGESTED_KEYWORDS = 8, 3
@@ -21,10 +22,13 @@ def keyword_rows(now: Snapshot) -> list[tuple[str, str]]:
         rows = {typed["names"][key]: [words] for key, words in typed["keywords"].items()}
     since = (step for step in review.steps if step.id > review.basis_step and step.kind in ("add", "search"))
     added = {key for step in since for key in step.details["names"]}
+    taken = {light_stem(word) for words in review.keywords.values() for word in tokenize(words)}
     for key in review.keys:
         if review.basis == "keywords" or key in added:
             merged = [words for old, words in review.keywords.items() if review.as_now((old,)) == (key,)]
-            suggested = telling.get(key, [])[:SUGGESTED_KEYWORDS]
+            # A keyword of another row would leave the two topics hard to tell apart.
+            free = [word for word in telling.get(key, []) if light_stem(word) not in taken]
+            suggested = free[:SUGGESTED_KEYWORDS]
             rows[now.names[key]] = suggested if key in review.words else merged or suggested
     return [(name, " ".join(words)) for name, words in rows.items()]
 

@@ -35,7 +35,7 @@ export function storiesView() {
     const everyPost = sections.length === 0 && el("a", { href: "#timeline" }, words.see_by_topic);
     fill(
       briefing,
-      el("p.quiet", {}, notes.map((note) => note[language]).join(" ")),
+      el("div", {}, ...notes.map((note) => el("p.quiet", {}, note[language]))),
       sections.map(section),
       everyPost,
     );

@@ -23,7 +23,8 @@ export function askToRename(key) {
 /** Afterwards the selection is the new topic, since its posts have left those that they had. */
 export function askToAddFromSelection(suggestion, count, filters = currentFilters()) {
   const show = (topic) => changeFilters({ ...NO_FILTERS, topic });
-  const submit = (name) => change("add-from-selection", { name, filters }, show);
+  const file = state.file.id;
+  const submit = (name) => change("add-from-selection", { name, filters, file }, show);
   const name = suggestion.replace(/["«»|()]|(^|\s)-\S+|\bOR\b/g, " ").replace(/\s+/g, " ");
   askForName(words.make_topic, name.trim(), submit, say("make_topic_hint", { count }));
 }
