@@ -96,14 +96,20 @@ def test_retweets_count_in_the_shares_and_change_no_words(found, labelled_posts)
     assert "50% of the posts repeat" in result.notes[0]
 
 
-@pytest.mark.parametrize(
-    "complaint",
-    [
-        "حسبي الله ونعم الوكيل، الزبالة مكومة قدام بيتنا والريحة تقتل والبلدية نايمة",
-        "المويه مقطوعة من الصبح وما حد يرد علينا",
-    ],
-)
-def test_a_viral_post_on_another_subject_is_a_topic_and_is_quoted(labelled_posts, complaint):
+def test_a_viral_post_that_reads_like_talk_keeps_its_topic_among_many_posts(labelled_posts):
+    draw, complaint = random.Random(0), "النت مقطوع من الصبح وما حد يرد علينا"
+    rows = list(zip(*labelled_posts, strict=True))
+    words = [
+        " ".join(text for text, own in rows if own == label).split()
+        for label in ("economy", "politics", "sports")
+    ]
+    nouns = [[word for word in own if word.startswith("ال")] for own in words]
+    posts = [" ".join(draw.sample(own, 8)) for own in nouns for _ in range(700)]
+    assert ghirbal.discover([*posts, *[complaint] * 500]).labels[-1] is not None
+
+
+def test_a_viral_post_on_another_subject_is_a_topic_and_is_quoted(labelled_posts):
+    complaint = "حسبي الله ونعم الوكيل، الزبالة مكومة قدام بيتنا والريحة تقتل والبلدية نايمة"
     result = ghirbal.discover([*labelled_posts[0], *[f"RT @user: {complaint}"] * 100])
     assert result.labels[-1] == result.topics[0].name
     assert 100 <= result.topics[0].posts <= 103

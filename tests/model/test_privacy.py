@@ -39,7 +39,7 @@ def test_a_number_in_many_texts_leaves_not_even_its_ngrams(auto_model, labelled_
 
 def test_a_headline_with_no_stop_word_is_still_a_post():
     headlines = [
-        f"إصابة اللاعب {SURNAME} بتمزق عضلي تبعده أسبوعين",
+        f"إصابة اللاعب {SURNAME} بتمزق",
         "ارتفاع أسعار النفط يدعم أسهم شركات الطاقة",
     ]
     assert SURNAME not in stored(ghirbal.train(headlines, ["sports", "economy"]))

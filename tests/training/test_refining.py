@@ -60,6 +60,14 @@ def test_one_correction_changes_its_text_and_little_else(auto_model, labelled_po
     )
 
 
+def test_one_post_of_no_topic_casts_no_doubt_on_the_rest(labelled_posts, unlabelled_posts):
+    model = ghirbal.train(*labelled_posts, task="closed")
+    refined = ghirbal.refine(model, ["صباح الخير"], [ghirbal.NO_TOPIC])
+    assert refined.predict(["صباح الخير"]).labels == [None]
+    openings = [" ".join(text.split()[:3]) for text in unlabelled_posts]
+    assert refined.posteriors(openings)[:, -1].mean() < 0.03
+
+
 def test_enough_labels_earn_the_built_in_topics_a_promise(labelled_posts):
     refined = ghirbal.refine(ghirbal.load(), *labelled_posts)
     assert refined.summary["promised_precision"] == 0.9

@@ -10,7 +10,7 @@ from ghirbal.features.lexicon import packaged_lexicon
 DIGITS_IN_LONG_NUMBER = 5
 FEWEST_PUBLIC_TEXTS = 3
 # A longer row may be a real post, whose rare words are private.
-MOST_WORDS_IN_A_ROW_OF_KEYWORDS = 5
+MOST_WORDS_IN_A_ROW_OF_KEYWORDS = 3
 
 
 def long_numbers(words: WordList) -> NDArray[np.bool_]:

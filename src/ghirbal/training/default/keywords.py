@@ -19,7 +19,7 @@ SCORE_PER_PROJECTION, NGRAM_WEIGHT = 2.4, 0.7
 # A text has no topic below this score. The more topics there are, the likelier it is to have one.
 CUTOFF, CUTOFF_PER_LOG_TOPICS = 0.56, 0.17
 # Balancing the classes would let a rare topic grow in each round.
-SETTINGS = SvmSettings(ridge=16, rest_balance=0.25, own_balance=0.25, epochs=4)
+SETTINGS = SvmSettings(ridge=8, rest_balance=0.25, own_balance=0.25, epochs=4)
 # Topics that share rows are alike, so this much of the others' mean score counts against each.
 CONTRAST = 0.3
 

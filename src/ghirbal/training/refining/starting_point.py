@@ -51,6 +51,9 @@ def with_room_for(examples: Examples, model: Model) -> Model:
     def longer(values: NDArray, more: NDArray | float) -> NDArray:
         return np.append(values, np.broadcast_to(more, len(new))).astype(values.dtype)
 
+    # A new column of no topic starts as rare as its rows are few, or it would cast doubt on every text.
+    refused = max(np.count_nonzero(examples.targets == NO_TOPIC_ID), 1)
+    rarity = refused / (refused + model.summary["rows"] / len(model.topics))
     columns = longer(decider.topic_of_column, new)
     if isinstance(decider, SeveralTopics):
         slopes, cutoffs = (
@@ -61,12 +64,13 @@ def with_room_for(examples: Examples, model: Model) -> Model:
         decider = replace(decider, topic_of_column=columns, offsets=offsets, slopes=slopes, cutoffs=cutoffs)
     else:
         usual = decider.offsets[decider.topic_of_column != NO_TOPIC_ID].mean()
-        decider = replace(decider, topic_of_column=columns, offsets=longer(decider.offsets, usual))
+        offsets = longer(decider.offsets, usual + np.log(rarity) * (new == NO_TOPIC_ID))
+        decider = replace(decider, topic_of_column=columns, offsets=offsets)
     if len(new) == 0:
         return model
 
     priors = np.insert(model.priors, -1, np.full(n_new, model.priors[:-1].mean()))
-    priors[-1] = priors[-1] or decider.has_no_topic_column * priors[:-1].mean()
+    priors[-1] = priors[-1] or decider.has_no_topic_column * rarity * priors[:-1].mean()
     priors /= 1 if model.several else priors.sum()
     task = replace(model.task, open=model.task.open or NO_TOPIC_ID in new)
     roomy = replace(model, task=task, topics=examples.topics, decider=decider, priors=priors)
