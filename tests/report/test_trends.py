@@ -8,6 +8,7 @@ import pytest
 import ghirbal
 from ghirbal.corpus.periods import Calendar
 from ghirbal.errors import InputError
+from ghirbal.report.briefing import render_briefing
 from ghirbal.report.matches import write_matches
 from ghirbal.report.time_charts import TimeAxis
 from ghirbal.report.trend_data import gather_trends
@@ -35,6 +36,12 @@ def test_quoted_posts_lose_their_numbers_and_addresses(auto_model, labelled_post
     page = render_trends(ghirbal.shares(posts, auto_model))
     assert "••• •••" in page
     assert not any(private in page for private in ("1234567", "mail.com", "LF&gt;"))
+
+
+def test_so_does_an_advert_that_a_briefing_quotes(labelled_posts):
+    posts = [*labelled_posts[0], *["عرض خاص على العطور توصيل مجاني للطلب واتساب 0501234567"] * 20]
+    page = render_briefing(ghirbal.stories(posts), ghirbal.shares(posts))
+    assert "العطور" in page and "1234567" not in page
 
 
 def test_groups_that_are_phone_numbers_are_masked(auto_model, labelled_posts, tmp_path):

@@ -204,6 +204,13 @@ def test_a_weak_model_is_counted_since_a_drift_in_wording_would_be_magnified(mak
     assert low[0] < 1 / 3 < high[0]
 
 
+def test_a_footer_that_moves_a_share_is_named(labelled_posts):
+    plain = ghirbal.shares(labelled_posts[0])
+    footed = ghirbal.shares([f"{text}\nتابعوا مباريات الدوري" for text in labelled_posts[0]])
+    (note,) = set(footed.notes) - set(plain.notes)
+    assert "“تابعوا مباريات الدوري” move a share" in note
+
+
 def test_copies_count_once_in_the_own_mix(auto_model):
     once, often = (under_own_mix(auto_model, [["أسعار الدواء في السوق"] * count]) for count in (1, 300))
     assert often.priors == pytest.approx(once.priors)

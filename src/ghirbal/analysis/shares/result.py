@@ -12,6 +12,7 @@ from ghirbal.analysis.shares.counter import Counted
 from ghirbal.analysis.shares.estimate import Estimate
 from ghirbal.analysis.shares.estimator import ShareEstimator
 from ghirbal.analysis.shares.findings import Change, find_changes
+from ghirbal.analysis.shares.footers import notes_on_footers
 from ghirbal.analysis.shares.groups import WHOLE
 from ghirbal.analysis.shares.jumps import Jump, find_jumps
 from ghirbal.analysis.shares.reading import KeptReader
@@ -39,7 +40,7 @@ class Shares:
         self.period = None if self.calendar is None else self.calendar.period
         self.labels = estimator.labels
         """How many of the posts a sample labelled."""
-        self.notes: list[Message] = [*counted.notes, *estimator.notes]
+        self.notes: list[Message] = [*counted.notes, *notes_on_footers(counted), *estimator.notes]
         groups = np.arange(len(self.groups))
         self.overall = self.estimate(groups)
         self.share, self.low, self.high = np.stack([self.estimate([group]) for group in groups], axis=1)
