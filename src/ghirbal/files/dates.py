@@ -95,8 +95,9 @@ class DateReader:
             notes.append(note("time_zones", zones=sorted(self._zones)))
         if self._unread:
             notes.append(note("unread_dates", count=self._unread, example=self._examples["unread"]))
-        if "ambiguous" in self._examples and len(proved := [*filter(None, self._proofs.values())]) != 1:
-            notes += [note("mixed_orders", day_first=proved[0], month_first=proved[1])] if proved else []
+        if "ambiguous" in self._examples and all(self._proofs.values()):
+            notes.append(note("mixed_orders", **self._proofs))
+        if "ambiguous" in self._examples and sum(map(bool, self._proofs.values())) != 1:
             notes.append(note(f"guessed_{self.order}", example=self._examples["ambiguous"]))
         return notes
 

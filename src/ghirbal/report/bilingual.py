@@ -54,9 +54,8 @@ def _environment(language: str) -> Environment:
 
     made = environment(finalize=worded)
     made.globals |= {"say": say, "language": language, "direction": "rtl" if language == "ar" else "ltr"}
-    made.filters |= {"percent": _percent, "count": "{:,}".format, "quotable": quotable, "masked": masked}
-    # A note may quote a post.
-    made.filters["note"] = lambda note: quotable(worded(note))
+    made.filters |= {"percent": _percent, "count": "{:,}".format, "masked": masked}
+    made.filters["quotable"] = lambda text: quotable(worded(text))
     made.filters["group"] = lambda label: masked_name(worded(label))
     return made
 

@@ -13,6 +13,13 @@ from ghirbal.model.model import Model
 GROUPS, POSTS = 6, 500
 
 
+def simulated(world, monkeypatch, posteriors, truth, rows, **options):
+    monkeypatch.setattr(
+        Model, "posteriors", lambda _, texts, always: posteriors[[int(text[5:]) for text in texts]]
+    )
+    return world.shares(posteriors, sample={world.text(row): "abc"[truth[row]] for row in rows}, **options)
+
+
 @pytest.fixture
 def survey(monkeypatch):
     """The shares of groups that each have a mix and a bias of the model, and the true ones."""
@@ -24,12 +31,10 @@ def survey(monkeypatch):
         )
         posteriors /= posteriors.sum(axis=1, keepdims=True)
         truth = np.concatenate([one for _, one in drawn])
-        monkeypatch.setattr(
-            Model, "posteriors", lambda _, texts, always: posteriors[[int(text[5:]) for text in texts]]
-        )
         rows = world.random.choice(len(truth), labels, replace=False)
-        sample = {world.text(row): "abc"[truth[row]] for row in rows}
-        result = world.shares(posteriors, np.arange(len(mixes)).repeat(POSTS), sample=sample)
+        result = simulated(
+            world, monkeypatch, posteriors, truth, rows, by=np.arange(len(mixes)).repeat(POSTS)
+        )
         return result, np.eye(4)[truth].reshape(len(mixes), POSTS, 4).mean(axis=1)
 
     return run
@@ -145,13 +150,6 @@ def test_blank_labels_are_counted_or_if_they_may_mean_no_topic_refused(labelled_
     scattered = [label if label in ("sports", "health") else "" for label in labels]
     with pytest.raises(InputError, match="write “no topic” in them"):
         ghirbal.shares(labelled_posts[0], sample=(texts, scattered))
-
-
-def simulated(world, monkeypatch, posteriors, truth, rows, **options):
-    monkeypatch.setattr(
-        Model, "posteriors", lambda _, texts, always: posteriors[[int(text[5:]) for text in texts]]
-    )
-    return world.shares(posteriors, sample={world.text(row): "abc"[truth[row]] for row in rows}, **options)
 
 
 def test_much_copied_posts_do_not_speak_for_those_that_were_not_drawn(make_world, monkeypatch):

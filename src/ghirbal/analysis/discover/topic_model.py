@@ -15,7 +15,7 @@ from ghirbal.training.train import train_on_guesses
 
 def topic_model(corpus: Corpus, groups: NDArray[np.int64], old: Model | None) -> Model:
     """The topics of `old`, if any, and then one for each group, under a name that stands in for its own."""
-    # A viral post that stands alone counts as a group of the usual size, or it could pass for talk.
+    # A group of one post, such as a viral one, is repeated to the usual size, or it could pass for talk.
     sizes = np.bincount(groups + 1)
     rows = np.arange(len(groups)).repeat(np.where(sizes[groups + 1] == 1, int(sizes.mean()), 1))
     texts = _with_shuffled_boilerplate(corpus.take(rows))

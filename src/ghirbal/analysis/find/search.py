@@ -52,6 +52,7 @@ class Search:
         rows = np.concatenate([start + pick.rows for start, pick in zip(starts, picks, strict=False)])
         margins = np.concatenate([pick.margins for pick in picks])
         best = np.argsort(-margins, kind="stable")[:top]
+        skips_footers = any(subject.wording.skips_footers for subject in subjects.values())
         return Found(
             pl.concat(pick.table for pick in picks)[best],
             self._column,
@@ -61,9 +62,7 @@ class Search:
             searched=int(starts[-1]),
             by_meaning=bool(subjects),
             is_said=all(subject.is_said for subject in subjects.values()),
-            set_aside=self._sample.corpus.boilerplate.footers().notes()
-            if any(one.skips_footers for one in subjects.values())
-            else [],
+            set_aside=self._sample.corpus.boilerplate.footers().notes() if skips_footers else [],
             usual_posts=spread(next(iter(self._frames())).select(self._column)),
         )
 
@@ -88,7 +87,7 @@ class Search:
         sample = self._sample
         for part in dict.fromkeys(wanted_parts(query)):
             if isinstance(part, Words | ExamplePosts):
-                asked = sample.beside(part)
+                asked = sample.texts_of(part)
                 if len(asked.stems):
                     subjects[part] = Subject(sample.thesaurus.wording(asked), sample.index)
                 elif part is query:
@@ -147,7 +146,7 @@ class _FileSample:
     def index(self) -> PostIndex:
         return self.index_of(self.corpus)
 
-    def beside(self, part: Words | ExamplePosts) -> Corpus:
+    def texts_of(self, part: Words | ExamplePosts) -> Corpus:
         """A query's texts. Examples lose the file's footers, which would find a channel and not a subject."""
         texts = (
             [" ".join(part.words)]

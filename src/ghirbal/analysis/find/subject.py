@@ -45,7 +45,7 @@ FOR_SPECIFIC, FOR_BROAD = Strategy(by_words=0.5, rounds=2), Strategy(by_words=0,
 class Subject:
     def __init__(self, wording: Wording, sample: PostIndex) -> None:
         """Unless `fit` finds posts to learn from, only a post with every keyword matches."""
-        self._wording, self._sample, self.skips_footers = wording, sample, wording.skips_footers
+        self.wording, self._sample = wording, sample
         frequencies = np.square(sample.coverage(wording).shares).sum(axis=1)
         self._idf = np.log((len(sample) + 1) / (frequencies + 0.5))
         self._weights = self._idf**2
@@ -65,7 +65,7 @@ class Subject:
 
     def fit(self, posts: PostIndex) -> None:
         """Learn from the sample if the subject is broad, and else from the file's `candidates`."""
-        sample, coverage = self._sample, posts.coverage(self._wording)
+        sample, coverage = self._sample, posts.coverage(self.wording)
         if not self.is_broad:
             self._weigh_keywords(coverage)
         asked, rarities = self._direction, self._weights
@@ -73,7 +73,7 @@ class Subject:
         scores = self._scores(coverage, posts.vectors @ asked)
         matches = np.argsort(-scores, kind="stable")[:SEEDS]
         matches = matches[
-            scores[matches] >= (LEAST_SEED_SCORE if self._wording.keywords else LEAST_SEED_COSINE)
+            scores[matches] >= (LEAST_SEED_SCORE if self.wording.keywords else LEAST_SEED_COSINE)
         ]
         others = scores < UNRELATED if self.is_broad else np.ones(len(sample), np.bool_)
         usual = others.astype(np.float32) @ sample.vectors / len(sample)
@@ -98,7 +98,7 @@ class Subject:
 
         With `only_matches`, the margins under 0 may be too high.
         """
-        coverage, products = posts.coverage(self._wording), posts.products(self._direction)
+        coverage, products = posts.coverage(self.wording), posts.products(self._direction)
         cosines, are_whole = products / posts.least_lengths, coverage.are_whole
         rows = np.flatnonzero(
             (self._scores(coverage, cosines.clip(0)) >= self._cut) | are_whole | (not only_matches)
@@ -109,7 +109,7 @@ class Subject:
 
     def candidates(self, posts: PostIndex) -> pl.DataFrame:
         """The posts that say most of the query, for `best_candidates` to pool."""
-        said = self._said(posts.coverage(self._wording))
+        said = self._said(posts.coverage(self.wording))
         rows = np.flatnonzero(said > 0)
         prints = fingerprints(posts.written.posts.take(rows))
         return best_candidates(
@@ -121,7 +121,7 @@ class Subject:
         said = np.square(np.sort(coverage.shares)[:, -POSTS_TO_BE_SAID:]).sum(axis=1) / POSTS_TO_BE_SAID
         kept = np.maximum(said, UNSAID_WEIGHT)
         self._weights = self._weights * kept
-        self._direction = unit(self._idf * np.sqrt(kept) @ [one.vector for one in self._wording.keywords])
+        self._direction = unit(self._idf * np.sqrt(kept) @ [one.vector for one in self.wording.keywords])
 
     def _scores(self, coverage: Coverage, cosines: NDArray[np.float32]) -> NDArray[np.float32]:
         by_words = self._recipe.by_words

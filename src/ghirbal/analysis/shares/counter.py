@@ -41,6 +41,11 @@ class Counted:
     weighted: bool
     notes: list[Message]
 
+    @property
+    def topics_overlap(self) -> bool:
+        """Whether no sample checks a model so weak that its bias could be of any size."""
+        return any(fit.overlaps for fit in self.recalibrations if fit is not None)
+
     def distinct(self) -> "Counted":
         """As if no post had a copy in its group, or a weight."""
         counts = [replace(one, weights=one.posts, squares=one.posts) for one in self.questions]

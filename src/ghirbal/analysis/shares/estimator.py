@@ -23,8 +23,6 @@ class ShareEstimator:
     def __init__(self, counted: Counted) -> None:
         self._model, self.labels = counted.model, 0
         self.notes: list[Message] = []
-        self.compares_groups = True
-        """It cannot where a model's bias, unchecked by labels, could be of any size."""
         self._n_groups, self._by_column = len(counted.rows), counted.grouping.values is not None
         self._estimators = (
             self._from_model(counted)
@@ -47,12 +45,12 @@ class ShareEstimator:
 
     def _from_model(self, counted: Counted) -> list[LabelShift | Poststratification]:
         fits = [fit for fit in counted.recalibrations if fit is not None]
-        self.compares_groups = not any(fit.overlaps for fit in fits)
         holds = {
             "no_labels": not fits,
             "near_subjects": any(fit.doubts is not None for fit in fits),
-            "overlap": not self.compares_groups,
-            "group_bias" if self.compares_groups else "not_compared": self._by_column,
+            "overlap": counted.topics_overlap,
+            "group_bias": self._by_column and not counted.topics_overlap,
+            "not_compared": self._by_column and counted.topics_overlap,
         }
         self.notes += [say("shares.unread", count=counted.unread)] * bool(counted.unread)
         self.notes += [say(f"shares.{kind}") for kind in holds if holds[kind]]
@@ -70,8 +68,10 @@ class ShareEstimator:
             raise InputError(say("shares.sample_of_another_file", examples=examples))
         self.notes += [say("shares.sampled", count=self.labels), *sample.notes]
         # A sample as long as the file is the file itself, with a few of its rows labelled.
-        if sample.blanks.rows < counted.rows.sum():
-            self.notes += sample.blanks.notes()
+        if len(sample.given.is_blank) < counted.rows.sum() and (blank := int(sample.given.is_blank.sum())):
+            if sample.given.blanks_may_mean_no_topic:
+                raise InputError(say("shares.unclear_blanks", count=blank, rows=len(sample.given.is_blank)))
+            self.notes.append(say("shares.blanks", count=blank))
         if examples:
             self.notes.append(say("shares.not_in_file", count=int(missing.sum()), examples=examples))
 

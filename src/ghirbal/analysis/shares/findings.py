@@ -91,8 +91,7 @@ def find_changes(
 ) -> list[Change]:
     """In order of time; at one time, or between the values of a column, the largest rise first."""
     grouping, found = counted.grouping, []
-    can_compare = grouping.calendar is not None or estimator.compares_groups
-    if not can_compare or not (contrasts := list(_contrasts(counted, estimates, reader))):
+    if not (contrasts := list(_contrasts(counted, estimates, reader))):
         return []
     distinct = ShareEstimator(counted.distinct())
 
@@ -127,7 +126,7 @@ def _contrasts(counted: Counted, estimates: Estimate, reader: KeptReader) -> Ite
         series = grouping.series()
         for groups in series.values():
             yield from steps_in_time(reader.evidence, groups, len(series))
-    else:
+    elif not counted.topics_overlap:
         named = slice(len(grouping.names) - (grouping.names[-1] is None))
         weights, squares = (matrix[named].sum(axis=1) for matrix in (counts.weights, counts.squares))
         yield from unlike_the_rest(Estimate(*(bound[named, :-1] for bound in estimates)), weights, squares)

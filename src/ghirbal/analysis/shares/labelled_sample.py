@@ -26,25 +26,15 @@ class LabelledSample(NamedTuple):
     at_random: NDArray[np.bool_] | None = None
     """Where only some were drawn at random, which. The others teach the model, and correct nothing."""
 
+    @property
+    def is_blank(self) -> NDArray[np.bool_]:
+        return self.labels.ids() == UNLABELLED_ID
 
-class Blanks(NamedTuple):
-    """A sample's rows that have no label."""
-
-    blank: int
-    rows: int
-    may_mean_no_topic: bool
-
-    @classmethod
-    def of(cls, labels: Labels) -> "Blanks":
-        ids = labels.ids()
-        is_blank = ids == UNLABELLED_ID
-        skipped = is_blank[: np.flatnonzero(~is_blank)[-1] + 1].mean()
-        return cls(int(is_blank.sum()), len(ids), skipped > MOST_SKIPPED and NO_TOPIC_ID not in ids)
-
-    def notes(self) -> list[Message]:
-        if self.may_mean_no_topic:
-            raise InputError(say("shares.unclear_blanks", count=self.blank, rows=self.rows))
-        return [say("shares.blanks", count=self.blank)] * bool(self.blank)
+    @property
+    def blanks_may_mean_no_topic(self) -> bool:
+        """Those after the last label are only unfinished."""
+        last = np.flatnonzero(~self.is_blank)[-1]
+        return bool(self.is_blank[: last + 1].mean() > MOST_SKIPPED and NO_TOPIC_ID not in self.labels.ids())
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,13 +48,13 @@ class ScoredSample:
     truth: list[NDArray]
     """With `posteriors`: posts × answers, for each question."""
     notes: list[Message]
-    blanks: Blanks
+    given: LabelledSample
 
 
 def score_sample(sample: LabelledSample, model: Model | None, always: bool) -> ScoredSample:
     """By `model` if it can judge the sample fairly, or else by one that is trained on it."""
     fingerprints = text_fingerprints(sample.texts)
-    rows = np.flatnonzero((sample.labels.ids() != UNLABELLED_ID) & (fingerprints != NO_WORDS))
+    rows = np.flatnonzero(~sample.is_blank & (fingerprints != NO_WORDS))
     texts, labels = sample.texts[rows], sample.labels.take(rows)
     at_random = np.ones(len(rows), np.bool_) if sample.at_random is None else sample.at_random[rows]
     if not at_random.any():
@@ -77,9 +67,7 @@ def score_sample(sample: LabelledSample, model: Model | None, always: bool) -> S
         posteriors = model.posteriors(texts, always)
     asked, truth = questions(model, posteriors, always), _truth(model, labels)
     notes += [say("shares.not_at_random", count=int((~at_random).sum()))] * (not at_random.all())
-    return ScoredSample(
-        model, always, texts, fingerprints[rows], at_random, asked, truth, notes, Blanks.of(sample.labels)
-    )
+    return ScoredSample(model, always, texts, fingerprints[rows], at_random, asked, truth, notes, sample)
 
 
 def _truth(model: Model, labels: Labels) -> list[NDArray]:

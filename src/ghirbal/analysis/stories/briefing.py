@@ -7,6 +7,7 @@ from textwrap import shorten
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from ghirbal.analysis.columns import Column, column_beside
 from ghirbal.analysis.stories import facts
@@ -69,13 +70,7 @@ def stories_in(
     notes = [] if since is None else check_since(since, corpus.dates)
     membership = select_stories(corpus, founders(corpus, Settings()))
     notes += [*_notes_on_time(calendar), *corpus.boilerplate.notes()]
-    if len(adverts := membership.adverts):
-        commonest = corpus.texts[int(np.bincount(corpus.originals[adverts]).argmax())]
-        notes.append(
-            say(
-                "stories.adverts", count=len(adverts), text=shorten(commonest, QUOTED_LENGTH, placeholder="…")
-            )
-        )
+    notes += _notes_on_adverts(corpus, membership.adverts)
     if not (count := len(membership)):
         return Stories([], membership.stories, calendar, since, model, notes)
 
@@ -117,6 +112,13 @@ def _calendar(corpus: Corpus) -> Calendar | None:
         return None
     chosen = Calendar.of(corpus.dates)
     return chosen if chosen.period in ("hour", "day") else Calendar.of(corpus.dates, "day")
+
+
+def _notes_on_adverts(corpus: Corpus, rows: NDArray[np.int64]) -> list[Message]:
+    if not len(rows):
+        return []
+    commonest = corpus.texts[int(np.bincount(corpus.originals[rows]).argmax())]
+    return [say("stories.adverts", count=len(rows), text=shorten(commonest, QUOTED_LENGTH, placeholder="…"))]
 
 
 def _notes_on_time(calendar: Calendar | None) -> list[Message]:
